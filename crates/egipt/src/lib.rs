@@ -1,0 +1,70 @@
+#![doc = include_str!("../README.md")]
+
+mod explain;
+mod read;
+#[cfg(feature = "reference")]
+mod reference;
+mod sum;
+
+use std::fmt::{self, Display};
+use std::ops::{Range, RangeInclusive};
+
+use io_util::{Problem, Reader, Result};
+
+/// Where the password lies in `product`: its longest run of odd digits, the leftmost of equals.
+/// The range is empty if no digit is odd. Takes linear time.
+///
+/// ```
+/// let product = "2135479100";
+/// assert_eq!(&product[egipt::password(product)], "135");
+/// ```
+pub fn password(product: &str) -> Range<usize> {
+    let (mut longest, mut start) = (0..0, 0);
+    for (index, digit) in product.bytes().enumerate() {
+        if !matches!(digit, b'1' | b'3' | b'5' | b'7' | b'9') {
+            start = index + 1;
+        } else if index + 1 - start > longest.len() {
+            longest = start..index + 1;
+        }
+    }
+    longest
+}
+
+const TEXTS: RangeInclusive<usize> = 2..=50;
+const LONGEST_TEXT: usize = 200;
+const YEARS: RangeInclusive<u32> = 10..=9999;
+/// What a text may hold besides the letters `a` to `z`.
+const MARKS: &str = " \".,;-?!";
+
+/// The password, and the steps that lead to it. It displays as the password.
+#[derive(Debug)]
+pub struct Password {
+    /// The first texts, one on each line, kept for `--explain`.
+    texts: String,
+    more_texts: usize,
+    sum: sum::Sum,
+    year: u32,
+    product: String,
+    run: Range<usize>,
+}
+
+impl Display for Password {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.product[self.run.clone()])
+    }
+}
+
+/// Finds the [`Password`] exactly, in linear time.
+pub struct Solver;
+
+impl Problem for Solver {
+    const NAME: &'static str = "egipt";
+    const ABOUT: &'static str = "Finds the password hidden in the texts on a pyramid's walls.";
+    const USES_FILES: bool = true;
+
+    type Answer = Password;
+
+    fn solve(input: &mut Reader) -> Result<Password> {
+        read::solve(input)
+    }
+}

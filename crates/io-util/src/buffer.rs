@@ -1,0 +1,86 @@
+//! The one buffer that all input streams through.
+
+use std::io::{self, BufReader, Cursor, ErrorKind, Read};
+use std::mem;
+
+use crate::utf16::Utf16;
+
+const MOST_MIB: usize = 64;
+/// Each page of fresh memory costs as much as a few reads, so a small buffer is the faster one.
+const CAPACITY: usize = 16 << 10;
+
+pub(crate) struct Buffer<'a> {
+    source: Box<dyn Read + 'a>,
+    bytes: Vec<u8>,
+    start: usize,
+    end: usize,
+}
+
+impl<'a> Buffer<'a> {
+    pub(crate) fn new(source: impl Read + 'a) -> Self {
+        let source = Box::new(Capped { source, total: 0 });
+        Self { source, bytes: vec![0; CAPACITY], start: 0, end: 0 }
+    }
+
+    #[inline]
+    pub(crate) fn unread(&self) -> &[u8] {
+        &self.bytes[self.start..self.end]
+    }
+
+    /// Marks `length` bytes as read, and returns them.
+    #[inline]
+    pub(crate) fn take(&mut self, length: usize) -> &[u8] {
+        self.start += length;
+        &self.bytes[self.start - length..self.start]
+    }
+
+    /// Reads until `wanted` bytes are unread, or the input ends.
+    pub(crate) fn fill(&mut self, wanted: usize) -> io::Result<()> {
+        self.bytes.copy_within(self.start..self.end, 0);
+        (self.start, self.end) = (0, self.end - self.start);
+        while self.end < wanted {
+            // Only a long line outgrows the buffer.
+            self.bytes.resize(self.bytes.len().max(2 * wanted), 0);
+            match self.source.read(&mut self.bytes[self.end..]) {
+                Ok(0) => {
+                    // A terminal would wait for more input if it were asked again.
+                    self.source = Box::new(io::empty());
+                    break;
+                }
+                Ok(length) => self.end += length,
+                Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
+                Err(cause) => return Err(cause),
+            }
+        }
+        Ok(())
+    }
+
+    /// Passes the unread bytes, and all that follow, through a UTF-16 decoder.
+    pub(crate) fn decode_utf16(&mut self, byte_order: fn([u8; 2]) -> u16) {
+        let unread = Cursor::new(self.unread().to_vec());
+        let rest = mem::replace(&mut self.source, Box::new(io::empty()));
+        let bytes = BufReader::new(unread.chain(rest)).bytes();
+        self.source = Box::new(Utf16 { bytes, byte_order });
+        self.start = self.end;
+    }
+}
+
+/// Fails with `InvalidData` once too much has been read, so that endless input ends too.
+struct Capped<R> {
+    source: R,
+    total: usize,
+}
+
+impl<R: Read> Read for Capped<R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let left = (MOST_MIB << 20) - self.total;
+        let room = out.len().min(left.max(1));
+        let length = self.source.read(&mut out[..room])?;
+        if length > left {
+            let cause = format!("the input is longer than {MOST_MIB} MiB");
+            return Err(io::Error::new(ErrorKind::InvalidData, cause));
+        }
+        self.total += length;
+        Ok(length)
+    }
+}

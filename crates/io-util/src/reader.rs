@@ -1,0 +1,240 @@
+//! Words and lines, with their positions, from input as people really save it.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Read};
+use std::ops::RangeInclusive;
+use std::str;
+
+use crate::buffer::Buffer;
+use crate::{quote, Error, Item, Message, Position, Result, Token};
+
+const LONGEST_KIB: usize = 64;
+const BLANKS: [char; 3] = [' ', '\t', '\u{A0}'];
+
+/// Gives `solve` a [`Reader`] of `source`, then refuses any input that it left unread.
+pub fn read<T>(
+    source: impl Read,
+    solve: impl FnOnce(&mut Reader) -> Result<T>,
+) -> Result<Solved<T>> {
+    let at = Position { line: 1, column: 1 };
+    let mut input = Reader {
+        buffer: Buffer::new(source),
+        at,
+        last: ("its start".into(), at),
+        commas_separate: false,
+        warnings: Remarks::default(),
+        hazards: Remarks::default(),
+    };
+    input.skip_byte_order_mark()?;
+    let answer = solve(&mut input)?;
+    if !input.is_at_end()? {
+        let (last, _) = input.last;
+        let extra = input.word("the extra word")?;
+        let found = quote(extra.text);
+        return Err(extra
+            .at
+            .error(format!("expected the input to end after {last}, found {found}")));
+    }
+    Ok(Solved { answer, warnings: input.warnings.messages, hazards: input.hazards.messages })
+}
+
+/// An answer, and what was noticed on the way to it.
+#[derive(Debug)]
+pub struct Solved<T> {
+    /// The answer.
+    pub answer: T,
+    /// Where the input oversteps the statement: the first place of each kind.
+    pub warnings: Vec<Message>,
+    /// What would trip an ordinary solution. Only `--strict` minds.
+    pub(crate) hazards: Vec<Message>,
+}
+
+/// Reads words and lines in time linear in their length, and knows where it is.
+pub struct Reader<'a> {
+    buffer: Buffer<'a>,
+    at: Position,
+    last: (Item, Position),
+    commas_separate: bool,
+    warnings: Remarks,
+    hazards: Remarks,
+}
+
+impl Reader<'_> {
+    /// The next word, on this line or a later one.
+    #[inline]
+    pub fn word(&mut self, item: impl Into<Item>) -> Result<Token<'_>> {
+        let commas_separate = self.commas_separate;
+        self.token(item.into(), |bytes| {
+            (0..bytes.len()).find(|&index| match bytes[index..] {
+                [b' ' | b'\t' | b'\n' | b'\r', ..] | [0xC2, 0xA0, ..] => true,
+                [b',' | b';', ..] => commas_separate,
+                _ => false,
+            })
+        })
+    }
+
+    /// The rest of this line or, if that is blank, the next line that is not.
+    #[inline]
+    pub fn line(&mut self, item: impl Into<Item>) -> Result<Token<'_>> {
+        let line = self.token(item.into(), |bytes| memchr::memchr2(b'\n', b'\r', bytes))?;
+        Ok(Token { text: line.text.trim_end_matches(BLANKS), ..line })
+    }
+
+    /// Skips blanks and line ends, and says whether the input ends there.
+    #[inline]
+    pub fn is_at_end(&mut self) -> Result<bool> {
+        Ok(self.upcoming()?.is_empty())
+    }
+
+    /// From here on, commas and semicolons separate words too, with a warning.
+    pub fn tolerate_commas(&mut self) {
+        self.commas_separate = true;
+    }
+
+    /// Warns about the input, unless a warning of this `kind` has been given.
+    pub fn warn(&mut self, kind: &'static str, at: Position, text: impl Display) {
+        self.warnings.add(kind, at, text);
+    }
+
+    /// Warns, at the last token, if `value` is outside the statement's `limits` for `name`.
+    pub fn check_limits<T>(&mut self, name: &'static str, value: T, limits: RangeInclusive<T>)
+    where
+        T: PartialOrd + Display,
+    {
+        if !limits.contains(&value) {
+            let ((_, at), (least, most)) = (self.last, limits.into_inner());
+            let text = format_args!("{name} is {value}; the statement allows {least} to {most}");
+            self.warn(name, at, text);
+        }
+    }
+
+    /// Skips blanks and line ends, then shows the buffered bytes to a fast scan. They may stop
+    /// anywhere, even inside a word, but are empty only at the end of the input.
+    #[inline]
+    pub fn upcoming(&mut self) -> Result<&[u8]> {
+        loop {
+            // Two bytes tell CRLF from CR, and a no-break space from other characters.
+            match self.fill(2)? {
+                [b' ' | b'\t', ..] => self.advance(1, 0),
+                [b'\n', ..] => self.advance(1, 1),
+                [b'\r', b'\n', ..] => self.advance(2, 1),
+                [b'\r', ..] => {
+                    self.hazards.add("CR", self.at, "found CR without LF; end lines in LF or CRLF");
+                    self.advance(1, 1);
+                }
+                [0xC2, 0xA0, ..] => {
+                    self.hazards.add_non_ascii(self.at, "a no-break space");
+                    self.buffer.take(2);
+                    self.at.column += 1;
+                }
+                [b',' | b';', ..] => {
+                    if !self.commas_separate {
+                        break;
+                    }
+                    self.warn("comma", self.at, "read a comma or semicolon as a space");
+                    self.advance(1, 0);
+                }
+                _ => break,
+            }
+        }
+        Ok(self.buffer.unread())
+    }
+
+    /// Passes over `bytes` ASCII bytes of [`upcoming`](Self::upcoming) that a fast scan has checked:
+    /// either `lines` whole lines or, if that is 0, a part of one.
+    #[inline]
+    pub fn advance(&mut self, bytes: usize, lines: usize) {
+        self.buffer.take(bytes);
+        self.at.line += lines;
+        self.at.column = if lines == 0 { self.at.column + bytes } else { 1 };
+    }
+
+    #[inline]
+    fn token(&mut self, item: Item, end_in: impl Fn(&[u8]) -> Option<usize>) -> Result<Token<'_>> {
+        if self.is_at_end()? {
+            return Err(item.missing(self.at));
+        }
+        let at = self.at;
+        self.last = (item, at);
+        let mut searched = 0;
+        let length = loop {
+            let buffered = self.buffer.unread().len();
+            if let Some(end) = end_in(&self.buffer.unread()[searched..]) {
+                break searched + end;
+            }
+            // The last byte may be the first half of a no-break space.
+            searched = buffered - 1;
+            if searched > LONGEST_KIB << 10 || self.fill(buffered + 1)?.len() == buffered {
+                break buffered;
+            }
+        };
+        if length > LONGEST_KIB << 10 {
+            return Err(at.error(format_args!("{item} is longer than {LONGEST_KIB} KiB")));
+        }
+        let bytes = self.buffer.take(length);
+        let text = str::from_utf8(bytes).map_err(|broken| {
+            let valid = String::from_utf8_lossy(&bytes[..broken.valid_up_to()]);
+            let place = at.right(valid.chars().count());
+            place.error("found bytes that are neither UTF-8 nor marked UTF-16; save as UTF-8")
+        })?;
+        if text.is_ascii() {
+            self.at.column += length;
+        } else {
+            let ascii = text.bytes().take_while(u8::is_ascii).count();
+            self.hazards.add_non_ascii(at.right(ascii), "a character");
+            self.at.column += text.chars().count();
+        }
+        Ok(Token { text, at, item })
+    }
+
+    /// The unread bytes: at least `wanted`, unless the input ends first.
+    #[inline]
+    fn fill(&mut self, wanted: usize) -> Result<&[u8]> {
+        if self.buffer.unread().len() < wanted {
+            self.buffer.fill(wanted).map_err(|cause| match cause.kind() {
+                ErrorKind::InvalidData => self.at.error(cause),
+                _ => Error::Unreadable(cause),
+            })?;
+        }
+        Ok(self.buffer.unread())
+    }
+
+    fn skip_byte_order_mark(&mut self) -> Result<()> {
+        match self.fill(2)? {
+            [0xFF, 0xFE, ..] => self.buffer.decode_utf16(u16::from_le_bytes),
+            [0xFE, 0xFF, ..] => self.buffer.decode_utf16(u16::from_be_bytes),
+            _ => {}
+        }
+        let mark = "\u{FEFF}".as_bytes();
+        if self.fill(mark.len())?.starts_with(mark) {
+            self.hazards.add_non_ascii(self.at, "a byte order mark");
+            self.buffer.take(mark.len());
+        }
+        Ok(())
+    }
+}
+
+/// Messages, of which only the first of each kind is kept.
+#[derive(Default)]
+struct Remarks {
+    kinds: Vec<&'static str>,
+    messages: Vec<Message>,
+}
+
+impl Remarks {
+    #[inline]
+    fn add(&mut self, kind: &'static str, at: Position, text: impl Display) {
+        if !self.kinds.contains(&kind) {
+            self.kinds.push(kind);
+            self.messages.push(Message { at, text: text.to_string() });
+        }
+    }
+
+    fn add_non_ascii(&mut self, at: Position, found: &str) {
+        self.add(
+            "ASCII",
+            at,
+            format_args!("found {found} outside ASCII, which judges do not expect"),
+        );
+    }
+}

@@ -1,0 +1,27 @@
+//! The working that `--explain` prints.
+
+use std::io::{self, Write};
+
+use io_util::Answer;
+
+use crate::{Number, GLYPHS, HEIGHT, WIDTH};
+
+/// As many pictures as fit in 80 columns.
+const SHOWN: usize = 7;
+
+impl Answer for Number {
+    fn explain(&self, out: &mut dyn Write) -> io::Result<()> {
+        let shown = || self.ascii.iter().take(SHOWN).map(|ascii| usize::from(ascii - b'0'));
+        for y in 0..HEIGHT {
+            let rows: Vec<_> =
+                shown().map(|digit| String::from_utf8_lossy(&GLYPHS[digit][y])).collect();
+            writeln!(out, "{}", rows.join("  "))?;
+        }
+        let labels: Vec<_> = shown().map(|digit| format!("{digit:^WIDTH$}")).collect();
+        writeln!(out, "{}", labels.join("  ").trim_end())?;
+        if self.ascii.len() > SHOWN {
+            writeln!(out, "... and {} more", self.ascii.len() - SHOWN)?;
+        }
+        writeln!(out, "\nThe number is {self}.")
+    }
+}

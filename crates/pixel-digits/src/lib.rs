@@ -1,0 +1,97 @@
+#![doc = include_str!("../README.md")]
+
+mod explain;
+mod read;
+#[cfg(feature = "reference")]
+mod reference;
+mod scan;
+
+use std::fmt::{self, Display};
+
+use io_util::{Problem, Reader, Result};
+
+/// The digit that a picture shows, if it is exactly one of the ten.
+///
+/// ```
+/// let one = [
+///     *b"....##...",
+///     *b"..####...",
+///     *b"....##...",
+///     *b"....##...",
+///     *b"....##...",
+///     *b"....##...",
+///     *b"..######.",
+///     *b".........",
+/// ];
+/// assert_eq!(pixel_digits::digit(&one), Some(1));
+/// ```
+pub fn digit(picture: &Picture) -> Option<u8> {
+    (0..10).find(|&digit| GLYPHS[usize::from(digit)] == *picture)
+}
+
+/// Rows of pixels, `.` for white and `#` for black.
+pub type Picture = [[u8; WIDTH]; HEIGHT];
+
+const WIDTH: usize = 9;
+const HEIGHT: usize = 8;
+const MOST_DIGITS: usize = 5120;
+
+/// The digits 0 to 4, then 5 to 9.
+const SHEET: [&str; 2 * HEIGHT] = [
+    "..#####.. ....##... .#######. .#######. ##.......",
+    ".##...##. ..####... ##.....## ##.....## ##....##.",
+    "##.....## ....##... .......## .......## ##....##.",
+    "##.....## ....##... .#######. .#######. ##....##.",
+    "##.....## ....##... ##....... .......## #########",
+    ".##...##. ....##... ##....... ##.....## ......##.",
+    "..#####.. ..######. ######### .#######. ......##.",
+    "......... ......... ......... ......... .........",
+    ".######## .#######. .######## .#######. .#######.",
+    ".##...... ##.....## .##....## ##.....## ##.....##",
+    ".##...... ##....... .....##.. ##.....## ##.....##",
+    ".#######. ########. ....##... .#######. .########",
+    ".......## ##.....## ...##.... ##.....## .......##",
+    ".##....## ##.....## ...##.... ##.....## ##.....##",
+    "..######. .#######. ...##.... .#######. .#######.",
+    "......... ......... ......... ......... .........",
+];
+
+/// The sheet cut into pictures, while compiling. Only `while` loops can run there.
+const GLYPHS: [Picture; 10] = {
+    let mut glyphs = [[[0; WIDTH]; HEIGHT]; 10];
+    let mut pixel = 0;
+    while pixel < 10 * HEIGHT * WIDTH {
+        let (digit, y, x) = (pixel / WIDTH / HEIGHT, pixel / WIDTH % HEIGHT, pixel % WIDTH);
+        let line = SHEET[digit / 5 * HEIGHT + y].as_bytes();
+        glyphs[digit][y][x] = line[digit % 5 * (WIDTH + 1) + x];
+        pixel += 1;
+    }
+    glyphs
+};
+
+/// The number on the screen. It displays as its digits.
+#[derive(Debug)]
+pub struct Number {
+    ascii: Vec<u8>,
+}
+
+impl Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(std::str::from_utf8(&self.ascii).map_err(|_| fmt::Error)?)
+    }
+}
+
+/// Reads the [`Number`] in linear time, keeping one byte for each digit.
+pub struct Solver;
+
+impl Problem for Solver {
+    const NAME: &'static str = "pixel-digits";
+    const ABOUT: &'static str = "Reads a number from 9-by-8 pictures of its digits.";
+    const USES_FILES: bool = false;
+
+    type Answer = Number;
+
+    fn solve(input: &mut Reader) -> Result<Number> {
+        read::number(input)
+    }
+}

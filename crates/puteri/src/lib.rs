@@ -1,0 +1,85 @@
+#![doc = include_str!("../README.md")]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod explain;
+mod read;
+#[cfg(feature = "reference")]
+pub mod reference;
+mod scan;
+
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+
+use io_util::{Problem, Reader, Result};
+
+/// A player, known by the four digits of its ID.
+#[derive(Clone, Copy, Debug)]
+pub struct Player {
+    strength: u8,
+    ammunition: u8,
+    superpower: u8,
+    hyperpower: u8,
+}
+
+impl Player {
+    /// Strength × ammunition, raised by an active superpower, then squared by an active hyperpower.
+    ///
+    /// ```
+    /// let player = puteri::Player::new(*b"5123").unwrap();
+    /// assert_eq!(player.power(), (5 * 1 + 8) * (5 * 1 + 8));
+    /// ```
+    pub fn power(self) -> u16 {
+        let bonus = if self.superpower == ACTIVE_SUPERPOWER { BONUS } else { 0 };
+        let base = u16::from(self.strength * self.ammunition + bonus);
+        base * if self.hyperpower == ACTIVE_HYPERPOWER { base } else { 1 }
+    }
+
+    /// The player with this ID, written in ASCII, if each digit is in its range.
+    pub fn new(id: [u8; 4]) -> Option<Self> {
+        let digits = id.map(|byte| byte.wrapping_sub(b'0'));
+        let legal = DIGITS.iter().zip(digits).all(|((_, range), digit)| range.contains(&digit));
+        let [strength, ammunition, superpower, hyperpower] = digits;
+        legal.then_some(Self { strength, ammunition, superpower, hyperpower })
+    }
+}
+
+const ACTIVE_SUPERPOWER: u8 = 2;
+const ACTIVE_HYPERPOWER: u8 = 3;
+const BONUS: u8 = 8;
+const MOST_PLAYERS: usize = 300_000;
+const DIGITS: [(&str, RangeInclusive<u8>); 4] = [
+    ("first digit (strength)", 1..=9),
+    ("second digit (ammunition)", 1..=9),
+    ("third digit (superpower)", 0..=ACTIVE_SUPERPOWER),
+    ("fourth digit (hyperpower)", 0..=ACTIVE_HYPERPOWER),
+];
+
+/// The first player whose power is the greatest. It displays as that player's ID.
+#[derive(Debug)]
+pub struct Winner {
+    player: Player,
+    place: usize,
+}
+
+impl Display for Winner {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Player { strength, ammunition, superpower, hyperpower } = self.player;
+        write!(f, "{strength}{ammunition}{superpower}{hyperpower}")
+    }
+}
+
+/// Finds the [`Winner`] in linear time and constant memory.
+pub struct Solver;
+
+impl Problem for Solver {
+    const NAME: &'static str = "puteri";
+    const ABOUT: &'static str = "Finds the first player with the greatest final power.";
+    const USES_FILES: bool = true;
+
+    type Answer = Winner;
+
+    fn solve(input: &mut Reader) -> Result<Winner> {
+        read::winner(input, scan::fastest)
+    }
+}

@@ -1,0 +1,48 @@
+//! The general reader. It takes IDs in any spelling, and it alone picks winners and refuses input.
+
+use io_util::{Item, Reader, Result};
+
+use crate::scan::RECORD;
+use crate::{Player, Winner, DIGITS, MOST_PLAYERS};
+
+/// Reads all the players, letting `scan` pass over those who cannot win.
+pub(crate) fn winner(input: &mut Reader, scan: impl Fn(&[u8], u16) -> usize) -> Result<Winner> {
+    input.tolerate_commas();
+    let count = input.word("the count")?.count()?;
+    input.check_limits("the count", count, 1..=MOST_PLAYERS);
+
+    let mut place = 1;
+    let mut winner = Winner { player: player(input, place, count)?, place };
+    let mut best = winner.player.power();
+    while place < count {
+        // The last ID is left for `player`, so that there is always one to read after the scan.
+        let room = (count - place - 1).saturating_mul(RECORD);
+        let bytes = input.upcoming()?;
+        let losers = scan(&bytes[..bytes.len().min(room)], best);
+        input.advance(losers * RECORD, 0);
+
+        place += losers + 1;
+        let player = player(input, place, count)?;
+        if player.power() > best {
+            (winner, best) = (Winner { player, place }, player.power());
+        }
+    }
+    Ok(winner)
+}
+
+#[inline]
+fn player(input: &mut Reader, place: usize, count: usize) -> Result<Player> {
+    let id = input.word(Item::nth("ID", place, count))?;
+    let player = id.text.as_bytes().try_into().ok().and_then(Player::new);
+    player.ok_or_else(|| id.error(broken_rule(id.text)))
+}
+
+fn broken_rule(id: &str) -> String {
+    let mut digits = DIGITS.iter().zip(id.bytes().map(|byte| byte.wrapping_sub(b'0')));
+    match digits.find(|((_, range), digit)| !range.contains(digit)) {
+        Some(((name, range), _)) if id.len() == DIGITS.len() => {
+            format!("its {name} must be {} to {}", range.start(), range.end())
+        }
+        _ => "it must be four digits".to_string(),
+    }
+}
