@@ -16,7 +16,7 @@ impl Answer for Password {
         };
         for text in self.texts.lines() {
             let mut number = Sum::default();
-            number.add(text);
+            number.add(text.as_bytes());
             row(&quote(text), &number.times(1))?;
         }
         if self.more_texts > 0 {

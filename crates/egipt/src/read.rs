@@ -18,7 +18,7 @@ pub(crate) fn solve(input: &mut Reader) -> Result<Password> {
         let item =
             if found < count { Item::nth("text", found + 1, count) } else { "the year".into() };
         let line = input.line(item)?;
-        if line.text.bytes().all(|byte| byte.is_ascii_digit()) {
+        if line.bytes.iter().all(|byte| byte.is_ascii_digit()) {
             break (Token { item: "the year".into(), ..line }.number(0..=u32::MAX)?, line.at);
         }
         if found == count {
@@ -27,11 +27,11 @@ pub(crate) fn solve(input: &mut Reader) -> Result<Password> {
             );
         }
         found += 1;
-        sum.add(line.text);
+        sum.add(line.bytes);
         if found <= *TEXTS.end() {
-            texts.extend([line.text, "\n"]);
+            texts.extend([line.text(), "\n"]);
         }
-        let (length, unlisted) = (line.text.chars().count(), unlisted_mark(line)?);
+        let (length, unlisted) = (line.text().chars().count(), unlisted_mark(line)?);
         input.check_limits("a text's length", length, 1..=LONGEST_TEXT);
         if let Some((at, mark)) = unlisted {
             input.warn(
@@ -69,11 +69,11 @@ fn unlisted_mark(text: Token) -> Result<Option<(Position, char)>> {
     // `&` and `|` do not branch, so the usual text is checked many bytes at a time.
     let listed =
         |byte: u8| MARKS.bytes().fold(byte.is_ascii_lowercase(), |is, mark| is | (byte == mark));
-    if text.text.bytes().fold(true, |all, byte| all & listed(byte)) {
+    if text.bytes.iter().fold(true, |all, &byte| all & listed(byte)) {
         return Ok(None);
     }
     let mut unlisted = None;
-    for (column, character) in text.text.chars().enumerate() {
+    for (column, character) in text.text().chars().enumerate() {
         let at = text.at.right(column);
         if character.is_ascii_lowercase()
             || MARKS.contains(character)

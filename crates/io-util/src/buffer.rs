@@ -7,7 +7,7 @@ use crate::utf16::Utf16;
 
 const MOST_MIB: usize = 64;
 /// Each page of fresh memory costs as much as a few reads, so a small buffer is the faster one.
-const CAPACITY: usize = 16 << 10;
+const CAPACITY: usize = 32 << 10;
 
 pub(crate) struct Buffer<'a> {
     source: Box<dyn Read + 'a>,

@@ -9,7 +9,6 @@ use crate::buffer::Buffer;
 use crate::{quote, Error, Item, Message, Position, Result, Token};
 
 const LONGEST_KIB: usize = 64;
-const BLANKS: [char; 3] = [' ', '\t', '\u{A0}'];
 
 /// Gives `solve` a [`Reader`] of `source`, then refuses any input that it left unread.
 pub fn read<T>(
@@ -30,7 +29,7 @@ pub fn read<T>(
     if !input.is_at_end()? {
         let (last, _) = input.last;
         let extra = input.word("the extra word")?;
-        let found = quote(extra.text);
+        let found = quote(extra.text());
         return Err(extra
             .at
             .error(format!("expected the input to end after {last}, found {found}")));
@@ -61,27 +60,35 @@ pub struct Reader<'a> {
 
 impl Reader<'_> {
     /// The next word, on this line or a later one.
-    #[inline]
+    #[inline(always)]
     pub fn word(&mut self, item: impl Into<Item>) -> Result<Token<'_>> {
         let commas_separate = self.commas_separate;
         self.token(item.into(), |bytes| {
-            (0..bytes.len()).find(|&index| match bytes[index..] {
+            let is_gap = |rest: &[u8]| match rest {
                 [b' ' | b'\t' | b'\n' | b'\r', ..] | [0xC2, 0xA0, ..] => true,
                 [b',' | b';', ..] => commas_separate,
                 _ => false,
-            })
+            };
+            let digits = bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
+            (digits..bytes.len()).find(|&index| is_gap(&bytes[index..]))
         })
     }
 
     /// The rest of this line or, if that is blank, the next line that is not.
-    #[inline]
+    #[inline(always)]
     pub fn line(&mut self, item: impl Into<Item>) -> Result<Token<'_>> {
-        let line = self.token(item.into(), |bytes| memchr::memchr2(b'\n', b'\r', bytes))?;
-        Ok(Token { text: line.text.trim_end_matches(BLANKS), ..line })
+        // Unlike `memchr2`, this does not ask the processor for its features, which takes longer
+        // than searching every line of a small input.
+        let line_ends = memchr::arch::all::memchr::Two::new(b'\n', b'\r');
+        let mut line = self.token(item.into(), |bytes| line_ends.find(bytes))?;
+        while let [rest @ .., b' ' | b'\t'] | [rest @ .., 0xC2, 0xA0] = line.bytes {
+            line.bytes = rest;
+        }
+        Ok(line)
     }
 
     /// Skips blanks and line ends, and says whether the input ends there.
-    #[inline]
+    #[inline(always)]
     pub fn is_at_end(&mut self) -> Result<bool> {
         Ok(self.upcoming()?.is_empty())
     }
@@ -110,7 +117,7 @@ impl Reader<'_> {
 
     /// Skips blanks and line ends, then shows the buffered bytes to a fast scan. They may stop
     /// anywhere, even inside a word, but are empty only at the end of the input.
-    #[inline]
+    #[inline(always)]
     pub fn upcoming(&mut self) -> Result<&[u8]> {
         loop {
             // Two bytes tell CRLF from CR, and a no-break space from other characters.
@@ -142,20 +149,21 @@ impl Reader<'_> {
 
     /// Passes over `bytes` ASCII bytes of [`upcoming`](Self::upcoming) that a fast scan has checked:
     /// either `lines` whole lines or, if that is 0, a part of one.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, bytes: usize, lines: usize) {
         self.buffer.take(bytes);
         self.at.line += lines;
         self.at.column = if lines == 0 { self.at.column + bytes } else { 1 };
     }
 
-    #[inline]
+    #[inline(always)]
     fn token(&mut self, item: Item, end_in: impl Fn(&[u8]) -> Option<usize>) -> Result<Token<'_>> {
-        if self.is_at_end()? {
-            return Err(item.missing(self.at));
-        }
+        let is_missing = self.is_at_end()?;
         let at = self.at;
         self.last = (item, at);
+        if is_missing {
+            return Err(self.last.0.missing(at));
+        }
         let mut searched = 0;
         let length = loop {
             let buffered = self.buffer.unread().len();
@@ -169,34 +177,29 @@ impl Reader<'_> {
             }
         };
         if length > LONGEST_KIB << 10 {
-            return Err(at.error(format_args!("{item} is longer than {LONGEST_KIB} KiB")));
+            return Err(at.error(format_args!("{} is longer than {LONGEST_KIB} KiB", self.last.0)));
         }
         let bytes = self.buffer.take(length);
-        let text = str::from_utf8(bytes).map_err(|broken| {
-            let valid = String::from_utf8_lossy(&bytes[..broken.valid_up_to()]);
-            let place = at.right(valid.chars().count());
-            place.error("found bytes that are neither UTF-8 nor marked UTF-16; save as UTF-8")
-        })?;
-        if text.is_ascii() {
-            self.at.column += length;
-        } else {
-            let ascii = text.bytes().take_while(u8::is_ascii).count();
-            self.hazards.add_non_ascii(at.right(ascii), "a character");
-            self.at.column += text.chars().count();
-        }
-        Ok(Token { text, at, item })
+        self.at.column +=
+            if bytes.is_ascii() { length } else { decode(bytes, at, &mut self.hazards)? };
+        Ok(Token { bytes, at, item })
     }
 
     /// The unread bytes: at least `wanted`, unless the input ends first.
-    #[inline]
+    #[inline(always)]
     fn fill(&mut self, wanted: usize) -> Result<&[u8]> {
         if self.buffer.unread().len() < wanted {
-            self.buffer.fill(wanted).map_err(|cause| match cause.kind() {
-                ErrorKind::InvalidData => self.at.error(cause),
-                _ => Error::Unreadable(cause),
-            })?;
+            self.refill(wanted)?;
         }
         Ok(self.buffer.unread())
+    }
+
+    #[cold]
+    fn refill(&mut self, wanted: usize) -> Result<()> {
+        self.buffer.fill(wanted).map_err(|cause| match cause.kind() {
+            ErrorKind::InvalidData => self.at.error(cause),
+            _ => Error::Unreadable(cause),
+        })
     }
 
     fn skip_byte_order_mark(&mut self) -> Result<()> {
@@ -214,6 +217,19 @@ impl Reader<'_> {
     }
 }
 
+/// Checks a token that goes beyond ASCII, and counts its characters.
+#[cold]
+fn decode(bytes: &[u8], at: Position, hazards: &mut Remarks) -> Result<usize> {
+    let text = str::from_utf8(bytes).map_err(|broken| {
+        let valid = String::from_utf8_lossy(&bytes[..broken.valid_up_to()]);
+        let place = at.right(valid.chars().count());
+        place.error("found bytes that are neither UTF-8 nor marked UTF-16; save as UTF-8")
+    })?;
+    let ascii = text.bytes().take_while(u8::is_ascii).count();
+    hazards.add_non_ascii(at.right(ascii), "a character");
+    Ok(text.chars().count())
+}
+
 /// Messages, of which only the first of each kind is kept.
 #[derive(Default)]
 struct Remarks {
@@ -222,7 +238,7 @@ struct Remarks {
 }
 
 impl Remarks {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, kind: &'static str, at: Position, text: impl Display) {
         if !self.kinds.contains(&kind) {
             self.kinds.push(kind);

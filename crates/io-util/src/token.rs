@@ -2,26 +2,31 @@
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
-use std::str::FromStr;
+use std::str::{self, FromStr};
 
 use crate::{quote, Error, Position, Result};
 
 /// A word or a line of the input.
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
-    /// Its text: never empty, and without blanks at either end.
-    pub text: &'a str,
+    /// Its text in UTF-8: never empty, and without blanks at either end.
+    pub bytes: &'a [u8],
     /// Where the text starts.
     pub at: Position,
     /// What it was read as.
     pub item: Item,
 }
 
-impl Token<'_> {
+impl<'a> Token<'a> {
+    /// The text as a string.
+    pub fn text(&self) -> &'a str {
+        str::from_utf8(self.bytes).unwrap_or_default()
+    }
+
     /// The whole number that the text spells, which must lie in `range`.
     pub fn number<T: FromStr + PartialOrd + Display>(self, range: RangeInclusive<T>) -> Result<T> {
-        match self.text.parse() {
-            Ok(number) if range.contains(&number) && !self.text.starts_with('+') => Ok(number),
+        match self.text().parse() {
+            Ok(number) if range.contains(&number) && !self.text().starts_with('+') => Ok(number),
             _ => {
                 let (least, most) = range.into_inner();
                 Err(self.error(format_args!("it must be a whole number from {least} to {most}")))
@@ -37,7 +42,7 @@ impl Token<'_> {
     /// Refuses the input, naming this item, its text and the `rule` that it breaks.
     #[cold]
     pub fn error(self, rule: impl Display) -> Error {
-        self.at.error(format_args!("{} is {}; {rule}", self.item, quote(self.text)))
+        self.at.error(format_args!("{} is {}; {rule}", self.item, quote(self.text())))
     }
 }
 

@@ -40,27 +40,27 @@ fn next_digit(input: &mut Reader, item: Item) -> Result<(u8, Position)> {
             return Err(starts[y - 1].error(text));
         }
         let row = input.line(item)?;
-        picture[y] = pixels(row.text).ok_or_else(|| not_a_row(row, y))?;
+        picture[y] = pixels(row.bytes).ok_or_else(|| not_a_row(row, y))?;
         starts[y] = row.at;
     }
     let digit = digit(&picture).ok_or_else(|| not_a_digit(&picture, starts, item))?;
     Ok((b'0' + digit, starts[0]))
 }
 
-fn pixels(row: &str) -> Option<[u8; WIDTH]> {
-    let row: [u8; WIDTH] = row.as_bytes().try_into().ok()?;
+fn pixels(row: &[u8]) -> Option<[u8; WIDTH]> {
+    let row: [u8; WIDTH] = row.try_into().ok()?;
     // `&` rather than `all`, which would branch on every pixel.
     row.iter().fold(true, |legal, pixel| legal & matches!(pixel, b'.' | b'#')).then_some(row)
 }
 
 fn not_a_row(row: Token, y: usize) -> Error {
-    let pixels = row.text.chars().filter(|&pixel| pixel == '.' || pixel == '#').count();
+    let pixels = row.text().chars().filter(|&pixel| pixel == '.' || pixel == '#').count();
     let hint = if pixels >= 2 * WIDTH {
         ", with the digits one under another, not side by side"
     } else {
         ""
     };
-    let (place, item, found) = (y + 1, row.item, quote(row.text));
+    let (place, item, found) = (y + 1, row.item, quote(row.text()));
     row.at.error(format!(
         "row {place} of {item} is {found}; it must be {WIDTH} pixels, `.` or `#`{hint}"
     ))

@@ -35,7 +35,7 @@ impl<const SIZE: usize> Scanner<SIZE> {
         let before = ascii.len();
         for record in bytes.chunks_exact(SIZE).take(most) {
             let (candidate, digit) = &self.candidates[Self::key(record)];
-            if record.iter().zip(candidate).fold(0, |differs, (a, b)| differs | (a ^ b)) != 0 {
+            if record != candidate {
                 break;
             }
             ascii.push(*digit);

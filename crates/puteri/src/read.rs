@@ -21,20 +21,26 @@ pub(crate) fn winner(input: &mut Reader, scan: impl Fn(&[u8], u16) -> usize) -> 
         let losers = scan(&bytes[..bytes.len().min(room)], best);
         input.advance(losers * RECORD, 0);
 
-        place += losers + 1;
-        let player = player(input, place, count)?;
-        if player.power() > best {
-            (winner, best) = (Winner { player, place }, player.power());
+        place += losers;
+
+        // A scan that stops at once suggests untidy input, so the next one is put off.
+        let unscanned = if losers < 4 { 32 } else { 1 };
+        for _ in 0..unscanned.min(count - place) {
+            place += 1;
+            let player = player(input, place, count)?;
+            if player.power() > best {
+                (winner, best) = (Winner { player, place }, player.power());
+            }
         }
     }
     Ok(winner)
 }
 
-#[inline]
+#[inline(always)]
 fn player(input: &mut Reader, place: usize, count: usize) -> Result<Player> {
     let id = input.word(Item::nth("ID", place, count))?;
-    let player = id.text.as_bytes().try_into().ok().and_then(Player::new);
-    player.ok_or_else(|| id.error(broken_rule(id.text)))
+    let player = id.bytes.try_into().ok().and_then(Player::new);
+    player.ok_or_else(|| id.error(broken_rule(id.text())))
 }
 
 fn broken_rule(id: &str) -> String {

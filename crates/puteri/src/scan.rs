@@ -7,22 +7,14 @@ use crate::Player;
 pub(crate) const RECORD: usize = 5;
 
 /// Uses AVX2 where the processor has it.
-#[inline]
 pub(crate) fn fastest(bytes: &[u8], best: u16) -> usize {
-    // Untidy input stops the scan at once, which is cheaper to learn without vectors.
-    const TRIAL: usize = 4;
-    let mut losers = portable(&bytes[..bytes.len().min(TRIAL * RECORD)], best);
-    if losers == TRIAL {
-        #[cfg(target_arch = "x86_64")]
-        {
-            losers += crate::avx2::losers(&bytes[losers * RECORD..], best);
-        }
-        losers += portable(&bytes[losers * RECORD..], best);
-    }
-    losers
+    #[cfg(target_arch = "x86_64")]
+    let losers = crate::avx2::losers(bytes, best);
+    #[cfg(not(target_arch = "x86_64"))]
+    let losers = 0;
+    losers + portable(&bytes[losers * RECORD..], best)
 }
 
-#[inline]
 pub(crate) fn portable(bytes: &[u8], best: u16) -> usize {
     let loses = |record: &&[u8]| match **record {
         [a, b, c, d, b' '] => {
