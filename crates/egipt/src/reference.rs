@@ -11,12 +11,14 @@ impl Reference for Solver {
     /// Sizes count the characters of all the texts together.
     const LARGEST: usize = *TEXTS.end() * LONGEST_TEXT;
     const SHAPES: &'static [Shape] = &[
-        ("random", |rng, size| input(rng, size, &[LETTERS, MARKS].concat())),
-        // Three digits for every character give the longest product.
-        ("long-codes", |rng, size| input(rng, size, &LETTERS[3..])),
-        // `c` is 99 and `d` is 100.
-        ("nines-and-zeros", |rng, size| input(rng, size, "ccccd")),
-        ("few-letters", |rng, size| input(rng, size, &["ade", MARKS].concat())),
+        ("random", |rng, size| random(rng, size, &[LETTERS, MARKS].concat())),
+        ("few-letters", |rng, size| random(rng, size, &["ade  ", MARKS].concat())),
+        ("carries", carries),
+        // `o` is 111. At full size the product has all 605 digits, and the password starts it.
+        ("long-password", |_, size| {
+            let (count, longest) = dimensions(size);
+            input(&vec!["o".repeat(longest); count], 9936)
+        }),
     ];
 
     fn plain(input: &str) -> String {
@@ -36,22 +38,39 @@ impl Reference for Solver {
     }
 }
 
-fn input(rng: &mut Rng, size: usize, alphabet: &str) -> String {
-    let length = ((2.0 * (size as f64).sqrt()) as usize).min(LONGEST_TEXT);
-    let count = (size / length).max(*TEXTS.start());
-    // Texts are uneven, except where the size leaves no room for that.
-    let shortest = if length == LONGEST_TEXT { length } else { 1 };
-    loop {
-        let mut input = format!("{count}\n");
-        for _ in 0..count {
-            for _ in 0..rng.usize(shortest..=length) {
-                input.push(char::from(alphabet.as_bytes()[rng.usize(..alphabet.len())]));
-            }
-            input.push('\n');
-        }
-        input += &format!("{}\n", rng.u32(YEARS));
-        if !Solver::plain(&input).is_empty() {
-            return input;
-        }
-    }
+/// The number of texts, and the most characters in one.
+fn dimensions(size: usize) -> (usize, usize) {
+    let longest = ((2.0 * (size as f64).sqrt()) as usize).min(LONGEST_TEXT);
+    ((size / longest).max(*TEXTS.start()), longest)
+}
+
+fn random(rng: &mut Rng, size: usize, alphabet: &str) -> String {
+    let (count, longest) = dimensions(size);
+    let shortest = if longest == LONGEST_TEXT { longest } else { 1 };
+    let mut text = || -> String {
+        (0..rng.usize(shortest..=longest))
+            .filter_map(|_| rng.choice(alphabet.bytes()))
+            .map(char::from)
+            .collect()
+    };
+    let texts: Vec<_> = (0..count).map(|_| text()).collect();
+    with_any_year(rng, &texts).unwrap_or_else(|| random(rng, size, alphabet))
+}
+
+/// `c` is 99, so a carry runs the whole length of the longest text, and out of it.
+fn carries(rng: &mut Rng, size: usize) -> String {
+    let (count, longest) = dimensions(size);
+    let length = rng.usize(longest.div_ceil(2)..=longest);
+    let mut texts: Vec<_> = (0..count).map(|_| "c".repeat([1, length][rng.usize(..2)])).collect();
+    texts[rng.usize(..count)] = "c".repeat(length);
+    with_any_year(rng, &texts).unwrap_or_else(|| carries(rng, size))
+}
+
+/// The input with a random year, if it then has a password.
+fn with_any_year(rng: &mut Rng, texts: &[String]) -> Option<String> {
+    Some(input(texts, rng.u32(YEARS))).filter(|input| !Solver::plain(input).is_empty())
+}
+
+fn input(texts: &[String], year: u32) -> String {
+    format!("{}\n{}\n{year}\n", texts.len(), texts.join("\n"))
 }

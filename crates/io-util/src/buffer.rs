@@ -6,8 +6,9 @@ use std::mem;
 use crate::utf16::Utf16;
 
 const MOST_MIB: usize = 64;
-/// Each page of fresh memory costs as much as a few reads, so a small buffer is the faster one.
-const CAPACITY: usize = 32 << 10;
+/// Touching a page of fresh memory costs more than a read, so the buffer starts small.
+const FIRST_SIZE: usize = 12 << 10;
+const FULL_SIZE: usize = 48 << 10;
 
 pub(crate) struct Buffer<'a> {
     source: Box<dyn Read + 'a>,
@@ -19,7 +20,7 @@ pub(crate) struct Buffer<'a> {
 impl<'a> Buffer<'a> {
     pub(crate) fn new(source: impl Read + 'a) -> Self {
         let source = Box::new(Capped { source, total: 0 });
-        Self { source, bytes: vec![0; CAPACITY], start: 0, end: 0 }
+        Self { source, bytes: vec![0; FIRST_SIZE], start: 0, end: 0 }
     }
 
     #[inline]
@@ -36,11 +37,14 @@ impl<'a> Buffer<'a> {
 
     /// Reads until `wanted` bytes are unread, or the input ends.
     pub(crate) fn fill(&mut self, wanted: usize) -> io::Result<()> {
-        self.bytes.copy_within(self.start..self.end, 0);
-        (self.start, self.end) = (0, self.end - self.start);
-        while self.end < wanted {
-            // Only a long line outgrows the buffer.
-            self.bytes.resize(self.bytes.len().max(2 * wanted), 0);
+        // The unread bytes move to the front, such that the next read is aligned, and so faster.
+        let kept = self.end - self.start;
+        let end = kept.next_multiple_of(64);
+        self.bytes.copy_within(self.start..self.end, end - kept);
+        (self.start, self.end) = (end - kept, end);
+        // Only a long line outgrows the buffer.
+        self.bytes.resize(self.bytes.len().max(2 * end), 0);
+        while self.end - self.start < wanted {
             match self.source.read(&mut self.bytes[self.end..]) {
                 Ok(0) => {
                     // A terminal would wait for more input if it were asked again.
@@ -51,6 +55,9 @@ impl<'a> Buffer<'a> {
                 Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
                 Err(cause) => return Err(cause),
             }
+        }
+        if self.end == FIRST_SIZE {
+            self.bytes.resize(self.bytes.len().max(FULL_SIZE), 0);
         }
         Ok(())
     }

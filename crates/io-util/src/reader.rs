@@ -121,30 +121,16 @@ impl Reader<'_> {
     pub fn upcoming(&mut self) -> Result<&[u8]> {
         loop {
             // Two bytes tell CRLF from CR, and a no-break space from other characters.
+            let commas_separate = self.commas_separate;
             match self.fill(2)? {
                 [b' ' | b'\t', ..] => self.advance(1, 0),
                 [b'\n', ..] => self.advance(1, 1),
                 [b'\r', b'\n', ..] => self.advance(2, 1),
-                [b'\r', ..] => {
-                    self.hazards.add("CR", self.at, "found CR without LF; end lines in LF or CRLF");
-                    self.advance(1, 1);
-                }
-                [0xC2, 0xA0, ..] => {
-                    self.hazards.add_non_ascii(self.at, "a no-break space");
-                    self.buffer.take(2);
-                    self.at.column += 1;
-                }
-                [b',' | b';', ..] => {
-                    if !self.commas_separate {
-                        break;
-                    }
-                    self.warn("comma", self.at, "read a comma or semicolon as a space");
-                    self.advance(1, 0);
-                }
-                _ => break,
+                [b'\r', ..] | [0xC2, 0xA0, ..] => self.skip_odd_gap(),
+                [b',' | b';', ..] if commas_separate => self.skip_odd_gap(),
+                _ => return Ok(self.buffer.unread()),
             }
         }
-        Ok(self.buffer.unread())
     }
 
     /// Passes over `bytes` ASCII bytes of [`upcoming`](Self::upcoming) that a fast scan has checked:
@@ -154,6 +140,26 @@ impl Reader<'_> {
         self.buffer.take(bytes);
         self.at.line += lines;
         self.at.column = if lines == 0 { self.at.column + bytes } else { 1 };
+    }
+
+    /// Skips a separator that deserves a remark.
+    #[inline(never)]
+    fn skip_odd_gap(&mut self) {
+        match self.buffer.unread()[0] {
+            b'\r' => {
+                self.hazards.add("CR", self.at, "found CR without LF; end lines in LF or CRLF");
+                self.advance(1, 1);
+            }
+            b',' | b';' => {
+                self.warn("comma", self.at, "read a comma or semicolon as a space");
+                self.advance(1, 0);
+            }
+            _ => {
+                self.hazards.add_non_ascii(self.at, "a no-break space");
+                self.buffer.take(2);
+                self.at.column += 1;
+            }
+        }
     }
 
     #[inline(always)]

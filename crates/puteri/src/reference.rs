@@ -19,14 +19,7 @@ impl Reference for Solver {
             ids.sort_by_key(|&id| power(id));
             input(&ids)
         }),
-        ("tied-winners", |rng, count| {
-            let best = power(sample(rng, 1, |_| true)[0]);
-            let mut ids = sample(rng, count, |id| power(id) <= best);
-            for tied in sample(rng, 3, |id| power(id) == best) {
-                ids[rng.usize(..count)] = tied;
-            }
-            input(&ids)
-        }),
+        ("tied-winners", tied_winners),
         ("random", |rng, count| input(&sample(rng, count, |_| true))),
     ];
 
@@ -53,11 +46,33 @@ fn power(id: u32) -> u32 {
     power
 }
 
-/// `count` random IDs, from the legal ones that are `wanted`.
+/// Two winners among weaker players, with every pairing of active powers equally likely.
+fn tied_winners(rng: &mut Rng, count: usize) -> String {
+    let active = |id: u32| (id / 10 % 10 == 2, id % 10 == 3);
+    let (first, second) = loop {
+        let (early, late) = ((rng.bool(), rng.bool()), (rng.bool(), rng.bool()));
+        let seconds = legal_ids(|id| active(id) == late && power(id) > 1);
+        let firsts = legal_ids(|id| active(id) == early);
+        let pairs = firsts.iter().flat_map(|&a| seconds.iter().map(move |&b| (a, b)));
+        let ties: Vec<_> = pairs.filter(|&(a, b)| a != b && power(a) == power(b)).collect();
+        if let Some(tie) = rng.choice(ties) {
+            break tie;
+        }
+    };
+    let mut ids = sample(rng, count, |id| power(id) < power(first));
+    ids[rng.usize(count / 2..count)] = second;
+    ids[rng.usize(..count.div_ceil(2))] = first;
+    input(&ids)
+}
+
 fn sample(rng: &mut Rng, count: usize, wanted: impl Fn(u32) -> bool) -> Vec<u32> {
-    let legal = |id: u32| id / 100 % 10 != 0 && id / 10 % 10 <= 2 && id % 10 <= 3;
-    let ids: Vec<u32> = (1000..10_000).filter(|&id| legal(id) && wanted(id)).collect();
+    let ids = legal_ids(wanted);
     (0..count).map(|_| ids[rng.usize(..ids.len())]).collect()
+}
+
+fn legal_ids(wanted: impl Fn(u32) -> bool) -> Vec<u32> {
+    let legal = |id: u32| id / 100 % 10 != 0 && id / 10 % 10 <= 2 && id % 10 <= 3;
+    (1000..10_000).filter(|&id| legal(id) && wanted(id)).collect()
 }
 
 fn input(ids: &[u32]) -> String {
