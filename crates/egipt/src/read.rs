@@ -37,7 +37,7 @@ pub(crate) fn solve(input: &mut Reader) -> Result<Password> {
             input.warn(
                 "mark",
                 at,
-                format_args!("skipped `{mark}`, which the statement does not list"),
+                format_args!("found `{mark}`, a mark that the statement does not list"),
             );
         }
     };
@@ -48,7 +48,8 @@ pub(crate) fn solve(input: &mut Reader) -> Result<Password> {
         return Err(at.error(format!("expected {count} texts before the year, found {lines}")));
     }
     if lines > count {
-        let text = format!("{lines} lines stand before the year and the count is {count}; skipped the extra blank ones");
+        let text =
+            format!("the count is {count}, but with the blank ones {lines} lines precede the year");
         input.warn("blank", at, text);
     }
     input.check_limits("the year", year, YEARS);

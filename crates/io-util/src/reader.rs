@@ -151,7 +151,11 @@ impl Reader<'_> {
                 self.advance(1, 1);
             }
             b',' | b';' => {
-                self.warn("comma", self.at, "read a comma or semicolon as a space");
+                self.warn(
+                    "comma",
+                    self.at,
+                    "found a comma or semicolon where the statement has a space",
+                );
                 self.advance(1, 0);
             }
             _ => {
@@ -232,7 +236,7 @@ fn decode(bytes: &[u8], at: Position, hazards: &mut Remarks) -> Result<usize> {
         place.error("found bytes that are neither UTF-8 nor marked UTF-16; save as UTF-8")
     })?;
     let ascii = text.bytes().take_while(u8::is_ascii).count();
-    hazards.add_non_ascii(at.right(ascii), "a character");
+    hazards.add_non_ascii(at.right(ascii), "a special character");
     Ok(text.chars().count())
 }
 
@@ -253,10 +257,6 @@ impl Remarks {
     }
 
     fn add_non_ascii(&mut self, at: Position, found: &str) {
-        self.add(
-            "ASCII",
-            at,
-            format_args!("found {found} outside ASCII, which judges do not expect"),
-        );
+        self.add("ASCII", at, format_args!("found {found}; test files should be plain ASCII"));
     }
 }

@@ -1,0 +1,91 @@
+//! A small process between the judge and each run of a solution.
+//!
+//! A child starts with its parent's memory on its account, so the parent must be small. A process
+//! of its own can also clean up after the judge has been killed.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{self, Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::os;
+use crate::solution::Solution;
+use crate::workspace::Rules;
+
+#[derive(Deserialize, Serialize)]
+pub struct Usage {
+    /// The exit status, unless a signal ended the solution.
+    pub status: Option<i32>,
+    /// How it ended, in words.
+    pub ending: String,
+    /// The wall-clock time at which it had to be stopped.
+    pub stopped_after: Option<Duration>,
+    /// The CPU time of all its processes.
+    pub cpu: Duration,
+    /// The peak resident bytes of its largest process.
+    pub memory: u64,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    judge: u32,
+    rules: String,
+    report: PathBuf,
+    #[arg(last = true, required = true)]
+    command: Vec<OsString>,
+}
+
+/// The judge's side: starts a supervisor, which hands these streams on to the solution.
+pub fn supervise(
+    solution: &Solution,
+    rules: Rules,
+    folder: &Path,
+    stdin: Stdio,
+    stdout: &Path,
+    stderr: &Path,
+) -> Result<Usage> {
+    let report = stderr.with_file_name("usage.json");
+    let mut supervisor = Command::new(env::current_exe()?);
+    supervisor.args(["supervise", &process::id().to_string(), &serde_json::to_string(&rules)?]);
+    supervisor.arg(&report).arg("--").args(&solution.command).current_dir(folder);
+    supervisor.stdin(stdin).stdout(File::create(stdout)?).stderr(File::create(stderr)?);
+    let status = supervisor.status()?;
+    ensure!(status.success(), "the run failed ({status}): {}", fs::read_to_string(stderr)?.trim());
+    Ok(serde_json::from_slice(&fs::read(report)?)?)
+}
+
+/// The supervisor's side.
+pub fn run(args: Args) -> Result<()> {
+    let rules: Rules = serde_json::from_str(&args.rules)?;
+    // A solution that sleeps uses no CPU time. The margin is for a busy machine.
+    let backstop = Duration::from_millis(2 * rules.time_limit_ms + 1000);
+    let mut command = Command::new(&args.command[0]);
+    os::confine(command.args(&args.command[1..]), rules)?;
+    let mut child = command.spawn().with_context(|| {
+        format!("{} is no .rs, .cpp, .c or .py file, and cannot be run", args.command[0].display())
+    })?;
+
+    let started = Instant::now();
+    let mut stopped_after = None;
+    let status = loop {
+        if let Some(status) = child.try_wait()? {
+            break status;
+        }
+        if started.elapsed() > backstop || os::must_stop(args.judge, rules) {
+            stopped_after = Some(started.elapsed());
+            child.kill()?;
+            break child.wait()?;
+        }
+        thread::sleep(Duration::from_millis(1));
+    };
+    let ending = format!("ended with {status}");
+    let mut usage =
+        Usage { status: status.code(), ending, stopped_after, cpu: Duration::ZERO, memory: 0 };
+    os::finish(child.id(), &mut usage)?;
+    Ok(fs::write(args.report, serde_json::to_vec(&usage)?)?)
+}

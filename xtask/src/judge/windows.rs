@@ -1,0 +1,20 @@
+//! On Windows only the wall clock limits a solution, and nothing else is measured.
+
+use std::process::Command;
+
+use anyhow::Result;
+
+use super::supervisor::Usage;
+use crate::workspace::Rules;
+
+pub fn confine(_: &mut Command, _: Rules) -> Result<()> {
+    Ok(())
+}
+
+pub fn must_stop(_judge: u32, _: Rules) -> bool {
+    false
+}
+
+pub fn finish(_solution: u32, _: &mut Usage) -> Result<()> {
+    Ok(())
+}
