@@ -10,7 +10,7 @@ use anstream::{print, println};
 use anyhow::Result;
 
 use crate::cases::{self, Case, Sort};
-use crate::judge::{Judged, Verdict, judge};
+use crate::judge::{Judged, Run, Verdict, judge};
 use crate::solution::Solution;
 use crate::terminal::{bad, good, printable, progress, typed};
 use crate::workspace::Problem;
@@ -40,7 +40,7 @@ impl Totals {
     }
 
     /// Drops the cases that cannot be judged, and fails for each, and for being left with none.
-    pub fn require_answers(&mut self, cases: &mut Vec<Case>) {
+    pub fn require_answers(&mut self, mut cases: Vec<Case>) -> Vec<Case> {
         for case in cases.extract_if(.., |case| case.lacks_answer()) {
             let input = typed(&case.input);
             self.fail(&format!(
@@ -50,6 +50,7 @@ impl Totals {
         if cases.is_empty() {
             self.fail("found no case: a file X.in with its answer beside it");
         }
+        cases
     }
 }
 
@@ -65,7 +66,13 @@ pub struct Score {
 }
 
 impl Score {
-    pub fn of(problem: &Problem, solution: &Solution, cases: &[Case]) -> Result<Self> {
+    /// Judges `cases` in order, and shows each run to `observe`.
+    pub fn of(
+        problem: &Problem,
+        solution: &Solution,
+        cases: &[Case],
+        mut observe: impl FnMut(&Case, &Run) -> Result<()>,
+    ) -> Result<Self> {
         let mut score = Self::default();
         for case in progress(cases.iter()) {
             if score.count(Verdict::TimeLimit) == MOST_TIMEOUTS {
@@ -73,6 +80,7 @@ impl Score {
                 continue;
             }
             let judged = judge(problem, solution, case)?;
+            observe(case, &judged.run)?;
             *score.verdicts.entry(judged.verdict).or_default() += 1;
             score.slowest = score.slowest.max(judged.run.usage.cpu);
             score.highest = score.highest.max(judged.run.usage.memory);

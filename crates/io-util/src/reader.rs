@@ -110,8 +110,7 @@ impl Reader<'_> {
     {
         if !limits.contains(&value) {
             let ((_, at), (least, most)) = (self.last, limits.into_inner());
-            let text = format_args!("{name} is {value}; the statement allows {least} to {most}");
-            self.warn(name, at, text);
+            self.warn(name, at, format_args!("{name} is {value}; the statement allows {least} to {most}"));
         }
     }
 

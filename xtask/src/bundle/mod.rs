@@ -50,9 +50,13 @@ pub fn run(args: Args) -> Result<bool> {
     let solution = Solution::from_rust(&args.rustc, &draft, program, &["-O"])?;
     print!("{}", solution.warnings);
 
-    let (mut totals, mut cases) = (Totals::default(), generator.fixtures(FIXTURE_SEED)?);
-    totals.require_answers(&mut cases);
-    Score::of(&problem, &solution, &cases)?.print(&problem, &problem.name, &mut totals);
+    let mut totals = Totals::default();
+    let cases = totals.require_answers(generator.fixtures(FIXTURE_SEED)?);
+    Score::of(&problem, &solution, &cases, |_, _| Ok(()))?.print(
+        &problem,
+        &problem.name,
+        &mut totals,
+    );
     if source.len() > MOST_BYTES {
         totals.fail(&format!(
             "the bundle has {} bytes, and a judge takes {MOST_BYTES}",

@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use anstream::{print, println};
 use anyhow::{Result, ensure};
 
+use self::snapshots::Transcripts;
 use crate::cases::{self, Case};
 use crate::generator::{FIXTURE_SEED, Generator};
 use crate::judge;
 use crate::report::{Score, Totals, excerpt};
 use crate::solution::{CompileError, Solution};
-use crate::terminal::{bad, progress, typed};
-use crate::workspace::{self, Problem};
+use crate::terminal::{bad, typed};
+use crate::workspace::{self, Built, Problem};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,84 +35,86 @@ pub fn run(args: Args) -> Result<bool> {
         "--solution and --tests take exactly one problem, named before them"
     );
     let problems = workspace::problems(&args.problems)?;
-    let tests = args.tests.as_deref();
+    let width = problems.iter().map(|problem| problem.name.len()).max().unwrap_or(0);
     let mut totals = Totals::default();
-    if args.solutions.is_empty() {
-        let width = problems.iter().map(|problem| problem.name.len()).max().unwrap_or(0);
-        for problem in &problems {
-            let label = format!("{:width$}", problem.name);
-            if let Err(error) = check_crate(problem, &label, tests, &mut totals) {
-                let CompileError(said) = error.downcast()?;
-                println!("{}{label}  {}", compiler_errors(&said), bad("CE"));
-                totals.failed += 1;
-            }
+    for problem in &problems {
+        let label = format!("{:width$}", problem.name);
+        let checked = match &args.tests {
+            _ if !args.solutions.is_empty() => check_files(problem, &args, &mut totals),
+            Some(folder) => check_archive(problem, folder, &mut totals),
+            None => check_crate(problem, &label, &mut totals),
+        };
+        if let Err(error) = checked {
+            let CompileError(said) = error.downcast()?;
+            println!("{}{label}  {}", compiler_errors(&said), bad("CE"));
+            totals.failed += 1;
         }
-    } else {
-        check_files(&problems[0], &args.solutions, tests, &mut totals)?;
     }
     Ok(totals.finish())
 }
 
-fn check_crate(
-    problem: &Problem,
-    label: &str,
-    tests: Option<&Path>,
-    totals: &mut Totals,
-) -> Result<()> {
-    let built = problem.build()?;
-    let generator = Generator::new(problem, &built.reference)?;
-    let mut cases = tests.map_or_else(|| generator.fixtures(FIXTURE_SEED), cases::archive)?;
-    totals.require_answers(&mut cases);
-    let score = Score::of(problem, &built.program, &cases)?;
-    // A program that hangs would hang in these runs too.
+/// The problem's own program, on all its fixtures and snapshots.
+fn check_crate(problem: &Problem, label: &str, totals: &mut Totals) -> Result<()> {
+    let Built { program, reference } = problem.build()?;
+    let generator = Generator::new(problem, &reference)?;
+    let cases = totals.require_answers(generator.fixtures(FIXTURE_SEED)?);
+    let mut transcripts = Transcripts::new(problem, &program);
+    let score = Score::of(problem, &program, &cases, |case, run| transcripts.record(case, run))?;
     if score.skipped == 0 {
-        for refusal in strict_refusals(problem, &built.program, &cases)? {
-            match tests {
-                Some(_) => println!("{refusal}"),
-                None => totals.fail(&refusal),
-            }
-        }
-        if tests.is_none() {
-            snapshots::check(problem, &built.program, &cases, totals)?;
-        }
+        transcripts.check(totals);
     }
     score.print(problem, label, totals);
     Ok(())
 }
 
-fn check_files(
-    problem: &Problem,
-    files: &[PathBuf],
-    tests: Option<&Path>,
-    totals: &mut Totals,
-) -> Result<()> {
+/// The problem's own program on someone's tests, which it also checks with `--strict`.
+fn check_archive(problem: &Problem, folder: &Path, totals: &mut Totals) -> Result<()> {
+    let cases = totals.require_answers(cases::archive(folder)?);
+    let program = problem.build()?.program;
+    let mut refusals = String::new();
+    let score = Score::of(problem, &program, &cases, |case, _| {
+        let run = judge::run(problem, &program.with_flag("--strict"), &case.input)?;
+        // A message starts with the name of the judge's copy of the input.
+        let said = String::from_utf8_lossy(&run.stderr);
+        for (_, message) in said.lines().filter_map(|line| line.split_once(':')) {
+            refusals += &format!("--strict refuses {}:{message}\n", typed(&case.input));
+        }
+        Ok(())
+    })?;
+    print!("{refusals}");
+    score.print(problem, &problem.name, totals);
+    Ok(())
+}
+
+/// Other people's solutions, on the legal fixtures or on someone's tests.
+fn check_files(problem: &Problem, args: &Args, totals: &mut Totals) -> Result<()> {
     let generator;
-    let mut cases = if let Some(folder) = tests {
+    let mut cases = if let Some(folder) = &args.tests {
         cases::archive(folder)?
     } else {
         generator = Generator::new(problem, &problem.build()?.reference)?;
         generator.fixtures(FIXTURE_SEED)?
     };
     cases.retain(Case::is_legal);
-    totals.require_answers(&mut cases);
+    let cases = totals.require_answers(cases);
+
+    let files = &args.solutions;
     let width = files.iter().map(|file| typed(file).chars().count()).max().unwrap_or(0);
-    let alone = files.len() == 1;
+    let is_class = files.len() > 1;
     for file in files {
         let (label, scratch) = (format!("{:width$}", typed(file)), problem.scratch()?);
         match Solution::from_file(file, scratch.path()) {
             Ok(solution) => {
-                let mut score = Score::of(problem, &solution, &cases)?;
-                if !alone {
+                let mut score = Score::of(problem, &solution, &cases, |_, _| Ok(()))?;
+                if is_class {
                     score.failures.clear();
                 }
                 score.print(problem, &label, totals);
             }
             Err(error) => {
                 let CompileError(said) = error.downcast()?;
-                if alone {
-                    print!("{}", compiler_errors(&said));
-                }
-                println!("{label}  0/{}  {}", cases.len(), bad("CE"));
+                let said = if is_class { String::new() } else { compiler_errors(&said) };
+                println!("{said}{label}  0/{}  {}", cases.len(), bad("CE"));
                 totals.failed += cases.len();
             }
         }
@@ -121,20 +124,4 @@ fn check_files(
 
 fn compiler_errors(said: &str) -> String {
     excerpt("the compiler says", said.lines().take(30))
-}
-
-/// A line for each supposedly legal input that `--strict` refuses.
-fn strict_refusals(problem: &Problem, program: &Solution, cases: &[Case]) -> Result<Vec<String>> {
-    let mut refusals = Vec::new();
-    for case in progress(cases.iter()).filter(|case| case.is_legal()) {
-        let run = judge::run(problem, &program.with_flag("--strict"), &case.input)?;
-        if run.usage.status == Some(1) {
-            let said = String::from_utf8_lossy(&run.stderr);
-            // The message starts with the name of the judge's copy.
-            let (_, message) =
-                said.lines().next().unwrap_or_default().split_once(':').unwrap_or_default();
-            refusals.push(format!("--strict refuses {}:{message}", typed(&case.input)));
-        }
-    }
-    Ok(refusals)
 }

@@ -1,55 +1,63 @@
 //! Holds what a crate's program prints against its insta snapshots.
 
+use std::collections::HashMap;
 use std::panic;
 
 use anyhow::Result;
 
 use crate::cases::{Case, Sort};
-use crate::judge;
+use crate::judge::{self, Run};
 use crate::report::Totals;
 use crate::solution::Solution;
 use crate::workspace::Problem;
 
-pub fn check(
-    problem: &Problem,
-    program: &Solution,
-    cases: &[Case],
-    totals: &mut Totals,
-) -> Result<()> {
-    // Other legal cases print only what their `.out` holds, so adding one changes no snapshot.
-    let snapshots: [(_, _, &[&str]); 3] = [
-        ("examples", Sort::Legal, &["", "--explain"]),
-        ("untidy", Sort::Untidy, &["", "--strict"]),
-        ("refused", Sort::Refused, &[""]),
-    ];
-    for (name, sort, flags) in snapshots {
-        let mut transcript = String::new();
-        for case in cases.iter().filter(|case| case.sort == sort) {
-            if sort != Sort::Legal || case.name.contains("example") {
-                for flag in flags {
-                    transcript += &transcribe(problem, program, case, flag)?;
-                }
-            }
-        }
-        if matches_snapshot(problem, name, &transcript) {
-            totals.passed += 1;
-        } else {
-            totals.fail(&format!(
-                "{}'s `{name}` snapshot differs; if the new text is right, run `cargo insta review`, \
-                 or run again with INSTA_UPDATE=always",
-                problem.name
-            ));
-        }
-    }
-    Ok(())
+/// What a program printed on the cases that have snapshots, by the name of the snapshot.
+pub struct Transcripts<'a> {
+    problem: &'a Problem,
+    program: &'a Solution,
+    texts: HashMap<&'static str, String>,
 }
 
-fn transcribe(problem: &Problem, program: &Solution, case: &Case, flag: &str) -> Result<String> {
-    let program = if flag.is_empty() { program } else { &program.with_flag(flag) };
-    let run = judge::run(problem, program, &case.input)?;
-    let printed = [&run.stderr, run.output()].concat();
-    let call = format!("{} {flag}", case.name);
-    Ok(format!("== {}\n{}\n", call.trim_end(), String::from_utf8_lossy(&printed)))
+impl<'a> Transcripts<'a> {
+    pub fn new(problem: &'a Problem, program: &'a Solution) -> Self {
+        Self { problem, program, texts: HashMap::new() }
+    }
+
+    /// Records a judged run and, where one tells more, a run with a flag.
+    pub fn record(&mut self, case: &Case, run: &Run) -> Result<()> {
+        let (snapshot, flag) = match case.sort {
+            Sort::Legal if case.name.contains("example") => ("examples", Some("--explain")),
+            Sort::Untidy => ("untidy", Some("--strict")),
+            Sort::Refused => ("refused", None),
+            // These print only what their `.out` holds, so adding one changes no snapshot.
+            Sort::Legal | Sort::Generated => return Ok(()),
+        };
+        let text = self.texts.entry(snapshot).or_default();
+        *text += &transcript(&case.name, run);
+        if let Some(flag) = flag {
+            let run = judge::run(self.problem, &self.program.with_flag(flag), &case.input)?;
+            *text += &transcript(&format!("{} {flag}", case.name), &run);
+        }
+        Ok(())
+    }
+
+    pub fn check(mut self, totals: &mut Totals) {
+        for name in ["examples", "untidy", "refused"] {
+            if matches_snapshot(self.problem, name, &self.texts.remove(name).unwrap_or_default()) {
+                totals.passed += 1;
+            } else {
+                totals.fail(&format!(
+                    "{}'s `{name}` snapshot differs; if the new text is right, run \
+                     `cargo insta review`, or run again with INSTA_UPDATE=always",
+                    self.problem.name
+                ));
+            }
+        }
+    }
+}
+
+fn transcript(call: &str, run: &Run) -> String {
+    format!("== {call}\n{}\n", String::from_utf8_lossy(&[&run.stderr, run.output()].concat()))
 }
 
 /// insta prints a difference and then panics, as in a test. The panic itself says nothing new.
