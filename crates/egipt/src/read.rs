@@ -13,7 +13,8 @@ pub(crate) fn solve(input: &mut Reader) -> Result<Password> {
     let (count, count_line) = (first.count()?, first.at.line);
     input.check_limits("the count", count, TEXTS);
 
-    let (mut sum, mut texts, mut found) = (Sum::default(), String::new(), 0);
+    let (mut sum, mut texts, mut found) =
+        (Sum::default(), String::with_capacity(TEXTS.end() * (LONGEST_TEXT + 1)), 0);
     let (year, at) = loop {
         let item =
             if found < count { Item::nth("text", found + 1, count) } else { "the year".into() };

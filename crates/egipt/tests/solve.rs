@@ -1,5 +1,6 @@
 //! Property tests against the plain solution.
 
+use io_util::reference::Reference;
 use io_util::testing;
 
 #[test]
@@ -10,4 +11,36 @@ fn matches_the_plain_solution() {
 #[test]
 fn pieces_do_not_matter() {
     testing::assert_pieces_do_not_matter::<egipt::Solver>();
+}
+
+#[test]
+fn stays_exact_far_past_the_statements_limits() {
+    for (text, count, year) in [("c".repeat(3000), 3, u32::MAX), ("cz".into(), 70_000, 1)] {
+        let input = format!("{count}\n{}{year}\n", format!("{text}\n").repeat(count));
+        let outcome = testing::outcome::<egipt::Solver>(input.as_bytes(), usize::MAX);
+        assert_eq!(outcome.lines().next().unwrap(), egipt::Solver::plain(&input));
+    }
+}
+
+#[test]
+fn a_texts_length_is_counted_in_characters_without_the_blanks_at_its_ends() {
+    let input = format!("2\n  {}a  \nb\n11\n", "…".repeat(199));
+    assert_eq!(testing::outcome::<egipt::Solver>(input.as_bytes(), usize::MAX), "1");
+}
+
+#[test]
+fn explains_the_first_fifty_texts() {
+    for (count, more) in [(50, None), (53, Some("and 3 more"))] {
+        let explanation =
+            testing::explanation::<egipt::Solver>(&format!("{count}\n{}11\n", "a\n".repeat(count)));
+        assert_eq!(explanation.lines().filter(|line| line.starts_with("`a`")).count(), 50);
+        assert_eq!(explanation.lines().map(str::trim).find(|line| line.starts_with("and")), more);
+    }
+}
+
+#[test]
+fn explains_numbers_wider_than_a_format_width_can_be() {
+    let explanation =
+        testing::explanation::<egipt::Solver>(&format!("2\n{}\n.\n10\n", "o".repeat(30_000)));
+    assert!(explanation.ends_with(&format!("The password is {}.\n", "1".repeat(90_000))));
 }

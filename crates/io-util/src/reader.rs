@@ -110,7 +110,11 @@ impl Reader<'_> {
     {
         if !limits.contains(&value) {
             let ((_, at), (least, most)) = (self.last, limits.into_inner());
-            self.warn(name, at, format_args!("{name} is {value}; the statement allows {least} to {most}"));
+            self.warn(
+                name,
+                at,
+                format_args!("{name} is {value}; the statement allows {least} to {most}"),
+            );
         }
     }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use criterion::{Criterion, Throughput};
 
 use crate::reference::{Reference, Rng};
-use crate::{read, Problem, Reader, Result};
+use crate::{read, Answer, Problem, Reader, Result};
 
 /// What `P` makes of `input` when it arrives in pieces of at most `piece` bytes: the answer, and
 /// a line for each warning, or else the error.
@@ -19,9 +19,19 @@ pub fn outcome<P: Problem>(input: &[u8], piece: usize) -> String {
     }
 }
 
-struct Pieces<'a> {
-    input: &'a [u8],
-    piece: usize,
+/// What `--explain` prints for an input that `P` accepts.
+pub fn explanation<P: Problem>(input: &str) -> String {
+    let mut text = Vec::new();
+    read(input.as_bytes(), P::solve).unwrap().answer.explain(&mut text).unwrap();
+    String::from_utf8(text).unwrap()
+}
+
+/// A source that gives its input a little at a time, as a pipe may.
+pub struct Pieces<'a> {
+    /// What is left to give.
+    pub input: &'a [u8],
+    /// The most bytes that one read gives.
+    pub piece: usize,
 }
 
 impl Read for Pieces<'_> {

@@ -20,10 +20,8 @@ pub(crate) fn number(input: &mut Reader) -> Result<Number> {
     while ascii.len() < count {
         // The last picture is left for `next_digit`, so that there is always one after the scan.
         let (before, bytes) = (ascii.len(), input.upcoming()?);
-        let length = match bytes.get(WIDTH) {
-            Some(b'\r') => crlf.scan(bytes, count - before - 1, &mut ascii),
-            _ => lf.scan(bytes, count - before - 1, &mut ascii),
-        };
+        let most = count - before - 1;
+        let length = lf.scan(bytes, most, &mut ascii) + crlf.scan(bytes, most, &mut ascii);
         input.advance(length, (ascii.len() - before) * HEIGHT);
         ascii.push(next_digit(input, Item::nth("digit", ascii.len() + 1, count))?.0);
     }

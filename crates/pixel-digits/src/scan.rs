@@ -49,3 +49,26 @@ impl<const SIZE: usize> Scanner<SIZE> {
         pixels.fold(0, |key, pixel| 2 * key + usize::from(pixel % 2))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check<const SIZE: usize>(line_end: &[u8]) {
+        let rows = GLYPHS.iter().flatten();
+        let bytes: Vec<u8> = rows.flat_map(|row| [row, line_end].concat()).collect();
+        let (scanner, mut ascii) = (Scanner::<SIZE>::new(line_end), b"7".to_vec());
+        assert_eq!(scanner.scan(&bytes, 10, &mut ascii), bytes.len());
+        assert_eq!(scanner.scan(&bytes, 2, &mut ascii), 2 * SIZE);
+        assert_eq!(ascii, b"7012345678901");
+        for byte in 0..=255 {
+            assert_eq!(scanner.scan(&[byte; SIZE], 1, &mut ascii), 0);
+        }
+    }
+
+    #[test]
+    fn takes_all_ten_pictures_and_no_filler() {
+        check::<80>(b"\n");
+        check::<88>(b"\r\n");
+    }
+}

@@ -124,3 +124,50 @@ unsafe fn load(bytes: &[u8]) -> __m256i {
     // SAFETY: slicing proves that 32 bytes are there, and this load needs no alignment.
     _mm256_loadu_si256(bytes[..LANES].as_ptr().cast())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{scan, Player};
+
+    fn check(bytes: &[u8], best: u16) {
+        let expected = scan::portable(bytes, best);
+        let in_reach = bytes.len().saturating_sub(4) / BLOCK;
+        let blocks =
+            if is_x86_feature_detected!("avx2") { in_reach.min(expected / LANES) } else { 0 };
+        assert_eq!(losers(bytes, best), blocks * LANES, "{best}: {}", bytes.escape_ascii());
+        assert_eq!(scan::fastest(bytes, best), expected, "{best}: {}", bytes.escape_ascii());
+    }
+
+    #[test]
+    fn matches_the_portable_scan_at_every_length_and_offset() {
+        for offset in 0..2 * LANES {
+            let bytes = " ".repeat(offset) + &"1100 9923 4521 ".repeat(LANES + 1);
+            (offset..=bytes.len()).for_each(|end| check(&bytes.as_bytes()[offset..end], 7921));
+        }
+    }
+
+    #[test]
+    fn matches_it_with_any_byte_in_any_place() {
+        for (place, byte) in
+            (0..2 * BLOCK).flat_map(|place| (0..=255).map(move |byte| (place, byte)))
+        {
+            let mut bytes = b"5511 ".repeat(2 * LANES + 1);
+            bytes[place] = byte;
+            check(&bytes, [40, 7921][place / BLOCK]);
+        }
+    }
+
+    #[test]
+    fn matches_it_for_every_player_just_above_and_below_the_best() {
+        for (index, id) in (1000..10_000).map(|id: u32| id.to_string().into_bytes()).enumerate() {
+            let Some(player) = Player::new(id[..].try_into().unwrap()) else { continue };
+            for lane in [index % LANES, (index + 1) % LANES] {
+                let mut bytes = b"1100 ".repeat(LANES + 1);
+                bytes[lane * RECORD..][..4].copy_from_slice(&id);
+                check(&bytes, player.power());
+                check(&bytes, player.power() - 1);
+            }
+        }
+    }
+}

@@ -52,3 +52,41 @@ fn broken_rule(id: &str) -> String {
         _ => "it must be four digits".to_string(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use io_util::reference::{Reference, Rng};
+
+    use crate::{scan, Solver};
+
+    /// The number of scans, and of the IDs that they took.
+    fn scanned(input: &str) -> (usize, usize) {
+        let totals = Cell::new((0, 0));
+        let scan = |bytes: &[u8], best| {
+            let ((scans, taken), losers) = (totals.get(), scan::fastest(bytes, best));
+            totals.set((scans + 1, taken + losers));
+            losers
+        };
+        io_util::read(input.as_bytes(), |input| super::winner(input, scan)).unwrap();
+        totals.get()
+    }
+
+    #[test]
+    fn the_scan_takes_nearly_all_of_a_tidy_input() {
+        for (shape, generate) in Solver::SHAPES {
+            let (_, taken) = scanned(&generate(&mut Rng::with_seed(0), Solver::LARGEST));
+            assert!(taken > 299_500, "{shape}: {taken}");
+        }
+    }
+
+    #[test]
+    fn scans_are_put_off_only_while_they_stop_at_once() {
+        assert_eq!(scanned(&format!("321\n{}", "1100\n".repeat(321))), (10, 0));
+        assert_eq!(
+            scanned(&format!("51\n1100\n{}", "1100 1100 1100 1100 1100\n".repeat(10))),
+            (10, 40)
+        );
+    }
+}

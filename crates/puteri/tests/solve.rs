@@ -1,5 +1,6 @@
 //! Property tests against the plain solution.
 
+use io_util::reference::Reference;
 use io_util::testing;
 
 #[test]
@@ -10,4 +11,46 @@ fn matches_the_plain_solution() {
 #[test]
 fn pieces_do_not_matter() {
     testing::assert_pieces_do_not_matter::<puteri::Solver>();
+}
+
+#[test]
+fn every_four_digit_string_is_judged_alike_by_the_scan_and_the_reader() {
+    let crowd = "1100 ".repeat(40);
+    let mut legal = 0;
+    for id in (0..10_000).map(|id| format!("{id:04}")) {
+        let input = format!("81\n{crowd}{id} {crowd}\n");
+        let outcome = testing::outcome::<puteri::Solver>(input.as_bytes(), usize::MAX);
+        if let [b'1'..=b'9', b'1'..=b'9', b'0'..=b'2', b'0'..=b'3'] = id.as_bytes() {
+            assert_eq!(outcome, puteri::Solver::plain(&input));
+            legal += 1;
+        } else {
+            assert!(
+                outcome.starts_with(&format!("2:201: ID 41 of 81 is `{id}`; its ")),
+                "{outcome}"
+            );
+        }
+    }
+    assert_eq!(legal, 972);
+}
+
+#[test]
+fn the_count_decides_where_the_ids_end() {
+    for (count, ids, outcome) in [
+        (100, 99, "2:496: expected ID 100 of 100, but the input ends after 99"),
+        (100, 200, "2:501: expected the input to end after ID 100 of 100, found `1100`"),
+        (300_001, 300_001, "1100\n1:1: the count is 300001; the statement allows 1 to 300000"),
+    ] {
+        let input = format!("{count}\n{}", "1100 ".repeat(ids));
+        assert_eq!(testing::outcome::<puteri::Solver>(input.as_bytes(), usize::MAX), outcome);
+    }
+}
+
+#[test]
+fn explains_the_winners_place_and_power() {
+    let input = format!("100\n{}5123 1100", "6200 ".repeat(98));
+    assert_eq!(
+        testing::explanation::<puteri::Solver>(&input),
+        "The winner is 5123, at place 99 in the list.\n\
+         Its power is (5 × 1 + 8)² = 169, and no earlier player's is as great.\n"
+    );
 }
