@@ -9,7 +9,7 @@ mod sum;
 use std::fmt::{self, Display};
 use std::ops::{Range, RangeInclusive};
 
-use io_util::{Problem, Reader, Result};
+use io_util::{quote, Problem, Reader, Result};
 
 /// Where the password lies in `product`: its longest run of odd digits, the leftmost of equals.
 /// The range is empty if no digit is odd. Takes linear time.
@@ -39,10 +39,7 @@ const MARKS: &str = " \".,;-?!";
 /// The password, and the steps that lead to it. It displays as the password.
 #[derive(Debug)]
 pub struct Password {
-    /// The first texts, one on each line, kept for `--explain`.
-    texts: String,
-    more_texts: usize,
-    sum: sum::Sum,
+    walls: read::Walls,
     year: u32,
     product: String,
     run: Range<usize>,
@@ -65,6 +62,13 @@ impl Problem for Solver {
     type Answer = Password;
 
     fn solve(input: &mut Reader) -> Result<Password> {
-        read::solve(input)
+        let (walls, year, at) = read::walls_and_year(input)?;
+        let product = walls.sum.times(year);
+        let run = password(&product);
+        if run.is_empty() {
+            let text = format!("the product {} has no odd digit, so no password", quote(&product));
+            return Err(at.error(text));
+        }
+        Ok(Password { walls, year, product, run })
     }
 }

@@ -9,11 +9,11 @@ pub(crate) struct Sum {
 
 impl Sum {
     /// Adds the number made of the ASCII codes of the letters in `text`.
-    pub(crate) fn add(&mut self, text: &[u8]) {
-        // Every byte writes its code, and only letters move on: there is no branch to mispredict.
+    pub(crate) fn add(&mut self, text: &str) {
+        // Every byte writes its entry, and only letters move on: there is no branch to mispredict.
         let mut digits = vec![0; 3 * text.len() + 1];
         let mut length = 0;
-        for &byte in text.iter().rev() {
+        for byte in text.bytes().rev() {
             let code = CODES[usize::from(byte)];
             digits[length..length + 4].copy_from_slice(&code);
             length += usize::from(code[3]);

@@ -43,51 +43,49 @@ fn execute<P: Problem>() -> Result<(), Failure> {
         }
     }
 
-    let judges_file = (P::USES_FILES && file.is_none()).then(|| [P::NAME, ".in"].concat());
-    let named = file.as_deref().filter(|&path| path != Path::new("-"));
-    let path = named.or(judges_file.as_deref().map(Path::new));
-    let opened = match path.map(|path| (path, File::open(path))) {
-        Some((path, Ok(file))) => Some((path, file)),
-        Some((path, Err(cause))) if named.is_some() || cause.kind() != ErrorKind::NotFound => {
-            return Err(cannot("read", path.display(), cause));
-        }
-        _ => None,
+    let by_convention = P::USES_FILES && file.is_none();
+    let default = if P::USES_FILES { format!("{}.in", P::NAME) } else { "-".to_string() };
+    let path = file.unwrap_or(default.into());
+    let mut opened = match (path != Path::new("-")).then(|| File::open(&path)) {
+        Some(Err(cause)) if by_convention && cause.kind() == ErrorKind::NotFound => None,
+        opened => opened.transpose().map_err(|cause| cannot("read", path.display(), cause))?,
     };
-    let from_judges_file = judges_file.is_some() && opened.is_some();
-    let answer = match opened {
-        Some((path, file)) => solve::<P>(path, file, strict, None)?,
-        None => solve::<P>(Path::new("<stdin>"), stdin(), strict, judges_file)?,
+    let answer = match &mut opened {
+        Some(file) => solve::<P>(&path, file, strict, false)?,
+        None => solve::<P>(Path::new("<stdin>"), &mut stdin(), strict, by_convention)?,
     };
 
+    let line = format!("{answer}\n");
     if explain {
         print(|out| answer.explain(out))
-    } else if from_judges_file && !strict {
-        let target = [P::NAME, ".out"].concat();
-        fs::write(&target, format!("{answer}\n"))
-            .map_err(|cause| cannot("write", &target, cause))?;
+    } else if by_convention && opened.is_some() && !strict {
+        let target = format!("{}.out", P::NAME);
+        fs::write(&target, line).map_err(|cause| cannot("write", &target, cause))?;
         if io::stderr().is_terminal() {
-            say(format_args!("read {}.in, wrote {answer} to {target}", P::NAME));
+            say(format_args!("read {}, wrote {answer} to {target}", path.display()));
         }
         Ok(())
     } else {
-        print(|out| out.write_all(format!("{answer}\n").as_bytes()))
+        print(|out| out.write_all(line.as_bytes()))
     }
 }
 
-/// Solves the input called `name`, which stands in for the `missing` file, and gives its messages.
+/// Solves the input called `name`, and gives its warnings or errors.
 fn solve<P: Problem>(
     name: &Path,
-    mut source: impl Read,
+    source: &mut dyn Read,
     strict: bool,
-    missing: Option<String>,
+    file_is_missing: bool,
 ) -> Result<P::Answer, Failure> {
     let report = |level: &str, Message { at, text }: Message| {
         say(format_args!("{}:{at}: {level}: {text}", name.display()));
     };
-    let outcome = read(&mut source as &mut dyn Read, |input| match missing {
-        Some(file) if input.is_at_end()? => Err(Position { line: 1, column: 1 }
-            .error(format!("there is no {file} in this folder, and standard input is empty"))),
-        _ => P::solve(input),
+    let outcome = read(source, |input| {
+        if file_is_missing && input.is_at_end()? {
+            let text = format!("there is no {}.in here, and standard input is empty", P::NAME);
+            return Err(Position::START.error(text));
+        }
+        P::solve(input)
     });
     let errors = match outcome {
         Ok(solved) if !strict || solved.warnings.is_empty() && solved.hazards.is_empty() => {

@@ -25,7 +25,7 @@ pub struct Message {
 }
 
 /// A place in the input. It displays as `LINE:COLUMN`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
     /// The line, counted from 1.
     pub line: usize,
@@ -34,6 +34,9 @@ pub struct Position {
 }
 
 impl Position {
+    /// Where every input starts.
+    pub const START: Self = Self { line: 1, column: 1 };
+
     /// The place that lies `columns` further along the line.
     pub fn right(self, columns: usize) -> Self {
         Self { column: self.column + columns, ..self }
@@ -68,6 +71,27 @@ impl Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Messages, of which only the first of each kind is kept.
+#[derive(Default)]
+pub(crate) struct Remarks {
+    kinds: Vec<&'static str>,
+    pub(crate) messages: Vec<Message>,
+}
+
+impl Remarks {
+    #[inline(always)]
+    pub(crate) fn add(&mut self, kind: &'static str, at: Position, text: impl Display) {
+        if !self.kinds.contains(&kind) {
+            self.kinds.push(kind);
+            self.messages.push(Message { at, text: text.to_string() });
+        }
+    }
+
+    pub(crate) fn add_non_ascii(&mut self, at: Position, found: &str) {
+        self.add("ASCII", at, format_args!("found {found}; test files should be plain ASCII"));
+    }
+}
 
 /// Puts input in backticks for a message, shortened and with invisible characters escaped.
 ///

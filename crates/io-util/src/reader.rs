@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use std::str;
 
 use crate::buffer::Buffer;
+use crate::message::Remarks;
 use crate::{quote, Error, Item, Message, Position, Result, Token};
 
 const LONGEST_KIB: usize = 64;
@@ -15,11 +16,10 @@ pub fn read<T>(
     source: impl Read,
     solve: impl FnOnce(&mut Reader) -> Result<T>,
 ) -> Result<Solved<T>> {
-    let at = Position { line: 1, column: 1 };
     let mut input = Reader {
         buffer: Buffer::new(source),
-        at,
-        last: ("its start".into(), at),
+        at: Position::START,
+        last: ("its start".into(), Position::START),
         commas_separate: false,
         warnings: Remarks::default(),
         hazards: Remarks::default(),
@@ -30,9 +30,8 @@ pub fn read<T>(
         let (last, _) = input.last;
         let extra = input.word("the extra word")?;
         let found = quote(extra.text());
-        return Err(extra
-            .at
-            .error(format!("expected the input to end after {last}, found {found}")));
+        let text = format!("expected the input to end after {last}, found {found}");
+        return Err(extra.at.error(text));
     }
     Ok(Solved { answer, warnings: input.warnings.messages, hazards: input.hazards.messages })
 }
@@ -52,12 +51,14 @@ pub struct Solved<T> {
 pub struct Reader<'a> {
     buffer: Buffer<'a>,
     at: Position,
+    /// The last token's name and place.
     last: (Item, Position),
     commas_separate: bool,
     warnings: Remarks,
     hazards: Remarks,
 }
 
+// A call that returns a token costs as much as finding it, so the usual path is always inlined.
 impl Reader<'_> {
     /// The next word, on this line or a later one.
     #[inline(always)]
@@ -69,6 +70,7 @@ impl Reader<'_> {
                 [b',' | b';', ..] => commas_separate,
                 _ => false,
             };
+            // Most words are numbers, and digits take one test instead of seven.
             let digits = bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
             (digits..bytes.len()).find(|&index| is_gap(&bytes[index..]))
         })
@@ -123,8 +125,8 @@ impl Reader<'_> {
     #[inline(always)]
     pub fn upcoming(&mut self) -> Result<&[u8]> {
         loop {
-            // Two bytes tell CRLF from CR, and a no-break space from other characters.
             let commas_separate = self.commas_separate;
+            // Two bytes tell CRLF from CR, and a no-break space (C2 A0) from other characters.
             match self.fill(2)? {
                 [b' ' | b'\t', ..] => self.advance(1, 0),
                 [b'\n', ..] => self.advance(1, 1),
@@ -154,11 +156,8 @@ impl Reader<'_> {
                 self.advance(1, 1);
             }
             b',' | b';' => {
-                self.warn(
-                    "comma",
-                    self.at,
-                    "found a comma or semicolon where the statement has a space",
-                );
+                let text = "found a comma or semicolon where the statement has a space";
+                self.warn("comma", self.at, text);
                 self.advance(1, 0);
             }
             _ => {
@@ -241,25 +240,4 @@ fn decode(bytes: &[u8], at: Position, hazards: &mut Remarks) -> Result<usize> {
     let ascii = text.bytes().take_while(u8::is_ascii).count();
     hazards.add_non_ascii(at.right(ascii), "a special character");
     Ok(text.chars().count())
-}
-
-/// Messages, of which only the first of each kind is kept.
-#[derive(Default)]
-struct Remarks {
-    kinds: Vec<&'static str>,
-    messages: Vec<Message>,
-}
-
-impl Remarks {
-    #[inline(always)]
-    fn add(&mut self, kind: &'static str, at: Position, text: impl Display) {
-        if !self.kinds.contains(&kind) {
-            self.kinds.push(kind);
-            self.messages.push(Message { at, text: text.to_string() });
-        }
-    }
-
-    fn add_non_ascii(&mut self, at: Position, found: &str) {
-        self.add("ASCII", at, format_args!("found {found}; test files should be plain ASCII"));
-    }
 }

@@ -20,6 +20,7 @@ pub struct Token<'a> {
 impl<'a> Token<'a> {
     /// The text as a string.
     pub fn text(&self) -> &'a str {
+        // The reader has checked the encoding.
         str::from_utf8(self.bytes).unwrap_or_default()
     }
 

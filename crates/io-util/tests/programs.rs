@@ -69,14 +69,26 @@ fn messages_name_the_place_and_set_the_status() {
     let mark = "found a byte order mark; test files should be plain ASCII";
     for (call, stdin, printed) in [
         ("files", "1 3", "0|3\n|"),
-        ("files", "\n", "1||<stdin>:1:1: error: there is no toy.in in this folder, and standard input is empty\n"),
+        (
+            "files",
+            "\n",
+            "1||<stdin>:1:1: error: there is no toy.in here, and standard input is empty\n",
+        ),
         ("streams", "", "1||<stdin>:1:1: error: expected the count, but the input ends\n"),
         ("streams", "2,3,4", &format!("0|7\n|<stdin>:1:2: warning: {comma}\n")),
         ("streams --strict", "2,3,4", &format!("1||<stdin>:1:2: error: {comma}\n")),
         ("streams", "\u{FEFF}1 3", "0|3\n|"),
         ("streams --strict", "\u{FEFF}1 3", &format!("1||<stdin>:1:1: error: {mark}\n")),
-        ("streams --strict", "\u{FEFF}1,3\u{A0}", &format!("1||<stdin>:1:1: error: {mark}\n<stdin>:1:2: error: {comma}\n")),
-        ("streams --strict", "1\r\n3\r", "1||<stdin>:2:2: error: found CR without LF; end lines in LF or CRLF\n"),
+        (
+            "streams --strict",
+            "\u{FEFF}1,3\u{A0}",
+            &format!("1||<stdin>:1:1: error: {mark}\n<stdin>:1:2: error: {comma}\n"),
+        ),
+        (
+            "streams --strict",
+            "1\r\n3\r",
+            "1||<stdin>:2:2: error: found CR without LF; end lines in LF or CRLF\n",
+        ),
     ] {
         assert_eq!(run(&mut Desk::with(&[]).command(call, stdin)), printed, "{call} {stdin:?}");
     }

@@ -12,10 +12,10 @@ const SHOWN: usize = 7;
 impl Answer for Number {
     fn explain(&self, out: &mut dyn Write) -> io::Result<()> {
         let shown = || self.ascii.iter().take(SHOWN).map(|ascii| usize::from(ascii - b'0'));
+        let pictures: Vec<_> = shown().map(|digit| GLYPHS[digit]).collect();
         for y in 0..HEIGHT {
-            let rows: Vec<_> =
-                shown().map(|digit| String::from_utf8_lossy(&GLYPHS[digit][y])).collect();
-            writeln!(out, "{}", rows.join("  "))?;
+            let rows: Vec<_> = pictures.iter().map(|picture| picture[y].as_slice()).collect();
+            writeln!(out, "{}", rows.join(&b"  "[..]).escape_ascii())?;
         }
         let labels: Vec<_> = shown().map(|digit| format!("{digit:^WIDTH$}")).collect();
         writeln!(out, "{}", labels.join("  ").trim_end())?;

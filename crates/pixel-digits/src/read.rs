@@ -31,7 +31,7 @@ pub(crate) fn number(input: &mut Reader) -> Result<Number> {
 /// The next picture's digit in ASCII, and where the picture starts.
 fn next_digit(input: &mut Reader, item: Item) -> Result<(u8, Position)> {
     let mut picture = [[0; WIDTH]; HEIGHT];
-    let mut starts = [Position { line: 1, column: 1 }; HEIGHT];
+    let mut starts = [Position::START; HEIGHT];
     for y in 0..HEIGHT {
         if y > 0 && input.is_at_end()? {
             let text = format!("the input ends after {y} of the {HEIGHT} rows of {item}");

@@ -10,7 +10,7 @@ use std::process::{self, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::os;
@@ -55,12 +55,17 @@ pub fn supervise(
     supervisor.arg(&report).arg("--").args(&solution.command).current_dir(folder);
     supervisor.stdin(stdin).stdout(File::create(stdout)?).stderr(File::create(stderr)?);
     let status = supervisor.status()?;
-    ensure!(status.success(), "the run failed ({status}): {}", fs::read_to_string(stderr)?.trim());
-    Ok(serde_json::from_slice(&fs::read(report)?)?)
+    ensure!(status.success(), "the process that watches the solution ended with {status}");
+    serde_json::from_slice::<Result<Usage, String>>(&fs::read(report)?)?.map_err(Error::msg)
 }
 
-/// The supervisor's side.
+/// The supervisor's side. Its streams are the solution's, so even its errors go in the report.
 pub fn run(args: Args) -> Result<()> {
+    let outcome = watch(&args).map_err(|error| format!("{error:#}"));
+    Ok(fs::write(args.report, serde_json::to_vec(&outcome)?)?)
+}
+
+fn watch(args: &Args) -> Result<Usage> {
     let rules: Rules = serde_json::from_str(&args.rules)?;
     // A solution that sleeps uses no CPU time. The margin is for a busy machine.
     let backstop = Duration::from_millis(2 * rules.time_limit_ms + 1000);
@@ -87,5 +92,5 @@ pub fn run(args: Args) -> Result<()> {
     let mut usage =
         Usage { status: status.code(), ending, stopped_after, cpu: Duration::ZERO, memory: 0 };
     os::finish(child.id(), &mut usage)?;
-    Ok(fs::write(args.report, serde_json::to_vec(&usage)?)?)
+    Ok(usage)
 }
