@@ -44,7 +44,12 @@ pub fn run(args: Args) -> Result<bool> {
     }
 
     let generator = Generator::new(&problem, &problem.build()?.reference)?;
-    let source = indent_with_tabs(&prettyplease::unparse(&flatten::program(&problem)?))?;
+    let formatted = prettyplease::unparse(&flatten::program(&problem)?);
+    let mut source = reindent(&formatted, "\t")?;
+    if source.len() > MOST_BYTES {
+        println!("leaving out the indentation, to save bytes");
+        source = reindent(&formatted, "")?;
+    }
     let [draft, program] = names.each_ref().map(|name| scratch.path().join(name));
     fs::write(&draft, &source)?;
     let solution = Solution::from_rust(&args.rustc, &draft, program, &["-O"])?;
@@ -77,8 +82,8 @@ pub fn run(args: Args) -> Result<bool> {
     Ok(is_proved)
 }
 
-/// Tabs save bytes. Lines that start inside a literal stay as they are.
-fn indent_with_tabs(source: &str) -> Result<String> {
+/// Indents with `step` instead of four spaces. Lines that start inside a literal stay as they are.
+fn reindent(source: &str, step: &str) -> Result<String> {
     let mut in_literal = HashSet::new();
     let mut streams = vec![syn::parse_str::<TokenStream>(source)?];
     while let Some(stream) = streams.pop() {
@@ -92,7 +97,7 @@ fn indent_with_tabs(source: &str) -> Result<String> {
     let indent = |(number, line): (usize, &str)| {
         let code =
             if in_literal.contains(&number) { line } else { line.trim_start_matches("    ") };
-        "\t".repeat((line.len() - code.len()) / 4) + code
+        step.repeat((line.len() - code.len()) / 4) + code
     };
     Ok((1..).zip(source.split_inclusive('\n')).map(indent).collect())
 }

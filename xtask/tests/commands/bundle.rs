@@ -89,7 +89,12 @@ fn tricky_code_keeps_its_meaning_and_loses_its_tests_and_comments() {
 fn what_cannot_be_flattened_or_proved_is_not_handed_over() {
     let workshop = Workshop::new();
     workshop.expect("bundle demo", 0, &[]);
-    let large = format!("pub const A: &str = \"{}\"; pub struct Solver", "a".repeat(30_000));
+    let padding =
+        |bytes| format!("pub const A: &str = \"{}\"; pub struct Solver", "a".repeat(bytes));
+    let (one_too_many, large) = (padding(30_001 - workshop.read(BUNDLE).len()), padding(30_000));
+    workshop.edit(LIB, "pub struct Solver", &one_too_many);
+    workshop.expect("bundle demo", 0, &["leaving out the indentation"]);
+    workshop.edit(LIB, &one_too_many, "pub struct Solver");
     for (file, old, new, status, cause) in [
         (LIB, r#""demo""#, r#"env!("CARGO_PKG_NAME")"#, 2, "`env!` depends on the machine"),
         (LIB, "use std::fmt", "extern crate io_util as other;\nuse std::fmt", 2, "`extern crate`"),
