@@ -5,7 +5,7 @@ mod toy;
 use std::io::{self, ErrorKind, Read};
 
 use io_util::testing::{self, Pieces};
-use io_util::{read, Reader, Result, Token};
+use io_util::{read, Problem, Reader, Result, Token};
 use toy::Toy;
 
 type Take = for<'a> fn(&'a mut Reader) -> Result<Token<'a>>;
@@ -108,6 +108,13 @@ fn an_interrupted_read_is_repeated_and_a_failed_one_is_no_refusal() {
     let source = |kind| b"1 2".chain(Fault(Some(kind))).chain(&b"3"[..]);
     assert_eq!(tokens(source(ErrorKind::Interrupted), WORD), "1:1 1|1:3 23");
     assert_eq!(tokens(source(ErrorKind::TimedOut), WORD), "timed out");
+}
+
+#[test]
+fn a_refusal_does_not_wait_for_more_input() {
+    let source = Pieces { input: b"1 x\n", piece: 1 }.chain(Fault(Some(ErrorKind::TimedOut)));
+    let error = read(source, Toy::<false>::solve).err().unwrap().to_string();
+    assert!(error.starts_with("1:3: number 1 of 1 is `x`"), "{error}");
 }
 
 #[test]
