@@ -1,6 +1,6 @@
 //! Property tests against the plain solution.
 
-use io_util::reference::Reference;
+use io_util::reference::{Reference, Rng};
 use io_util::testing;
 
 #[test]
@@ -43,4 +43,14 @@ fn explains_numbers_wider_than_a_format_width_can_be() {
     let explanation =
         testing::explanation::<egipt::Solver>(&format!("2\n{}\n.\n10\n", "o".repeat(30_000)));
     assert!(explanation.ends_with(&format!("The password is {}.\n", "1".repeat(90_000))));
+}
+
+#[test]
+fn generated_texts_grow_with_the_size_to_the_statements_limits() {
+    let lengths = |shape: usize, size| -> Vec<usize> {
+        let input = egipt::Solver::SHAPES[shape].1(&mut Rng::with_seed(0), size);
+        input.lines().skip(1).map(str::len).take(input.lines().count() - 2).collect()
+    };
+    assert_eq!(lengths(0, egipt::Solver::LARGEST), [200; 50]);
+    assert_eq!(lengths(3, 100), [20; 5]);
 }

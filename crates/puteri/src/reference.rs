@@ -84,3 +84,39 @@ fn input(ids: &[u32]) -> String {
 pub fn solve_portably(input: &mut Reader) -> Result<Winner> {
     read::winner(input, scan::portable)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    /// The place and ID of each of the strongest players, in an input of 2000.
+    fn strongest(shape: usize, seed: u64) -> Vec<(usize, u32)> {
+        let input = Solver::SHAPES[shape].1(&mut Rng::with_seed(seed), 2000);
+        let ids = input.split_whitespace().skip(1).map(|id| id.parse().unwrap());
+        let best = ids.clone().map(power).max().unwrap();
+        (1..).zip(ids).filter(|&(_, id)| power(id) == best).collect()
+    }
+
+    #[test]
+    fn the_winner_who_comes_last_has_no_equal() {
+        assert_eq!(strongest(0, 0), [(2000, 9823)]);
+    }
+
+    #[test]
+    fn tied_winners_differ_and_pair_the_powers_in_every_possible_way() {
+        let active =
+            |id: u32| (id.to_string()[2..].starts_with('2'), id.to_string().ends_with('3'));
+        let mut pairings = HashSet::new();
+        for seed in 0..100 {
+            let [(early, first), (late, second)] = strongest(2, seed)[..] else { panic!("{seed}") };
+            assert!(early <= 1000 && late > 1000 && first != second, "{seed}");
+            pairings.insert((active(first), active(second)));
+        }
+        let ids = legal_ids(|_| true);
+        let pairs = ids.iter().flat_map(|&a| ids.iter().map(move |&b| (a, b)));
+        let ties = pairs.filter(|&(a, b)| a != b && power(a) == power(b));
+        assert_eq!(pairings, ties.map(|(a, b)| (active(a), active(b))).collect());
+    }
+}
