@@ -3,24 +3,26 @@
 /// A sum of texts' numbers.
 #[derive(Debug, Default)]
 pub(crate) struct Sum {
-    /// The total of each decimal place, units first. 64 MiB of texts cannot overflow one.
+    /// For each decimal place, units first, the total of the codes that end there.
     columns: Vec<u32>,
+    /// The latest text's codes by place, kept so that `add` need not allocate.
+    codes: Vec<u8>,
 }
 
 impl Sum {
     /// Adds the number made of the ASCII codes of the letters in `text`.
     pub(crate) fn add(&mut self, text: &str) {
-        // Every byte writes its entry, and only letters move on: there is no branch to mispredict.
-        let mut digits = vec![0; 3 * text.len() + 1];
-        let mut length = 0;
+        self.codes.clear();
+        self.codes.resize(3 * text.len(), 0);
+        // Every byte is written, and only letters move on: there is no branch to mispredict.
+        let mut place = 0;
         for byte in text.bytes().rev() {
-            let code = CODES[usize::from(byte)];
-            digits[length..length + 4].copy_from_slice(&code);
-            length += usize::from(code[3]);
+            self.codes[place] = byte;
+            place += usize::from(WIDTHS[usize::from(byte)]);
         }
-        self.columns.resize(self.columns.len().max(length), 0);
-        for (column, &digit) in self.columns.iter_mut().zip(&digits[..length]) {
-            *column += u32::from(digit);
+        self.columns.resize(self.columns.len().max(place), 0);
+        for (column, &code) in self.columns.iter_mut().zip(&self.codes[..place]) {
+            *column += u32::from(code);
         }
     }
 
@@ -44,13 +46,26 @@ impl Sum {
     }
 }
 
-/// For each letter, the units, tens and hundreds of its code, then how many of those it needs.
-const CODES: [[u8; 4]; 256] = {
-    let mut codes = [[0; 4]; 256];
+/// How many digits each letter's code has. Other bytes take no place.
+const WIDTHS: [u8; 256] = {
+    let mut widths = [0; 256];
     let mut code = b'a';
     while code <= b'z' {
-        codes[code as usize] = [code % 10, code / 10 % 10, code / 100, 2 + code / 100];
+        widths[code as usize] = if code < 100 { 2 } else { 3 };
         code += 1;
     }
-    codes
+    widths
 };
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fullest_column_of_64_mib_does_not_overflow() {
+        let mut sum = Sum::default();
+        sum.add("z");
+        sum.columns[0] *= 1 << 25;
+        assert_eq!(sum.times(u32::MAX), ((122 << 25) * u128::from(u32::MAX)).to_string());
+    }
+}

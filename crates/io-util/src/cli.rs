@@ -46,7 +46,7 @@ fn execute<P: Problem>() -> Result<(), Failure> {
     let by_convention = P::USES_FILES && file.is_none();
     let default = if P::USES_FILES { format!("{}.in", P::NAME) } else { "-".to_string() };
     let path = file.unwrap_or(default.into());
-    let mut opened = match (path != Path::new("-")).then(|| File::open(&path)) {
+    let mut opened = match (path.as_os_str() != "-").then(|| File::open(&path)) {
         Some(Err(cause)) if by_convention && cause.kind() == ErrorKind::NotFound => None,
         opened => opened.transpose().map_err(|cause| cannot("read", path.display(), cause))?,
     };

@@ -1,9 +1,8 @@
 //! Checks 32 records at once. This is all the `unsafe` code in the solutions.
 //!
-//! A block of 32 five-byte records is five 32-byte vectors. As 5 and 32 share no factor, each of the
-//! 32 lanes starts a record in exactly one of the five, so blending them gathers the block's 32
-//! first digits. Doing the same a byte further on gathers the second digits in the same order, and
-//! so on. The rule then runs on whole columns.
+//! A block of 32 five-byte records is five 32-byte vectors. As 5 and 32 share no factor, the five
+//! bytes in any one lane are a first, a second, a third and a fourth digit, and a space. Blending
+//! sorts them into five columns, and the rule then runs on whole columns.
 //!
 //! There are no closures here: under rustc 1.78 they lose the AVX2 feature, and all the speed.
 #![allow(unsafe_code)]
@@ -48,14 +47,16 @@ unsafe fn losing_blocks(bytes: &[u8], best: u16) -> usize {
     let most_squared = splat(f32::from(best).sqrt() as u8);
 
     let mut blocks = 0;
-    // The last column's loads reach four bytes into the next block.
-    while let Some(block) = bytes[blocks * BLOCK..].first_chunk::<{ BLOCK + 4 }>() {
-        // A lane of `faults` becomes nonzero when its record is untidy, illegal or stronger.
-        let mut faults = _mm256_xor_si256(column(&block[4..]), splat(b' '));
-        let mut digits = [splat(0); 4];
-        for (index, (_, range)) in DIGITS.iter().enumerate() {
-            digits[index] = _mm256_sub_epi8(column(&block[index..]), splat(b'0'));
-            let above_least = _mm256_sub_epi8(digits[index], splat(*range.start()));
+    for block in bytes.chunks_exact(BLOCK) {
+        let [first, second, third, fourth, spaces] = columns(block);
+        // Each digit lies one lane further on than the one before it.
+        let mut digits = [first, rotate::<1>(second), rotate::<2>(third), rotate::<3>(fourth)];
+
+        // A lane of `faults` becomes nonzero when a record is untidy, illegal or stronger.
+        let mut faults = _mm256_xor_si256(spaces, splat(b' '));
+        for (digit, (_, range)) in digits.iter_mut().zip(&DIGITS) {
+            *digit = _mm256_sub_epi8(*digit, splat(b'0'));
+            let above_least = _mm256_sub_epi8(*digit, splat(*range.start()));
             faults = flag_above(faults, above_least, splat(range.end() - range.start()));
         }
 
@@ -74,27 +75,36 @@ unsafe fn losing_blocks(bytes: &[u8], best: u16) -> usize {
     blocks
 }
 
-/// Every fifth byte of a block, in a shuffled order that is always the same.
+/// Sorts a block's bytes by their place in a record. No byte leaves its lane.
 #[inline]
 #[target_feature(enable = "avx2")]
-unsafe fn column(block: &[u8]) -> __m256i {
-    let mut column = load(block);
-    for start in [LANES, 2 * LANES, 3 * LANES, 4 * LANES] {
-        let mask = load(&RECORD_STARTS[start..]);
-        column = _mm256_blendv_epi8(column, load(&block[start..]), mask);
+unsafe fn columns(block: &[u8]) -> [__m256i; RECORD] {
+    let mut columns = [splat(0); RECORD];
+    for start in (0..BLOCK).step_by(LANES) {
+        columns[start % RECORD] = load(&block[start..]);
     }
-    column
+    // Lane 0 is now sorted. Lane `n` must move `n % 5` columns on, in steps of 1, 2 and 4.
+    for bit in 0..3 {
+        // A blend looks only at the top bit of each byte in its mask.
+        let moves = _mm256_sllv_epi32(load(DISTANCES), _mm256_set1_epi32(7 - bit));
+        let before = columns;
+        for from in 0..RECORD {
+            let to = (from + (1 << bit)) % RECORD;
+            columns[to] = _mm256_blendv_epi8(before[to], before[from], moves);
+        }
+    }
+    columns
 }
 
-const RECORD_STARTS: [u8; BLOCK] = {
-    let mut mask = [0; BLOCK];
-    let mut index = 0;
-    while index < BLOCK {
-        mask[index] = 0xFF;
-        index += RECORD;
-    }
-    mask
-};
+/// Only the low three bits of these digits are used.
+const DISTANCES: &[u8; LANES] = b"01234012340123401234012340123401";
+
+/// Moves every byte back by `BY` lanes, the first ones round to the end.
+#[inline]
+#[target_feature(enable = "avx2")]
+unsafe fn rotate<const BY: i32>(lanes: __m256i) -> __m256i {
+    _mm256_alignr_epi8::<BY>(_mm256_permute2x128_si256::<1>(lanes, lanes), lanes)
+}
 
 /// Multiplies bytes. AVX2 multiplies only 16-bit lanes, so even and odd bytes go separately.
 #[inline]
@@ -132,9 +142,7 @@ mod tests {
 
     fn check(bytes: &[u8], best: u16) {
         let expected = scan::portable(bytes, best);
-        let in_reach = bytes.len().saturating_sub(4) / BLOCK;
-        let blocks =
-            if is_x86_feature_detected!("avx2") { in_reach.min(expected / LANES) } else { 0 };
+        let blocks = if is_x86_feature_detected!("avx2") { expected / LANES } else { 0 };
         assert_eq!(losers(bytes, best), blocks * LANES, "{best}: {}", bytes.escape_ascii());
         assert_eq!(scan::fastest(bytes, best), expected, "{best}: {}", bytes.escape_ascii());
     }
