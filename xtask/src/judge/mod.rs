@@ -14,7 +14,7 @@ use std::process::Stdio;
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use self::supervisor::Usage;
+use self::supervisor::{Stop, Usage};
 use crate::cases::{self, Case, Sort};
 use crate::solution::Solution;
 use crate::workspace::Problem;
@@ -122,13 +122,13 @@ fn broken_limit(problem: &Problem, run: &Run) -> Option<(Verdict, String)> {
             Verdict::OutputLimit,
             format!("wrote more than {} MB to {name}", rules.output_limit_mb),
         ))
-    } else if usage.memory > rules.memory_limit_mb << 20 {
+    } else if usage.stop == Some(Stop::Memory) || usage.memory > rules.memory_limit_mb << 20 {
         Some((Verdict::MemoryLimit, format!("used more than {} MB", rules.memory_limit_mb)))
     } else if usage.cpu.as_millis() > rules.time_limit_ms.into() {
         Some((Verdict::TimeLimit, format!("used more than {} ms of CPU time", rules.time_limit_ms)))
     } else {
-        let wall = usage.stopped_after?.as_secs_f64();
-        Some((Verdict::TimeLimit, format!("was still running after {wall:.1} s")))
+        let Stop::Wall(wall) = usage.stop? else { return None };
+        Some((Verdict::TimeLimit, format!("was still running after {:.1} s", wall.as_secs_f64())))
     }
 }
 

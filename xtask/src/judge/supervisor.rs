@@ -23,12 +23,19 @@ pub struct Usage {
     pub status: Option<i32>,
     /// How it ended, in words.
     pub ending: String,
-    /// The wall-clock time at which it had to be stopped.
-    pub stopped_after: Option<Duration>,
+    /// Why it had to be stopped.
+    pub stop: Option<Stop>,
     /// The CPU time of all its processes.
     pub cpu: Duration,
     /// The peak resident bytes of its largest process.
     pub memory: u64,
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize, PartialEq)]
+pub enum Stop {
+    Memory,
+    Wall(Duration),
+    JudgeGone,
 }
 
 #[derive(clap::Args)]
@@ -76,21 +83,21 @@ fn watch(args: &Args) -> Result<Usage> {
     })?;
 
     let started = Instant::now();
-    let mut stopped_after = None;
+    let mut stop = None;
     let status = loop {
         if let Some(status) = child.try_wait()? {
             break status;
         }
-        if started.elapsed() > backstop || os::must_stop(args.judge, rules) {
-            stopped_after = Some(started.elapsed());
+        let overdue = Some(started.elapsed()).filter(|&wall| wall > backstop);
+        stop = os::must_stop(args.judge, rules).or(overdue.map(Stop::Wall));
+        if stop.is_some() {
             child.kill()?;
             break child.wait()?;
         }
         thread::sleep(Duration::from_millis(1));
     };
     let ending = format!("ended with {status}");
-    let mut usage =
-        Usage { status: status.code(), ending, stopped_after, cpu: Duration::ZERO, memory: 0 };
+    let mut usage = Usage { status: status.code(), ending, stop, cpu: Duration::ZERO, memory: 0 };
     os::finish(child.id(), &mut usage)?;
     Ok(usage)
 }

@@ -12,7 +12,7 @@ use nix::sys::time::TimeValLike;
 use nix::sys::wait::{WaitPidFlag, waitpid};
 use nix::unistd::{Pid, setsid};
 
-use super::supervisor::Usage;
+use super::supervisor::{Stop, Usage};
 use crate::workspace::Rules;
 
 #[allow(unsafe_code)]
@@ -45,9 +45,12 @@ pub fn confine(solution: &mut Command, rules: Rules) -> Result<()> {
 
 /// Whether the judge is gone or a process has too much memory. Watching memory, where `/proc`
 /// allows it, gives `MLE`; limiting it would give a failed allocation that looks like any crash.
-pub fn must_stop(judge: u32, rules: Rules) -> bool {
+pub fn must_stop(judge: u32, rules: Rules) -> Option<Stop> {
     let too_large = |pid| resident_kib(pid).is_some_and(|kib| kib > rules.memory_limit_mb << 10);
-    parent_id() != judge || descendants(Pid::this()).into_iter().any(too_large)
+    if parent_id() != judge {
+        return Some(Stop::JudgeGone);
+    }
+    descendants(Pid::this()).into_iter().any(too_large).then_some(Stop::Memory)
 }
 
 /// Kills whatever the solution left behind, then measures it all.

@@ -4,15 +4,15 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::supervisor::Usage;
+use super::supervisor::{Stop, Usage};
 use crate::workspace::Rules;
 
 pub fn confine(_: &mut Command, _: Rules) -> Result<()> {
     Ok(())
 }
 
-pub fn must_stop(_judge: u32, _: Rules) -> bool {
-    false
+pub fn must_stop(_judge: u32, _: Rules) -> Option<Stop> {
+    None
 }
 
 pub fn finish(_solution: u32, _: &mut Usage) -> Result<()> {

@@ -64,6 +64,19 @@ fn each_failure_gets_its_verdict_and_a_short_explanation() {
 }
 
 #[test]
+fn memory_that_grows_slowly_is_always_mle() {
+    let workshop = workshop();
+    workshop.edit("crates/demo/Cargo.toml", "memory-limit-mb = 64", "memory-limit-mb = 8");
+    for case in 2..=20 {
+        workshop.write(format!("tests/{case}.in"), "3 4");
+        workshop.write(format!("tests/{case}.ok"), "7");
+    }
+    let body =
+        "for (;;) { *(volatile char *)malloc(4000) = 1; for (volatile int i = 0; i < 9999; i++); }";
+    judge_c(&workshop, body, 1, &["0/20  MLE 20"]);
+}
+
+#[test]
 fn a_flood_is_cut_off_before_the_judge_could_hold_it() {
     let body = r#"static char block[4096]; long total = 0, n; signal(SIGXFSZ, SIG_IGN);
         while (total < 200 << 20 && (n = write(1, block, sizeof block)) > 0) total += n;
