@@ -1,25 +1,19 @@
 //! The `cargo xtask` commands. `README.md` beside this crate's manifest is their manual.
 
-mod bench;
-mod bundle;
 mod cases;
-mod check;
-mod export;
-mod generator;
+mod commands;
 mod judge;
-mod new;
+mod project;
 mod report;
-mod solution;
-mod stress;
-mod terminal;
-mod workspace;
 
 use std::process::ExitCode;
 
 use anstream::eprintln;
 use clap::Parser;
 
-use crate::solution::CompileError;
+use crate::commands::{bench, bundle, check, export, new, stress};
+use crate::judge::solution::CompileError;
+use crate::report::terminal;
 
 /// Judges, stress-tests, bundles and times solutions
 #[derive(Parser)]
@@ -38,7 +32,7 @@ enum Command {
     /// Add a tiny working problem to edit
     New(new::Args),
     #[command(hide = true)]
-    Supervise(judge::supervisor::Args),
+    Supervise(judge::process::Args),
 }
 
 fn main() -> ExitCode {
@@ -49,7 +43,7 @@ fn main() -> ExitCode {
         Command::Bundle(args) => bundle::run(args),
         Command::Bench(args) => bench::run(args),
         Command::New(args) => new::run(args).map(|()| true),
-        Command::Supervise(args) => judge::supervisor::run(args).map(|()| true),
+        Command::Supervise(args) => judge::process::run(args).map(|()| true),
     };
     match all_well {
         Ok(true) => ExitCode::SUCCESS,

@@ -1,6 +1,6 @@
 //! Compares outputs word by word, as text: a long number is never rounded.
 
-use crate::terminal::printable;
+use crate::report::terminal::printable;
 
 /// Characters shown on each side of a difference.
 const CONTEXT: usize = 12;

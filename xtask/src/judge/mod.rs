@@ -1,10 +1,8 @@
 //! The one judge: runs a solution on a case in a fresh folder, under limits, and gives a verdict.
 
 pub mod compare;
-#[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(not(unix), path = "windows.rs")]
-mod os;
-pub mod supervisor;
+pub mod process;
+pub mod solution;
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -14,10 +12,10 @@ use std::process::Stdio;
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use self::supervisor::{Stop, Usage};
-use crate::cases::{self, Case, Sort};
-use crate::solution::Solution;
-use crate::workspace::Problem;
+use self::process::{Stop, Usage};
+use crate::cases::{self, Case, Kind};
+use crate::judge::solution::Solution;
+use crate::project::Problem;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -91,7 +89,7 @@ pub fn run(problem: &Problem, solution: &Solution, input: &Path) -> Result<Run> 
     std::io::copy(&mut original, &mut File::create(&copy)?)?;
     let stdin = if uses_files { Stdio::null() } else { File::open(&copy)?.into() };
 
-    let usage = supervisor::supervise(solution, problem.rules, &folder, stdin, &stdout, &stderr)?;
+    let usage = process::supervise(solution, problem.rules, &folder, stdin, &stdout, &stderr)?;
 
     let most = problem.rules.output_limit_mb << 20;
     let mut written = WalkDir::new(scratch.path()).into_iter().flatten();
@@ -134,7 +132,7 @@ fn broken_limit(problem: &Problem, run: &Run) -> Option<(Verdict, String)> {
 
 fn check_outcome(problem: &Problem, case: &Case, run: &Run) -> Result<(Verdict, String)> {
     let (name, status) = (&problem.name, run.usage.status);
-    let fault = if case.sort == Sort::Refused && matches!(status, Some(0 | 1)) {
+    let fault = if case.kind == Kind::Refused && matches!(status, Some(0 | 1)) {
         let refused = status == Some(1) && run.file.is_none() && run.stdout.is_empty();
         (!refused).then(|| "should refuse this input and write nothing".to_string())
     } else if status != Some(0) {

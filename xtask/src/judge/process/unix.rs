@@ -12,8 +12,8 @@ use nix::sys::time::TimeValLike;
 use nix::sys::wait::{WaitPidFlag, waitpid};
 use nix::unistd::{Pid, setsid};
 
-use super::supervisor::{Stop, Usage};
-use crate::workspace::Rules;
+use super::{Stop, Usage};
+use crate::project::Rules;
 
 #[allow(unsafe_code)]
 pub fn confine(solution: &mut Command, rules: Rules) -> Result<()> {

@@ -33,7 +33,7 @@ pub fn progress<T>(items: impl ExactSizeIterator<Item = T>) -> impl Iterator<Ite
 }
 
 /// A path as one would type it in the current folder.
-pub fn typed(path: &Path) -> String {
+pub fn shell_path(path: &Path) -> String {
     let here = env::current_dir().unwrap_or_default();
     let text = path.strip_prefix(here).unwrap_or(path).display().to_string();
     if text.chars().all(|character| character.is_alphanumeric() || r"/\:._-+".contains(character)) {

@@ -1,5 +1,9 @@
 //! Finds the problems through `cargo metadata`, and builds them.
 
+pub mod bundle;
+pub mod generator;
+pub mod snapshots;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::rc::Rc;
@@ -10,7 +14,7 @@ use cargo_metadata::{Message, Metadata, MetadataCommand, Package};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use crate::solution::{Solution, compile};
+use crate::judge::solution::{Solution, compile};
 
 /// A crate with a `[package.metadata.judge]` table.
 pub struct Problem {

@@ -6,12 +6,12 @@ use anstream::{print, println};
 use anyhow::Result;
 use fastrand::Rng;
 
-use crate::generator::Generator;
+use crate::judge::solution::Solution;
 use crate::judge::{Verdict, judge};
+use crate::project;
+use crate::project::generator::Generator;
 use crate::report::explain;
-use crate::solution::Solution;
-use crate::terminal::progress;
-use crate::workspace;
+use crate::report::terminal::progress;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<bool> {
-    let problem = workspace::problem(args.problem)?;
+    let problem = project::problem(args.problem)?;
     let (built, scratch) = (problem.build()?, problem.scratch()?);
     let generator = Generator::new(&problem, &built.reference)?;
     let solution = match &args.solution {

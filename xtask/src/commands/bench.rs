@@ -11,12 +11,12 @@ use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
 use crate::cases::Case;
-use crate::generator::{FIXTURE_SEED, Generator};
+use crate::judge::solution::{Solution, compile};
 use crate::judge::{Verdict, judge};
+use crate::project::generator::{FIXTURE_SEED, Generator};
+use crate::project::{self, Problem};
 use crate::report::explain;
-use crate::solution::{Solution, compile};
-use crate::terminal::progress;
-use crate::workspace::{self, Problem};
+use crate::report::terminal::progress;
 
 /// Judges link statically, and loading shared libraries would be a third of so short a run.
 const IS_STATIC: bool = cfg!(target_os = "linux");
@@ -38,7 +38,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<bool> {
-    let problems = workspace::problems(&args.problems)?;
+    let problems = project::problems(&args.problems)?;
     let has_cpp = Command::new("g++").arg("--version").output().is_ok();
     if !has_cpp {
         println!("g++ is not installed, so C++ is not timed");

@@ -7,9 +7,9 @@ use anstream::println;
 use anyhow::{Context, Result, ensure};
 
 use crate::cases::Case;
-use crate::generator::{FIXTURE_SEED, Generator};
-use crate::terminal::typed;
-use crate::workspace;
+use crate::project;
+use crate::project::generator::{FIXTURE_SEED, Generator};
+use crate::report::terminal::shell_path;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,8 +23,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let problem = workspace::problem(args.problem)?;
-    let folder = typed(&args.dir);
+    let problem = project::problem(args.problem)?;
+    let folder = shell_path(&args.dir);
     let is_occupied = fs::read_dir(&args.dir).is_ok_and(|mut entries| entries.next().is_some());
     ensure!(!is_occupied, "{folder} is not empty");
 
@@ -32,7 +32,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut pairs = Vec::new();
     for case in generator.fixtures(args.seed)?.into_iter().filter(Case::is_legal) {
         let answer =
-            case.answer.with_context(|| format!("{} has no answer", typed(&case.input)))?;
+            case.answer.with_context(|| format!("{} has no answer", shell_path(&case.input)))?;
         pairs.push((case.input.metadata()?.len(), case.input, answer));
     }
     pairs.sort_by_key(|&(size, ..)| size);

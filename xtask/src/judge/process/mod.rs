@@ -3,6 +3,10 @@
 //! A child starts with its parent's memory on its account, so the parent must be small. A process
 //! of its own can also clean up after the judge has been killed.
 
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(not(unix), path = "windows.rs")]
+mod os;
+
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -13,9 +17,8 @@ use std::{env, thread};
 use anyhow::{Context, Error, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::os;
-use crate::solution::Solution;
-use crate::workspace::Rules;
+use crate::judge::solution::Solution;
+use crate::project::Rules;
 
 #[derive(Deserialize, Serialize)]
 pub struct Usage {

@@ -1,20 +1,18 @@
 //! `check-fixtures`: judges a problem's crate, or other people's solutions.
 
-mod snapshots;
-
 use std::path::{Path, PathBuf};
 
 use anstream::{print, println};
 use anyhow::{Result, ensure};
 
-use self::snapshots::Transcripts;
 use crate::cases::{self, Case};
-use crate::generator::{FIXTURE_SEED, Generator};
 use crate::judge;
+use crate::judge::solution::{CompileError, Solution};
+use crate::project::generator::{FIXTURE_SEED, Generator};
+use crate::project::snapshots::Transcripts;
+use crate::project::{self, Built, Problem};
+use crate::report::terminal::{bad, shell_path};
 use crate::report::{Score, Totals, excerpt};
-use crate::solution::{CompileError, Solution};
-use crate::terminal::{bad, typed};
-use crate::workspace::{self, Built, Problem};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,7 +32,7 @@ pub fn run(args: Args) -> Result<bool> {
         args.problems.len() == 1 || args.solutions.is_empty() && args.tests.is_none(),
         "--solution and --tests take exactly one problem, named before them"
     );
-    let problems = workspace::problems(&args.problems)?;
+    let problems = project::problems(&args.problems)?;
     let width = problems.iter().map(|problem| problem.name.len()).max().unwrap_or(0);
     let mut totals = Totals::default();
     for problem in &problems {
@@ -77,7 +75,7 @@ fn check_archive(problem: &Problem, folder: &Path, totals: &mut Totals) -> Resul
         // A message starts with the name of the judge's copy of the input.
         let said = String::from_utf8_lossy(&run.stderr);
         for (_, message) in said.lines().filter_map(|line| line.split_once(':')) {
-            refusals += &format!("--strict refuses {}:{message}\n", typed(&case.input));
+            refusals += &format!("--strict refuses {}:{message}\n", shell_path(&case.input));
         }
         Ok(())
     })?;
@@ -99,10 +97,10 @@ fn check_files(problem: &Problem, args: &Args, totals: &mut Totals) -> Result<()
     let cases = totals.require_answers(cases);
 
     let files = &args.solutions;
-    let width = files.iter().map(|file| typed(file).chars().count()).max().unwrap_or(0);
+    let width = files.iter().map(|file| shell_path(file).chars().count()).max().unwrap_or(0);
     let is_class = files.len() > 1;
     for file in files {
-        let (label, scratch) = (format!("{:width$}", typed(file)), problem.scratch()?);
+        let (label, scratch) = (format!("{:width$}", shell_path(file)), problem.scratch()?);
         match Solution::from_file(file, scratch.path()) {
             Ok(solution) => {
                 let mut score = Score::of(problem, &solution, &cases, |_, _| Ok(()))?;

@@ -4,8 +4,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::supervisor::{Stop, Usage};
-use crate::workspace::Rules;
+use super::{Stop, Usage};
+use crate::project::Rules;
 
 pub fn confine(_: &mut Command, _: Rules) -> Result<()> {
     Ok(())

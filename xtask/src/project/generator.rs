@@ -7,8 +7,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use crate::cases::{self, Case, Sort};
-use crate::workspace::Problem;
+use crate::cases::{self, Case, Kind};
+use crate::project::Problem;
 
 /// The seed of the full-size fixtures.
 pub const FIXTURE_SEED: u64 = 1;
@@ -49,7 +49,7 @@ impl<'a> Generator<'a> {
             .with_context(|| format!("on shape {shape}, size {size}, seed {seed}"))?;
         Ok(Case {
             name: format!("{shape}-{size}"),
-            sort: Sort::Generated,
+            kind: Kind::Generated,
             input,
             answer: Some(answer),
         })

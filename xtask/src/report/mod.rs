@@ -1,5 +1,7 @@
 //! Judges a list of cases and tells the user how it went.
 
+pub mod terminal;
+
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::fs;
@@ -9,11 +11,11 @@ use std::time::Duration;
 use anstream::{print, println};
 use anyhow::Result;
 
-use crate::cases::{self, Case, Sort};
+use crate::cases::{self, Case, Kind};
+use crate::judge::solution::Solution;
 use crate::judge::{Judged, Run, Verdict, judge};
-use crate::solution::Solution;
-use crate::terminal::{bad, good, printable, progress, typed};
-use crate::workspace::Problem;
+use crate::project::Problem;
+use crate::report::terminal::{bad, good, printable, progress, shell_path};
 
 const MOST_TIMEOUTS: usize = 3;
 
@@ -42,7 +44,7 @@ impl Totals {
     /// Drops the cases that cannot be judged, and fails for each, and for being left with none.
     pub fn require_answers(&mut self, mut cases: Vec<Case>) -> Vec<Case> {
         for case in cases.extract_if(.., |case| case.lacks_answer()) {
-            let input = typed(&case.input);
+            let input = shell_path(&case.input);
             self.fail(&format!(
                 "{input} has no answer: its .ok, .ans, .sol or .out is missing or blank"
             ));
@@ -138,7 +140,7 @@ pub fn explain(
     judged: &Judged,
 ) -> Result<String> {
     let mut text = headline(case, judged);
-    let path = typed(&lasting_input(problem, case)?);
+    let path = shell_path(&lasting_input(problem, case)?);
     let input = String::from_utf8_lossy(&cases::read(&case.input)?).into_owned();
     if input.len() <= 500 && input.lines().count() <= 25 {
         text += &excerpt(&format!("input, from {path}"), input.lines());
@@ -165,7 +167,7 @@ pub fn excerpt<'a>(title: &str, lines: impl Iterator<Item = &'a str>) -> String 
 
 /// Where the input can be found after the run. A generated one is saved, with its answer.
 fn lasting_input(problem: &Problem, case: &Case) -> Result<PathBuf> {
-    let (Sort::Generated, Some(answer)) = (case.sort, &case.answer) else {
+    let (Kind::Generated, Some(answer)) = (case.kind, &case.answer) else {
         return Ok(case.input.clone());
     };
     let saved =

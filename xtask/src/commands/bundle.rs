@@ -1,11 +1,5 @@
 //! `bundle`: makes one file to submit, and proves it before handing it over.
 
-mod flatten;
-#[cfg(test)]
-mod memchr;
-mod rewrite;
-mod strip;
-
 use std::collections::HashSet;
 use std::env::consts::EXE_EXTENSION;
 use std::ffi::OsString;
@@ -16,11 +10,11 @@ use anstream::{print, println};
 use anyhow::Result;
 use proc_macro2::{TokenStream, TokenTree};
 
-use crate::generator::{FIXTURE_SEED, Generator};
+use crate::judge::solution::Solution;
+use crate::project::generator::{FIXTURE_SEED, Generator};
+use crate::project::{self, bundle::flatten};
+use crate::report::terminal::shell_path;
 use crate::report::{Score, Totals};
-use crate::solution::Solution;
-use crate::terminal::typed;
-use crate::workspace;
 
 /// Kilonova's limit on a source file.
 const MOST_BYTES: usize = 30_000;
@@ -35,7 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<bool> {
-    let problem = workspace::problem(args.problem)?;
+    let problem = project::problem(args.problem)?;
     let (folder, scratch) = (problem.target("bundle")?, problem.scratch()?);
     let names = ["rs", EXE_EXTENSION].map(|end| Path::new(&problem.name).with_extension(end));
     // An earlier bundle must not be mistaken for this one if this one fails.
@@ -75,7 +69,7 @@ pub fn run(args: Args) -> Result<bool> {
         }
         println!(
             "wrote {}: {} of {MOST_BYTES} bytes",
-            typed(&folder.join(&names[0])),
+            shell_path(&folder.join(&names[0])),
             source.len()
         );
     }

@@ -14,13 +14,13 @@ const ANSWER_EXTENSIONS: [&str; 4] = ["ok", "ans", "sol", "out"];
 
 pub struct Case {
     pub name: String,
-    pub sort: Sort,
+    pub kind: Kind,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Sort {
+pub enum Kind {
     /// Keeps to the statement, and so applies to every solution.
     Legal,
     /// Legal too, but made from a seed, in a folder that does not last.
@@ -31,11 +31,11 @@ pub enum Sort {
 
 impl Case {
     pub fn is_legal(&self) -> bool {
-        matches!(self.sort, Sort::Legal | Sort::Generated)
+        matches!(self.kind, Kind::Legal | Kind::Generated)
     }
 
     pub fn lacks_answer(&self) -> bool {
-        self.answer.is_none() && self.sort != Sort::Refused
+        self.answer.is_none() && self.kind != Kind::Refused
     }
 }
 
@@ -44,8 +44,8 @@ pub fn fixtures(folder: &Path) -> Result<Vec<Case>> {
     let mut cases = archive(folder)?;
     for case in &mut cases {
         match case.name.split_once('/') {
-            Some(("untidy", _)) => case.sort = Sort::Untidy,
-            Some(("refused", _)) => case.sort = Sort::Refused,
+            Some(("untidy", _)) => case.kind = Kind::Untidy,
+            Some(("refused", _)) => case.kind = Kind::Refused,
             _ => {}
         }
     }
@@ -82,7 +82,7 @@ pub fn archive(folder: &Path) -> Result<Vec<Case>> {
         };
         let name =
             input.strip_prefix(folder)?.with_extension("").to_string_lossy().replace('\\', "/");
-        cases.push(Case { name, sort: Sort::Legal, input: input.clone(), answer });
+        cases.push(Case { name, kind: Kind::Legal, input: input.clone(), answer });
     }
     cases.sort_by(|a, b| natord::compare(&a.name, &b.name));
     Ok(cases)

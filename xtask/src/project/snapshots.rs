@@ -5,11 +5,11 @@ use std::panic;
 
 use anyhow::Result;
 
-use crate::cases::{Case, Sort};
+use crate::cases::{Case, Kind};
+use crate::judge::solution::Solution;
 use crate::judge::{self, Run};
+use crate::project::Problem;
 use crate::report::Totals;
-use crate::solution::Solution;
-use crate::workspace::Problem;
 
 /// What a program printed on the cases that have snapshots, by the name of the snapshot.
 pub struct Transcripts<'a> {
@@ -25,12 +25,12 @@ impl<'a> Transcripts<'a> {
 
     /// Records a judged run and, where one tells more, a run with a flag.
     pub fn record(&mut self, case: &Case, run: &Run) -> Result<()> {
-        let (snapshot, flag) = match case.sort {
-            Sort::Legal if case.name.contains("example") => ("examples", Some("--explain")),
-            Sort::Untidy => ("untidy", Some("--strict")),
-            Sort::Refused => ("refused", None),
+        let (snapshot, flag) = match case.kind {
+            Kind::Legal if case.name.contains("example") => ("examples", Some("--explain")),
+            Kind::Untidy => ("untidy", Some("--strict")),
+            Kind::Refused => ("refused", None),
             // These print only what their `.out` holds, so adding one changes no snapshot.
-            Sort::Legal | Sort::Generated => return Ok(()),
+            Kind::Legal | Kind::Generated => return Ok(()),
         };
         let text = self.texts.entry(snapshot).or_default();
         *text += &transcript(&case.name, run);

@@ -12,7 +12,7 @@ use syn::{Expr, ExprLit, File, Item, ItemMod, Lit, parse_quote};
 
 use super::rewrite::Scope;
 use super::strip;
-use crate::workspace::Problem;
+use crate::project::Problem;
 
 pub fn program(problem: &Problem) -> Result<File> {
     let package = &problem.package;
@@ -35,9 +35,10 @@ pub fn program(problem: &Problem) -> Result<File> {
                 let library = library.with_context(|| format!("{name} is no plain library"))?;
                 (library.src_path.clone(), dependencies(member)?)
             }
-            None if name == "memchr" => {
-                (problem.workspace.workspace_root.join("xtask/src/bundle/memchr.rs"), Vec::new())
-            }
+            None if name == "memchr" => (
+                problem.workspace.workspace_root.join("xtask/src/project/bundle/memchr.rs"),
+                Vec::new(),
+            ),
             None => bail!(
                 "cannot bundle the dependency `{name}`: only crates of this workspace and memchr fit"
             ),
