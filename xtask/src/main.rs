@@ -5,25 +5,26 @@ mod commands;
 mod judge;
 mod project;
 mod report;
+mod scratch;
 
 use std::process::ExitCode;
 
 use anstream::eprintln;
 use clap::Parser;
 
-use crate::commands::{bench, bundle, check, export, new, stress};
-use crate::judge::solution::CompileError;
-use crate::report::terminal;
+use crate::commands::{CompileError, bench, bundle, check, export, grade, new, stress};
 
-/// Judges, stress-tests, bundles and times solutions
+/// Judges, grades, stress-tests, bundles and times solutions
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Command {
-    /// Judge solutions on the fixtures, or on a folder of tests
+    /// Judge solutions on the fixtures, or on a folder or zip of tests
     CheckFixtures(check::Args),
     /// Search generated inputs for a small one that a solution gets wrong
     Stress(stress::Args),
-    /// Write the legal fixtures as a test set in Kilonova's naming
+    /// Mark a class: a ranking, and a page of feedback for each pupil
+    Grade(grade::Args),
+    /// Write a problem's tests, points and statement as an archive for Kilonova
     Export(export::Args),
     /// Write a problem's program as one proven file to submit
     Bundle(bundle::Args),
@@ -32,24 +33,25 @@ enum Command {
     /// Add a tiny working problem to edit
     New(new::Args),
     #[command(hide = true)]
-    Supervise(judge::process::Args),
+    Supervise,
 }
 
 fn main() -> ExitCode {
     let all_well = match Command::parse() {
         Command::CheckFixtures(args) => check::run(args),
         Command::Stress(args) => stress::run(args),
+        Command::Grade(args) => grade::run(args).map(|()| true),
         Command::Export(args) => export::run(args).map(|()| true),
         Command::Bundle(args) => bundle::run(args),
         Command::Bench(args) => bench::run(args),
         Command::New(args) => new::run(args).map(|()| true),
-        Command::Supervise(args) => judge::process::run(args).map(|()| true),
+        Command::Supervise => judge::process::serve().map(|()| true),
     };
     match all_well {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(1),
         Err(error) => {
-            eprintln!("{} {error:#}", terminal::bad("error:"));
+            eprintln!("{} {error:#}", report::terminal::bad("error:"));
             ExitCode::from(if error.is::<CompileError>() { 1 } else { 2 })
         }
     }

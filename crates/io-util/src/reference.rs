@@ -7,51 +7,92 @@ pub use fastrand::Rng;
 
 use crate::Problem;
 
-/// What a solution is checked against. None of it is shipped.
+/// The name of a kind of input, and a function that makes one of a given size. Its inputs must be
+/// legal for every size from 1 to the largest, and still answerable at ten times that.
+pub type Shape = (&'static str, fn(&mut Rng, usize) -> String);
+
+/// The `NAME-reference` program. It needs nothing of the real solution, so that can live in `main.rs`.
+///
+/// | arguments | effect |
+/// | --- | --- |
+/// | none, or `plain` | solves plainly, on the standard streams |
+/// | `plain INPUT ANSWER` | the same, on those two files |
+/// | `shapes` | prints the largest size, then the name of each shape |
+/// | `plain-up-to` | prints the largest size that the plain solution is asked |
+/// | `SHAPE SIZE SEED INPUT ANSWER` | writes a generated input and, up to that size, its answer |
+pub struct Generator<'a> {
+    largest: usize,
+    shapes: &'a [Shape],
+    plain: fn(&str) -> String,
+    plain_up_to: usize,
+}
+
+impl<'a> Generator<'a> {
+    /// `largest` is the size of the largest legal input, in the unit that the `shapes` take.
+    pub fn new(largest: usize, shapes: &'a [Shape], plain: fn(&str) -> String) -> Self {
+        Self { largest, shapes, plain, plain_up_to: usize::MAX }
+    }
+
+    /// Spares a slow plain solution the inputs above `size`, which then have no answer.
+    pub fn plain_up_to(self, size: usize) -> Self {
+        Self { plain_up_to: size, ..self }
+    }
+
+    /// Does what the program's arguments ask.
+    pub fn run(self) -> Result<(), Box<dyn Error>> {
+        self.serve(&[])
+    }
+
+    fn serve(self, default: &[String]) -> Result<(), Box<dyn Error>> {
+        let answer = |input: &str| (self.plain)(input) + "\n";
+        let mut arguments: Vec<_> = env::args_os().skip(1).collect();
+        if arguments.is_empty() {
+            arguments =
+                ["plain".into()].into_iter().chain(default.iter().map(Into::into)).collect();
+        }
+        match &arguments[..] {
+            [command] if command == "plain" => print!("{}", answer(&io::read_to_string(io::stdin())?)),
+            [command, input_file, answer_file] if command == "plain" => {
+                fs::write(answer_file, answer(&fs::read_to_string(input_file)?))?;
+            }
+            [command] if command == "shapes" => {
+                println!("{}", self.largest);
+                self.shapes.iter().for_each(|(name, _)| println!("{name}"));
+            }
+            [command] if command == "plain-up-to" => println!("{}", self.plain_up_to),
+            [shape, size, seed, input_file, answer_file] => {
+                let (_, generate) = self.shapes.iter().find(|(name, _)| shape == *name).ok_or("no such shape")?;
+                let size = size.to_string_lossy().parse()?;
+                let input = generate(&mut Rng::with_seed(seed.to_string_lossy().parse()?), size);
+                fs::write(input_file, &input)?;
+                if size <= self.plain_up_to {
+                    fs::write(answer_file, answer(&input))?;
+                }
+            }
+            _ => return Err("arguments: none, `plain`, `shapes`, `plain-up-to`, or SHAPE SIZE SEED INPUT ANSWER".into()),
+        }
+        Ok(())
+    }
+}
+
+/// A [`Generator`]'s parts for a problem with a library, whose tests and benchmarks use them too.
+/// None of it is shipped.
 pub trait Reference: Problem {
     /// The size of the largest legal input, in the unit that the shapes take.
     const LARGEST: usize;
-    /// The kinds of input that can be generated. Each is a full-size fixture, and the first is the
-    /// main benchmark.
+    /// The largest size that the plain solution is asked, if it is slow.
+    const PLAIN_UP_TO: usize = usize::MAX;
+    /// The kinds of input that can be generated. Each is a fixture in every tier, and the first is
+    /// the main benchmark.
     const SHAPES: &'static [Shape];
 
     /// Solves a legal input in the most obvious way, sharing no logic with [`Problem::solve`].
     fn plain(input: &str) -> String;
 }
 
-/// The name of a kind of input, and a function that makes one of a given size. Its inputs must be
-/// legal for every size from 1 to [`Reference::LARGEST`], and still answerable at ten times that.
-pub type Shape = (&'static str, fn(&mut Rng, usize) -> String);
-
-/// Runs `P`'s reference as a program.
-///
-/// | arguments | effect |
-/// | --- | --- |
-/// | none | solves plainly, by the judge's convention |
-/// | `shapes` | prints the largest size, then the name of each shape |
-/// | `SHAPE SIZE SEED INPUT ANSWER` | writes a generated input and its answer to those two files |
+/// Runs `P`'s [`Generator`]. Without arguments, it solves plainly by the judge's convention.
 pub fn run<P: Reference>() -> Result<(), Box<dyn Error>> {
-    let answer = |input: &str| P::plain(input) + "\n";
-    let arguments: Vec<_> = env::args_os().skip(1).collect();
-    match &arguments[..] {
-        [] if P::USES_FILES => {
-            let input = fs::read_to_string(format!("{}.in", P::NAME))?;
-            fs::write(format!("{}.out", P::NAME), answer(&input))?;
-        }
-        [] => print!("{}", answer(&io::read_to_string(io::stdin())?)),
-        [command] if command == "shapes" => {
-            println!("{}", P::LARGEST);
-            P::SHAPES.iter().for_each(|(name, _)| println!("{name}"));
-        }
-        [shape, size, seed, input_file, answer_file] => {
-            let (_, generate) =
-                P::SHAPES.iter().find(|(name, _)| shape == *name).ok_or("no such shape")?;
-            let mut rng = Rng::with_seed(seed.to_string_lossy().parse()?);
-            let input = generate(&mut rng, size.to_string_lossy().parse()?);
-            fs::write(input_file, &input)?;
-            fs::write(answer_file, answer(&input))?;
-        }
-        _ => return Err("arguments: none, `shapes`, or SHAPE SIZE SEED INPUT ANSWER".into()),
-    }
-    Ok(())
+    let files = ["in", "out"].map(|end| format!("{}.{end}", P::NAME));
+    let generator = Generator::new(P::LARGEST, P::SHAPES, P::plain).plain_up_to(P::PLAIN_UP_TO);
+    generator.serve(if P::USES_FILES { &files } else { &[] })
 }

@@ -1,21 +1,29 @@
-//! Finds inputs and pairs them with their answers.
+//! Finds tests, with their answers, points and settings.
 
-use std::collections::HashMap;
-use std::fs;
+pub mod archive;
+pub mod class;
+mod layout;
+pub mod points;
+mod properties;
+pub mod settings;
+pub mod text;
+mod zip;
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use walkdir::WalkDir;
+use anyhow::{Context, Result};
 
-use crate::judge::compare;
+use self::points::Points;
+use self::settings::Settings;
 
-/// In order of preference: `.out` is often what somebody's program wrote.
-const ANSWER_EXTENSIONS: [&str; 4] = ["ok", "ans", "sol", "out"];
-
+#[derive(Clone)]
 pub struct Case {
     pub name: String,
     pub kind: Kind,
     pub input: PathBuf,
+    /// Only a refused case lacks one, and a generated case too large for the plain solution.
     pub answer: Option<PathBuf>,
 }
 
@@ -23,10 +31,25 @@ pub struct Case {
 pub enum Kind {
     /// Keeps to the statement, and so applies to every solution.
     Legal,
-    /// Legal too, but made from a seed, in a folder that does not last.
+    /// Legal too, but made from a seed.
     Generated,
     Untidy,
     Refused,
+}
+
+/// The tests that a solution is judged on.
+#[derive(Default)]
+pub struct Suite {
+    pub cases: Vec<Case>,
+    pub points: Option<Points>,
+    /// What the archive asks for, and the file that does.
+    pub settings: Option<(Settings, String)>,
+    /// Why each test that cannot be run cannot. Every one of them fails the run.
+    pub incomplete: Vec<String>,
+    /// Why the tests as a whole prove nothing.
+    pub fault: Option<&'static str>,
+    /// What was passed over, or looks odd.
+    pub notes: Vec<String>,
 }
 
 impl Case {
@@ -34,65 +57,58 @@ impl Case {
         matches!(self.kind, Kind::Legal | Kind::Generated)
     }
 
-    pub fn lacks_answer(&self) -> bool {
-        self.answer.is_none() && self.kind != Kind::Refused
+    /// Whether any output passes, so that only limits and crashes are checked.
+    pub fn is_unchecked(&self) -> bool {
+        self.kind == Kind::Generated && self.answer.is_none()
     }
-}
 
-/// The cases in a problem's fixtures, sorted by the folder that they are in.
-pub fn fixtures(folder: &Path) -> Result<Vec<Case>> {
-    let mut cases = archive(folder)?;
-    for case in &mut cases {
-        match case.name.split_once('/') {
-            Some(("untidy", _)) => case.kind = Kind::Untidy,
-            Some(("refused", _)) => case.kind = Kind::Refused,
-            _ => {}
+    /// Copies the case into `folder`, beside any other of its name, and returns the input's copy.
+    pub fn save(&self, folder: &Path) -> Result<PathBuf> {
+        fs::create_dir_all(folder)?;
+        let mut stem = self.name.replace('/', "-");
+        for copy in 2.. {
+            let input = folder.join(format!("{stem}.in"));
+            if !input.exists() || have_same_bytes(&input, &self.input)? {
+                break;
+            }
+            stem = format!("{}-again-{copy}", self.name.replace('/', "-"));
         }
+        let [input, answer] = ["in", "out"].map(|end| folder.join(format!("{stem}.{end}")));
+        copy(&self.input, &input)?;
+        self.answer.iter().try_for_each(|file| copy(file, &answer))?;
+        Ok(input)
     }
-    Ok(cases)
 }
 
-/// Every `X.in` at any depth under `folder`, in natural order.
-pub fn archive(folder: &Path) -> Result<Vec<Case>> {
-    ensure!(folder.is_dir(), "there is no folder {}", folder.display());
-    let mut files = Vec::new();
-    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
-        let entry = entry?;
-        // macOS adds a `._NAME` beside each file that it zips.
-        if entry.file_type().is_file() && !entry.file_name().as_encoded_bytes().starts_with(b"._") {
-            files.push(entry.into_path());
+/// Unlike `fs::copy`, this makes no read-only copy of a read-only test.
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    let mut copy = File::create(to).with_context(|| format!("cannot write {}", to.display()))?;
+    std::io::copy(&mut open(from)?, &mut copy)?;
+    Ok(())
+}
+
+pub fn open(file: &Path) -> Result<File> {
+    File::open(file).with_context(|| format!("cannot read {}", file.display()))
+}
+
+pub fn have_same_bytes(a: &Path, b: &Path) -> Result<bool> {
+    let (mut a, mut b) = (BufReader::new(open(a)?), BufReader::new(open(b)?));
+    loop {
+        let (left, right) = (a.fill_buf()?, b.fill_buf()?);
+        let length = left.len().min(right.len());
+        if length == 0 || left[..length] != right[..length] {
+            return Ok(left.is_empty() && right.is_empty());
         }
+        a.consume(length);
+        b.consume(length);
     }
-    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
-    let mut spellings: HashMap<String, Vec<&PathBuf>> = HashMap::new();
-    for file in &files {
-        spellings.entry(folded(file)).or_default().push(file);
-    }
-
-    let mut cases = Vec::new();
-    for input in files.iter().filter(|file| folded(file).ends_with(".in")) {
-        let named = |extension| spellings.get(&folded(&input.with_extension(extension)));
-        let candidates = ANSWER_EXTENSIONS.into_iter().filter_map(named).flatten();
-        // Where both `a.in` and `A.in` exist, each gets its own answer.
-        let answer = match candidates
-            .min_by_key(|file| file.with_extension("") != input.with_extension(""))
-        {
-            Some(&file) if !is_blank(file)? => Some(file.clone()),
-            _ => None,
-        };
-        let name =
-            input.strip_prefix(folder)?.with_extension("").to_string_lossy().replace('\\', "/");
-        cases.push(Case { name, kind: Kind::Legal, input: input.clone(), answer });
-    }
-    cases.sort_by(|a, b| natord::compare(&a.name, &b.name));
-    Ok(cases)
 }
 
-/// A blank answer would let a solution that prints nothing pass.
-fn is_blank(file: &Path) -> Result<bool> {
-    Ok(compare::words(&read(file)?).next().is_none())
-}
-
-pub fn read(file: &Path) -> Result<Vec<u8>> {
-    fs::read(file).with_context(|| format!("cannot read {}", file.display()))
+/// The first few of `names`, and how many more there are.
+pub fn some_of(names: &[String]) -> String {
+    const SHOWN: usize = 5;
+    match names.split_at_checked(SHOWN) {
+        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
 }

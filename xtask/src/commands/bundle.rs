@@ -1,97 +1,118 @@
 //! `bundle`: makes one file to submit, and proves it before handing it over.
 
-use std::collections::HashSet;
 use std::env::consts::EXE_EXTENSION;
 use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
+use std::path::PathBuf;
 
 use anstream::{print, println};
-use anyhow::Result;
-use proc_macro2::{TokenStream, TokenTree};
+use anyhow::{Context, Result, bail};
 
-use crate::judge::solution::Solution;
-use crate::project::generator::{FIXTURE_SEED, Generator};
-use crate::project::{self, bundle::flatten};
+use super::rules::Rules;
+use super::{Blame, Session, require};
+use crate::cases::{Case, archive, text};
+use crate::judge::Trial;
+use crate::judge::program::{Compiler, NotBuilt};
+use crate::project::Workspace;
+use crate::project::bundle::{self, Bundle};
+use crate::project::generator::FIXTURE_SEED;
 use crate::report::terminal::shell_path;
-use crate::report::{Score, Totals};
-
-/// Kilonova's limit on a source file.
-const MOST_BYTES: usize = 30_000;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The problem to bundle
     problem: String,
+    /// Write src/plain.rs instead, with its comments and a `main`
+    #[arg(long)]
+    plain: bool,
+    /// The judge's limit on a source file; the default is Kilonova's
+    #[arg(long, value_name = "N", default_value_t = 30_000)]
+    most_bytes: usize,
+    /// Prove it on the tests in this folder or zip, instead of the fixtures
+    #[arg(long, value_name = "DIR|ZIP")]
+    tests: Option<PathBuf>,
     /// The compiler to prove the bundle with
     #[arg(long, value_name = "PATH", default_value = "rustc")]
     rustc: OsString,
+    #[command(flatten)]
+    rules: Rules,
 }
 
 pub fn run(args: Args) -> Result<bool> {
-    let problem = project::problem(args.problem)?;
-    let (folder, scratch) = (problem.target("bundle")?, problem.scratch()?);
-    let names = ["rs", EXE_EXTENSION].map(|end| Path::new(&problem.name).with_extension(end));
+    args.rules.start_threads()?;
+    let workspace = Workspace::load()?;
+    let (problem, mut session) = (workspace.problem(&args.problem)?, Session::new(&workspace)?);
+    let name = format!("{}{}", problem.name, if args.plain { "-plain" } else { "" });
+    let [file, executable, draft] = ["rs", EXE_EXTENSION, "draft.rs"]
+        .map(|end| workspace.target().join("bundle").join(&name).with_extension(end));
     // An earlier bundle must not be mistaken for this one if this one fails.
-    for stale in names.iter().map(|name| folder.join(name)).filter(|path| path.exists()) {
-        fs::remove_file(stale)?;
-    }
+    [&file, &executable, &draft]
+        .into_iter()
+        .filter(|stale| stale.exists())
+        .try_for_each(fs::remove_file)?;
 
-    let generator = Generator::new(&problem, &problem.build()?.reference)?;
-    let formatted = prettyplease::unparse(&flatten::program(&problem)?);
-    let mut source = reindent(&formatted, "\t")?;
-    if source.len() > MOST_BYTES {
-        println!("leaving out the indentation, to save bytes");
-        source = reindent(&formatted, "")?;
-    }
-    let [draft, program] = names.each_ref().map(|name| scratch.path().join(name));
-    fs::write(&draft, &source)?;
-    let solution = Solution::from_rust(&args.rustc, &draft, program, &["-O"])?;
-    print!("{}", solution.warnings);
-
-    let mut totals = Totals::default();
-    let cases = totals.require_answers(generator.fixtures(FIXTURE_SEED)?);
-    Score::of(&problem, &solution, &cases, |_, _| Ok(()))?.print(
-        &problem,
-        &problem.name,
-        &mut totals,
-    );
-    if source.len() > MOST_BYTES {
-        totals.fail(&format!(
-            "the bundle has {} bytes, and a judge takes {MOST_BYTES}",
-            source.len()
-        ));
-    }
-    let is_proved = totals.finish();
-    if is_proved {
-        for name in &names {
-            fs::rename(scratch.path().join(name), folder.join(name))?;
+    let own = require(session.build(&problem, false)?, problem.name)?;
+    let Bundle { source, left_out, is_judge_only } = if args.plain {
+        let solution = text::read_string(&problem.path("src/plain.rs"))
+            .context("--plain needs src/plain.rs, with `pub fn solve(input: &str) -> String`")?;
+        let stack_mb = problem.declared(&own, session.scratch())?.unwrap_or_default().stack_mb;
+        Bundle {
+            source: bundle::plain(&solution, problem.files(), stack_mb),
+            left_out: &[],
+            is_judge_only: true,
         }
-        println!(
-            "wrote {}: {} of {MOST_BYTES} bytes",
-            shell_path(&folder.join(&names[0])),
-            source.len()
+    } else {
+        if let Some(checks) = own.remark {
+            bail!("cannot bundle {}: it {checks}", problem.name);
+        }
+        bundle::fit(&problem, args.most_bytes, &args.rustc, session.scratch())?
+    };
+    left_out.iter().for_each(|part| println!("leaving out {part}, to save bytes"));
+
+    workspace.folder("bundle")?;
+    fs::write(&draft, &source)?;
+    let built = Compiler { instead: Some(&args.rustc), ..Compiler::new(session.scratch()) }
+        .build(&draft)?;
+    if let Err(NotBuilt::Refused { said, .. }) = &built
+        && let Some(missing) = bundle::missing_from_memchr(said)
+    {
+        bail!("cannot bundle {}: {missing}", problem.name);
+    }
+    let program = require(built, &format!("the draft {}", shell_path(&draft)))?;
+    print!("{}", program.warnings);
+
+    let mut suite = match &args.tests {
+        Some(tests) => archive::read(tests, session.scratch())?,
+        None => archive::fixtures(&problem.fixtures())?,
+    };
+    if args.tests.is_none() {
+        suite.cases.extend(
+            session.tiers(&problem, FIXTURE_SEED)?.into_iter().flat_map(|(_, cases)| cases),
         );
     }
-    Ok(is_proved)
-}
-
-/// Indents with `step` instead of four spaces. Lines that start inside a literal stay as they are.
-fn reindent(source: &str, step: &str) -> Result<String> {
-    let mut in_literal = HashSet::new();
-    let mut streams = vec![syn::parse_str::<TokenStream>(source)?];
-    while let Some(stream) = streams.pop() {
-        for token in stream {
-            match token {
-                TokenTree::Group(group) => streams.push(group.stream()),
-                _ => in_literal.extend(token.span().start().line + 1..=token.span().end().line),
-            }
-        }
+    if args.plain && suite.cases.iter().any(Case::is_unchecked) {
+        session.note("the plain solution is proved only up to `plain_up_to`, and may be too slow for a judge".into());
+        suite.cases.retain(|case| !case.is_unchecked());
     }
-    let indent = |(number, line): (usize, &str)| {
-        let code =
-            if in_literal.contains(&number) { line } else { line.trim_start_matches("    ") };
-        step.repeat((line.len() - code.len()) / 4) + code
-    };
-    Ok((1..).zip(source.split_inclusive('\n')).map(indent).collect())
+    suite.cases.retain(|case| case.is_legal() || !is_judge_only);
+    let task = args.rules.task(&mut session, Some(&problem), &suite)?;
+    session.introduce(&task, &suite);
+    let mut trial = Trial::new(&task, &suite, Ok(program.clone()));
+    session.judge(std::slice::from_mut(&mut trial))?;
+    session.print_failures(&trial, Blame::Crate(&problem))?;
+    session.print_row(&name, &trial);
+    if source.len() > args.most_bytes {
+        session.fail(format!(
+            "the bundle has {} bytes, and a judge takes {}",
+            source.len(),
+            args.most_bytes
+        ));
+    }
+    let is_proved = session.finish();
+    if is_proved {
+        fs::rename(&program.command[0], executable)?;
+        fs::rename(draft, &file)?;
+        println!("wrote {}: {} of {} bytes", shell_path(&file), source.len(), args.most_bytes);
+    }
+    Ok(is_proved)
 }

@@ -42,7 +42,7 @@ pub fn run(Args { name }: Args) -> Result<()> {
         || syn::parse_str::<syn::Ident>(&identifier).is_err();
     ensure!(!is_reserved, "`{name}` is reserved by Rust, Cargo or this workspace");
 
-    let root = project::metadata()?.workspace_root.into_std_path_buf();
+    let root = project::Workspace::load()?.root().to_owned();
     let folders = ["crates", "fixtures"].map(|part| (part, root.join(part).join(&name)));
     let locked = fs::read_to_string(root.join("Cargo.lock")).unwrap_or_default().replace('-', "_");
     ensure!(

@@ -1,24 +1,27 @@
 //! `stress`: runs a solution against the plain one on ever larger generated inputs.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstream::{print, println};
 use anyhow::Result;
 use fastrand::Rng;
+use rayon::prelude::*;
 
-use crate::judge::solution::Solution;
-use crate::judge::{Verdict, judge};
-use crate::project;
-use crate::project::generator::Generator;
+use super::rules::Rules;
+use super::{Blame, Session, no_generator, require};
+use crate::cases::Suite;
+use crate::judge::{language, outcome, process};
+use crate::project::Workspace;
 use crate::report::explain;
-use crate::report::terminal::progress;
+use crate::report::terminal::{progress, shell_path};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The problem to test
     problem: String,
-    /// Test this instead of the problem's crate: .rs, .cpp, .c, .py or an executable
     #[arg(long, value_name = "FILE")]
+    #[arg(help = format!("Test this instead of the problem's crate: {}, or an executable", language::list()))]
     solution: Option<PathBuf>,
     /// Repeat the inputs of an earlier run [default: random]
     #[arg(long, value_name = "N")]
@@ -26,40 +29,74 @@ pub struct Args {
     /// How many inputs to try
     #[arg(long, value_name = "N", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
+    #[command(flatten)]
+    rules: Rules,
+    /// Catch bad memory use and overflow in C, C++ and Rust, with more time and memory
+    #[arg(long)]
+    sanitize: bool,
 }
 
 pub fn run(args: Args) -> Result<bool> {
-    let problem = project::problem(args.problem)?;
-    let (built, scratch) = (problem.build()?, problem.scratch()?);
-    let generator = Generator::new(&problem, &built.reference)?;
-    let solution = match &args.solution {
-        Some(file) => Solution::from_file(file, scratch.path())?,
-        None => built.program,
+    args.rules.start_threads()?;
+    let workspace = Workspace::load()?;
+    let (problem, mut session) = (workspace.problem(&args.problem)?, Session::new(&workspace)?);
+    let task = args.rules.task(&mut session, Some(&problem), &Suite::default())?;
+    process::shortcomings(task.limits).into_iter().for_each(|note| session.note(note));
+    let generator = session.generator(&problem)?.ok_or_else(|| no_generator(&problem))?;
+    let (built, name, blame) = match &args.solution {
+        Some(file) => (
+            session.compile(&[file], args.sanitize)?.remove(0),
+            shell_path(file),
+            Blame::Visitor(Some(&problem)),
+        ),
+        None => {
+            (session.build(&problem, args.sanitize)?, problem.name.into(), Blame::Crate(&problem))
+        }
     };
+    let program = require(built, &name)?;
     let (seed, runs) =
         (args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000)), args.runs as usize);
-    let mut rng = Rng::with_seed(seed);
 
     // Each round tries every shape. Most rounds are small, and the last has the full size.
     let shapes = generator.shapes.len();
     let last_round = (runs / shapes).max(2) - 1;
-    let mut failure = None;
-    for run in progress(0..runs) {
+    let size = |run: usize| {
         let done = ((run / shapes) as f64 / last_round as f64).min(1.0);
-        let size = (generator.largest as f64).powf(done.powf(1.5)).round() as usize;
-        let case = generator.case(&generator.shapes[run % shapes], size, rng.u64(..))?;
-        let judged = judge(&problem, &solution, &case)?;
-        if judged.verdict != Verdict::Accepted {
-            failure = Some((run + 1, explain(&problem, &solution, &case, &judged)?));
-            break;
+        (generator.largest as f64).powf(done.powf(1.5)).round() as usize
+    };
+    let (mut rng, has_failed, bar) =
+        (Rng::with_seed(seed), AtomicBool::new(false), progress("trying", runs));
+    // Runs start in order, so all those before a failure have started when it is found.
+    let started =
+        (0..runs).take_while(|_| !has_failed.load(Ordering::Relaxed)).map(|run| (run, rng.u64(..)));
+    let attempt = |run: usize, seed| {
+        let (case, folder) = generator.case(&generator.shapes[run % shapes], size(run), seed)?;
+        let outcome = outcome::judge(&task, &program, &case, session.scratch())?;
+        bar.inc(1);
+        anyhow::Ok(outcome.fault.is_some().then_some((case, outcome, folder)))
+    };
+    let failures =
+        started.par_bridge().filter_map(|(run, seed)| Some((run, attempt(run, seed).transpose()?)));
+    let first =
+        failures.inspect(|_| has_failed.store(true, Ordering::Relaxed)).min_by_key(|&(run, _)| run);
+    drop(bar);
+
+    let Some((run, failure)) = first else {
+        let unchecked = (0..runs).filter(|&run| size(run) > generator.plain_up_to).count();
+        println!("no difference on {} inputs, with --seed {seed}", runs - unchecked);
+        if unchecked > 0 {
+            println!(
+                "{unchecked} more, too large for the plain solution, were checked only for time, memory and crashes"
+            );
         }
-    }
-    let Some((run, explanation)) = failure else {
-        println!("no difference on {runs} inputs, with --seed {seed}");
         return Ok(true);
     };
-    print!("{explanation}");
-    println!("failed on input {run}; repeat it with --seed {seed} --runs {runs}");
-    println!("to keep it, copy its .in and .out into fixtures/{}/legal", problem.name);
+    let (case, outcome, _folder) = failure?;
+    print!("{}", explain::headline(&task, &program, &case, &outcome));
+    session.print_details(&program, &case, &outcome, blame)?;
+    println!("failed on input {}; repeat it with --seed {seed} --runs {runs}", run + 1);
+    if case.answer.is_some() {
+        println!("to keep it, copy its .in and .out into fixtures/{}/legal", problem.name);
+    }
     Ok(false)
 }

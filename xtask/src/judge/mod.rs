@@ -1,148 +1,130 @@
-//! The one judge: runs a solution on a case in a fresh folder, under limits, and gives a verdict.
+//! The one judge. Tasks and programs go in, and outcomes come out; nothing here prints.
 
+pub mod checker;
 pub mod compare;
+mod java;
+pub mod language;
+pub mod outcome;
 pub mod process;
-pub mod solution;
+pub mod program;
+pub mod run;
 
-use std::fs::{self, File};
-use std::io::Read;
 use std::path::Path;
-use std::process::Stdio;
+use std::sync::Mutex;
 
-use anyhow::{Context, Result};
-use walkdir::WalkDir;
+use anyhow::Result;
+use rayon::iter::{ParallelBridge, ParallelIterator};
 
-use self::process::{Stop, Usage};
-use crate::cases::{self, Case, Kind};
-use crate::judge::solution::Solution;
-use crate::project::Problem;
+use self::checker::Checker;
+use self::outcome::{Fault, Outcome, Verdict};
+use self::process::{Ending, Limits};
+use self::program::{Built, NotBuilt};
+use crate::cases::Suite;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
-    Accepted,
-    WrongAnswer,
-    TimeLimit,
-    MemoryLimit,
-    OutputLimit,
-    RuntimeError,
+/// Where no points are at stake, the cases after this many time-outs are skipped.
+const MOST_TIMEOUTS: usize = 3;
+/// The output limit where neither a manifest nor an answer suggests one.
+pub const UNKNOWN_OUTPUT: u64 = 64 << 20;
+
+/// What a solution must keep to.
+#[derive(Default)]
+pub struct Task {
+    /// The `NAME` of `NAME.in` and `NAME.out`, or none for the standard streams.
+    pub files: Option<String>,
+    pub limits: Limits,
+    pub checker: Checker,
 }
 
-impl Verdict {
-    pub fn code(self) -> &'static str {
-        match self {
-            Self::Accepted => "AC",
-            Self::WrongAnswer => "WA",
-            Self::TimeLimit => "TLE",
-            Self::MemoryLimit => "MLE",
-            Self::OutputLimit => "OLE",
-            Self::RuntimeError => "RE",
+/// One solution on one suite.
+pub struct Trial<'a> {
+    pub task: &'a Task,
+    pub suite: &'a Suite,
+    pub program: Built,
+    /// One for each of the first cases. The rest were skipped, or there is no program.
+    pub outcomes: Vec<Outcome>,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(task: &'a Task, suite: &'a Suite, program: Built) -> Self {
+        Self { task, suite, program, outcomes: Vec::new() }
+    }
+
+    pub fn passes(&self, case: usize) -> bool {
+        self.outcomes.get(case).is_some_and(|outcome| outcome.fault.is_none())
+    }
+
+    pub fn points(&self) -> Option<f64> {
+        Some(self.suite.points.as_ref()?.earned(|case| self.passes(case)))
+    }
+
+    pub fn first_failure(&self) -> Option<usize> {
+        self.outcomes.iter().position(|outcome| outcome.fault.is_some())
+    }
+
+    /// Makes the result the same whichever cases happened to run side by side.
+    fn settle(&mut self, mut done: Vec<(usize, Outcome)>) {
+        done.sort_unstable_by_key(|&(case, _)| case);
+        self.outcomes = done.into_iter().map(|(_, outcome)| outcome).collect();
+        let mut timeouts = (1..).zip(&self.outcomes).filter(|(_, outcome)| is_timeout(outcome));
+        if let (Some((length, _)), None) = (timeouts.nth(MOST_TIMEOUTS - 1), &self.suite.points) {
+            self.outcomes.truncate(length);
+        }
+        let Ok(program) = &self.program else { return };
+        let file = Path::new(&program.command[0]);
+        let has_vanished = file.is_absolute() && !file.exists();
+        let reason = self.outcomes.iter().find_map(|outcome| match outcome.fault.as_deref() {
+            _ if has_vanished => Some("it deleted itself".to_string()),
+            Some(Fault::Ended(Ending::NotStarted(cause))) => {
+                Some(format!("it cannot be started: {cause}"))
+            }
+            _ => None,
+        });
+        if let Some(reason) = reason {
+            (self.program, self.outcomes) = (Err(NotBuilt::Unusable(reason)), Vec::new());
         }
     }
 }
 
-/// What a solution did. No stream is kept beyond the output limit.
-pub struct Run {
-    pub usage: Usage,
-    pub stdout: Vec<u8>,
-    pub stderr: Vec<u8>,
-    /// `NAME.out`, if the problem uses files and the solution wrote it.
-    pub file: Option<Vec<u8>>,
-    /// The stream or file that passed the output limit.
-    flooded: Option<String>,
-}
-
-impl Run {
-    /// The answer, wherever it was put.
-    pub fn output(&self) -> &[u8] {
-        self.file.as_ref().unwrap_or(&self.stdout)
+/// Judges the cases of all the trials on all the threads, and calls `tick` after each.
+/// An error is the judge's or the checker's trouble: a solution's failure is an outcome.
+pub fn judge(trials: &mut [Trial], scratch: &Path, tick: impl Fn() + Sync) -> Result<()> {
+    #[derive(Default)]
+    struct Tally {
+        done: Vec<(usize, Outcome)>,
+        timeouts: usize,
+        first_failure: Option<usize>,
     }
-}
-
-pub struct Judged {
-    pub verdict: Verdict,
-    /// One line on what went wrong.
-    pub reason: String,
-    pub run: Run,
-}
-
-pub fn judge(problem: &Problem, solution: &Solution, case: &Case) -> Result<Judged> {
-    let run = run(problem, solution, &case.input)?;
-    let (verdict, reason) = match broken_limit(problem, &run) {
-        Some(broken) => broken,
-        None => check_outcome(problem, case, &run)?,
-    };
-    Ok(Judged { verdict, reason, run })
-}
-
-/// Runs a solution by the problem's convention. The streams are files, so no pipe can fill up.
-pub fn run(problem: &Problem, solution: &Solution, input: &Path) -> Result<Run> {
-    let scratch = problem.scratch()?;
-    let [folder, stdout, stderr] =
-        ["work", "standard output", "standard error"].map(|name| scratch.path().join(name));
-    fs::create_dir(&folder)?;
-    let uses_files = problem.rules.uses_files;
-    let copy =
-        if uses_files { &folder } else { scratch.path() }.join(format!("{}.in", problem.name));
-    // Not `fs::copy`, which would make a read-only test a read-only input.
-    let mut original =
-        File::open(input).with_context(|| format!("cannot read {}", input.display()))?;
-    std::io::copy(&mut original, &mut File::create(&copy)?)?;
-    let stdin = if uses_files { Stdio::null() } else { File::open(&copy)?.into() };
-
-    let usage = process::supervise(solution, problem.rules, &folder, stdin, &stdout, &stderr)?;
-
-    let most = problem.rules.output_limit_mb << 20;
-    let mut written = WalkDir::new(scratch.path()).into_iter().flatten();
-    let flooded = written.find(|entry| {
-        entry.path() != copy
-            && entry.metadata().is_ok_and(|file| file.is_file() && file.len() > most)
+    let tallies: Vec<Mutex<Tally>> = trials.iter().map(|_| Mutex::default()).collect();
+    let jobs = trials.iter().zip(&tallies).flat_map(|(trial, tally)| {
+        let is_wanted =
+            move |_: &_| trial.suite.points.is_some() || lock(tally).timeouts < MOST_TIMEOUTS;
+        let cases = trial.suite.cases.iter().enumerate().take_while(is_wanted);
+        cases.filter_map(move |case| Some((trial.task, trial.program.as_ref().ok()?, tally, case)))
     });
-    let read = |path: &Path| -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(most).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    };
-    let answer_file = copy.with_extension("out");
-    Ok(Run {
-        usage,
-        stdout: read(&stdout)?,
-        stderr: read(&stderr)?,
-        file: (uses_files && answer_file.is_file()).then(|| read(&answer_file).unwrap_or_default()),
-        flooded: flooded.map(|entry| entry.file_name().display().to_string()),
-    })
-}
-
-/// Limits come before the exit status, since passing one gets a solution killed.
-fn broken_limit(problem: &Problem, run: &Run) -> Option<(Verdict, String)> {
-    let (rules, usage) = (problem.rules, &run.usage);
-    if let Some(name) = &run.flooded {
-        Some((
-            Verdict::OutputLimit,
-            format!("wrote more than {} MB to {name}", rules.output_limit_mb),
-        ))
-    } else if usage.stop == Some(Stop::Memory) || usage.memory > rules.memory_limit_mb << 20 {
-        Some((Verdict::MemoryLimit, format!("used more than {} MB", rules.memory_limit_mb)))
-    } else if usage.cpu.as_millis() > rules.time_limit_ms.into() {
-        Some((Verdict::TimeLimit, format!("used more than {} ms of CPU time", rules.time_limit_ms)))
-    } else {
-        let Stop::Wall(wall) = usage.stop? else { return None };
-        Some((Verdict::TimeLimit, format!("was still running after {:.1} s", wall.as_secs_f64())))
+    jobs.par_bridge().try_for_each(|(task, program, tally, (index, case))| {
+        let mut outcome = outcome::judge(task, program, case, scratch)?;
+        let mut tally = lock(tally);
+        tally.timeouts += usize::from(is_timeout(&outcome));
+        // Only the first failure is explained, so memory need not grow with the others.
+        if outcome.fault.is_some() && tally.first_failure.is_none_or(|first| index < first) {
+            tally.first_failure = Some(index);
+        } else {
+            outcome.stderr = Box::default();
+        }
+        tally.done.push((index, outcome));
+        tick();
+        anyhow::Ok(())
+    })?;
+    for (trial, tally) in trials.iter_mut().zip(&tallies) {
+        trial.settle(std::mem::take(&mut lock(tally).done));
     }
+    Ok(())
 }
 
-fn check_outcome(problem: &Problem, case: &Case, run: &Run) -> Result<(Verdict, String)> {
-    let (name, status) = (&problem.name, run.usage.status);
-    let fault = if case.kind == Kind::Refused && matches!(status, Some(0 | 1)) {
-        let refused = status == Some(1) && run.file.is_none() && run.stdout.is_empty();
-        (!refused).then(|| "should refuse this input and write nothing".to_string())
-    } else if status != Some(0) {
-        return Ok((Verdict::RuntimeError, run.usage.ending.clone()));
-    } else if problem.rules.uses_files && run.file.as_ref().is_none_or(Vec::is_empty) {
-        let did = if run.stdout.is_empty() { "wrote nothing" } else { "printed its answer" };
-        Some(format!("{did}; this problem reads {name}.in and writes {name}.out"))
-    } else {
-        let answer = case.answer.as_ref().context("the case has no answer")?;
-        compare::difference(&cases::read(answer)?, run.output())
-    };
-    Ok(fault.map_or((Verdict::Accepted, String::new()), |reason| (Verdict::WrongAnswer, reason)))
+fn is_timeout(outcome: &Outcome) -> bool {
+    outcome.verdict() == Verdict::TimeLimit
+}
+
+fn lock<T>(shared: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    shared.lock().expect("no thread panics while it counts")
 }

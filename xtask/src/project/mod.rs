@@ -1,132 +1,133 @@
-//! Finds the problems through `cargo metadata`, and builds them.
+//! All that knows Cargo. This file finds the problems, through `cargo metadata`.
 
+pub mod build;
 pub mod bundle;
 pub mod generator;
 pub mod snapshots;
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::rc::Rc;
-use std::{env, fs};
 
-use anyhow::{Context, Result};
-use cargo_metadata::{Message, Metadata, MetadataCommand, Package};
-use serde::{Deserialize, Serialize};
-use tempfile::TempDir;
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::{Metadata, MetadataCommand, Package};
+use serde::Deserialize;
 
-use crate::judge::solution::{Solution, compile};
+use crate::cases::settings::{self, Settings};
+
+pub struct Workspace(Metadata);
 
 /// A crate with a `[package.metadata.judge]` table.
-pub struct Problem {
-    pub name: String,
-    pub rules: Rules,
-    pub package: Package,
-    pub workspace: Rc<Metadata>,
+pub struct Problem<'a> {
+    pub name: &'a str,
+    pub settings: Settings,
+    pub output_limit: Option<u64>,
+    pub tolerance: Option<f64>,
+    pub checker: Option<PathBuf>,
+    pub package: &'a Package,
+    pub workspace: &'a Workspace,
 }
 
-#[derive(Clone, Copy, Deserialize, Serialize)]
+/// The table as it is written.
+#[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Rules {
-    pub uses_files: bool,
-    pub time_limit_ms: u64,
-    pub memory_limit_mb: u64,
-    pub output_limit_mb: u64,
+struct Table {
+    uses_files: Option<bool>,
+    files: Option<String>,
+    time_limit_ms: Option<f64>,
+    memory_limit_mb: Option<f64>,
+    output_limit_mb: Option<f64>,
+    tolerance: Option<f64>,
+    checker: Option<PathBuf>,
 }
 
-/// A problem's two programs.
-pub struct Built {
-    pub program: Solution,
-    pub reference: PathBuf,
-}
+impl Workspace {
+    pub fn load() -> Result<Self> {
+        MetadataCommand::new().no_deps().exec().map(Self).context("cannot read the workspace")
+    }
 
-pub fn metadata() -> Result<Metadata> {
-    MetadataCommand::new().no_deps().exec().context("cannot read the workspace")
-}
+    pub fn root(&self) -> &Path {
+        self.0.workspace_root.as_ref()
+    }
 
-/// The problems with these names, or all of them for no names.
-pub fn problems(names: &[String]) -> Result<Vec<Problem>> {
-    let workspace = Rc::new(metadata()?);
-    let mut all: Vec<_> = workspace
-        .packages
-        .iter()
-        .filter(|package| package.metadata.get("judge").is_some())
-        .collect();
-    all.sort_by_key(|package| &package.name);
-    let known: Vec<_> = all.iter().map(|package| package.name.to_string()).collect();
-    let load = |name: &String| {
-        let &package = (all.iter().find(|package| *package.name == *name)).with_context(|| {
-            format!("no problem is called `{name}`; there are {}", known.join(", "))
+    pub fn target(&self) -> &Path {
+        self.0.target_directory.as_ref()
+    }
+
+    /// A folder under `target`, created if need be.
+    pub fn folder(&self, relative: &str) -> Result<PathBuf> {
+        let folder = self.target().join(relative);
+        fs::create_dir_all(&folder)
+            .with_context(|| format!("cannot create {}", folder.display()))?;
+        Ok(folder)
+    }
+
+    pub fn problem_names(&self) -> Vec<String> {
+        let problems =
+            self.0.packages.iter().filter(|package| package.metadata.get("judge").is_some());
+        let mut names: Vec<_> = problems.map(|package| package.name.to_string()).collect();
+        names.sort();
+        names
+    }
+
+    /// The problems with these names, or all of them for no names.
+    pub fn problems(&self, names: &[String]) -> Result<Vec<Problem<'_>>> {
+        let all = self.problem_names();
+        if names.is_empty() { &all } else { names }.iter().map(|name| self.problem(name)).collect()
+    }
+
+    pub fn problem(&self, name: &str) -> Result<Problem<'_>> {
+        let mut packages = self.0.packages.iter();
+        let package = packages
+            .find(|package| package.name == name && package.metadata.get("judge").is_some());
+        let package = package.with_context(|| {
+            format!("no problem is called `{name}`; there are {}", self.problem_names().join(", "))
         })?;
-        let rules = Rules::deserialize(&package.metadata["judge"])
-            .with_context(|| format!("in [package.metadata.judge] of {}", package.manifest_path))?;
-        Ok(Problem {
-            name: name.clone(),
-            rules,
-            package: package.clone(),
-            workspace: workspace.clone(),
+        Problem::new(package, self)
+            .with_context(|| format!("in [package.metadata.judge] of {}", package.manifest_path))
+    }
+}
+
+impl<'a> Problem<'a> {
+    fn new(package: &'a Package, workspace: &'a Workspace) -> Result<Self> {
+        let table = Table::deserialize(&package.metadata["judge"])?;
+        ensure!(
+            table.tolerance.is_none() || table.checker.is_none(),
+            "give `tolerance` or `checker`, not both"
+        );
+        ensure!(
+            table.files.is_none() || table.uses_files != Some(false),
+            "`files` needs `uses-files = true`"
+        );
+        let settings = Settings {
+            time: table.time_limit_ms.map(settings::time_limit).transpose()?,
+            memory: table.memory_limit_mb.map(settings::size_limit).transpose()?,
+            uses_files: table.uses_files.or(Some(table.files.is_some())),
+            stem: Some(settings::stem(table.files.as_deref().unwrap_or(&package.name))?),
+        };
+        Ok(Self {
+            name: &package.name,
+            settings,
+            output_limit: table.output_limit_mb.map(settings::size_limit).transpose()?,
+            tolerance: table.tolerance.map(settings::tolerance).transpose()?,
+            checker: table
+                .checker
+                .map(|file| package.manifest_path.as_std_path().with_file_name("").join(file)),
+            package,
+            workspace,
         })
-    };
-    if names.is_empty() { &known } else { names }.iter().map(load).collect()
-}
+    }
 
-pub fn problem(name: String) -> Result<Problem> {
-    Ok(problems(&[name])?.remove(0))
-}
+    /// The `NAME` of `NAME.in`, if the manifest says that the problem uses files.
+    pub fn files(&self) -> Option<&str> {
+        self.settings.stem.as_deref().filter(|_| self.settings.uses_files == Some(true))
+    }
 
-impl Problem {
     /// A path inside the problem's crate.
     pub fn path(&self, relative: &str) -> PathBuf {
         self.package.manifest_path.with_file_name(relative).into()
     }
 
     pub fn fixtures(&self) -> PathBuf {
-        self.workspace.workspace_root.join("fixtures").join(&self.name).into()
-    }
-
-    /// A folder under `target`, created if need be.
-    pub fn target(&self, relative: impl AsRef<Path>) -> Result<PathBuf> {
-        let folder = self.workspace.target_directory.as_std_path().join(relative);
-        fs::create_dir_all(&folder)
-            .with_context(|| format!("cannot create {}", folder.display()))?;
-        Ok(folder)
-    }
-
-    /// A fresh folder that is deleted when dropped, or by `cargo clean` after a Ctrl-C.
-    pub fn scratch(&self) -> Result<TempDir> {
-        Ok(TempDir::new_in(self.target("tmp")?)?)
-    }
-
-    pub fn build(&self) -> Result<Built> {
-        self.build_with(|cargo| cargo)
-    }
-
-    /// Builds this crate alone, so that a broken one does not stop the others.
-    pub fn build_with(&self, adjust: impl FnOnce(&mut Command) -> &mut Command) -> Result<Built> {
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-        cargo.args([
-            "build",
-            "--quiet",
-            "--release",
-            "--features=reference",
-            "--package",
-            &self.name,
-        ]);
-        let output = compile(adjust(cargo.arg("--message-format=json-render-diagnostics")))?;
-        let executable = |name: &str| {
-            let found =
-                Message::parse_stream(&output.stdout[..]).find_map(|message| match message {
-                    Ok(Message::CompilerArtifact(built)) if built.target.name == name => {
-                        built.executable
-                    }
-                    _ => None,
-                });
-            found
-                .map(PathBuf::from)
-                .with_context(|| format!("{} has no binary `{name}`", self.name))
-        };
-        Ok(Built {
-            program: Solution::compiled(executable(&self.name)?, &output),
-            reference: executable(&format!("{}-reference", self.name))?,
-        })
+        self.workspace.root().join("fixtures").join(self.name)
     }
 }

@@ -1,69 +1,71 @@
 //! Holds what a crate's program prints against its insta snapshots.
 
-use std::collections::HashMap;
 use std::panic;
+use std::path::Path;
 
 use anyhow::Result;
+use rayon::prelude::*;
 
+use super::Problem;
 use crate::cases::{Case, Kind};
-use crate::judge::solution::Solution;
-use crate::judge::{self, Run};
-use crate::project::Problem;
-use crate::report::Totals;
+use crate::judge::Task;
+use crate::judge::program::Program;
+use crate::judge::run::run;
 
-/// What a program printed on the cases that have snapshots, by the name of the snapshot.
-pub struct Transcripts<'a> {
-    problem: &'a Problem,
-    program: &'a Solution,
-    texts: HashMap<&'static str, String>,
-}
+/// Each snapshot's name, the cases that it holds, and the flag of a second run that tells more.
+/// Other cases print only what their `.out` holds, so adding one changes no snapshot.
+type Snapshot = (&'static str, fn(&Case) -> bool, Option<&'static str>);
+const SNAPSHOTS: [Snapshot; 3] = [
+    (
+        "examples",
+        |case| case.kind == Kind::Legal && case.name.contains("example"),
+        Some("--explain"),
+    ),
+    ("untidy", |case| case.kind == Kind::Untidy, Some("--strict")),
+    ("refused", |case| case.kind == Kind::Refused, None),
+];
 
-impl<'a> Transcripts<'a> {
-    pub fn new(problem: &'a Problem, program: &'a Solution) -> Self {
-        Self { problem, program, texts: HashMap::new() }
-    }
-
-    /// Records a judged run and, where one tells more, a run with a flag.
-    pub fn record(&mut self, case: &Case, run: &Run) -> Result<()> {
-        let (snapshot, flag) = match case.kind {
-            Kind::Legal if case.name.contains("example") => ("examples", Some("--explain")),
-            Kind::Untidy => ("untidy", Some("--strict")),
-            Kind::Refused => ("refused", None),
-            // These print only what their `.out` holds, so adding one changes no snapshot.
-            Kind::Legal | Kind::Generated => return Ok(()),
+/// The name of each snapshot, and whether it matches. There are none without a `snapshots` folder.
+pub fn check(
+    problem: &Problem,
+    task: &Task,
+    program: &Program,
+    cases: &[Case],
+    scratch: &Path,
+) -> Result<Vec<(&'static str, bool)>> {
+    let (folder, mut checked) = (problem.path("snapshots"), Vec::new());
+    for (name, holds, flag) in SNAPSHOTS.into_iter().filter(|_| folder.is_dir()) {
+        let transcript = |case: &Case, flag: Option<&str>| {
+            let call = flag.map_or(program.clone(), |flag| program.with_flag(flag));
+            let run = run(
+                &call,
+                task.files.as_deref(),
+                program.limits(task.limits),
+                &case.input,
+                scratch,
+            )?;
+            let title = [&*case.name].into_iter().chain(flag).collect::<Vec<_>>().join(" ");
+            Ok(format!(
+                "== {title}\n{}{}\n",
+                run.usage.stderr,
+                String::from_utf8_lossy(run.output())
+            ))
         };
-        let text = self.texts.entry(snapshot).or_default();
-        *text += &transcript(&case.name, run);
-        if let Some(flag) = flag {
-            let run = judge::run(self.problem, &self.program.with_flag(flag), &case.input)?;
-            *text += &transcript(&format!("{} {flag}", case.name), &run);
-        }
-        Ok(())
-    }
-
-    pub fn check(mut self, totals: &mut Totals) {
-        for name in ["examples", "untidy", "refused"] {
-            if matches_snapshot(self.problem, name, &self.texts.remove(name).unwrap_or_default()) {
-                totals.passed += 1;
-            } else {
-                totals.fail(&format!(
-                    "{}'s `{name}` snapshot differs; if the new text is right, run \
-                     `cargo insta review`, or run again with INSTA_UPDATE=always",
-                    self.problem.name
-                ));
-            }
+        let runs = cases.par_iter().filter(|case| holds(case)).flat_map_iter(|case| {
+            [None].into_iter().chain(flag.map(Some)).map(move |flag| transcript(case, flag))
+        });
+        let text: String = runs.collect::<Result<_>>()?;
+        if !text.is_empty() || folder.join(format!("{name}.snap")).exists() {
+            checked.push((name, matches(&folder, name, &text)));
         }
     }
-}
-
-fn transcript(call: &str, run: &Run) -> String {
-    format!("== {call}\n{}\n", String::from_utf8_lossy(&[&run.stderr, run.output()].concat()))
+    Ok(checked)
 }
 
 /// insta prints a difference and then panics, as in a test. The panic itself says nothing new.
-fn matches_snapshot(problem: &Problem, name: &str, transcript: &str) -> bool {
+fn matches(folder: &Path, name: &str, transcript: &str) -> bool {
     let mut settings = insta::Settings::new();
-    settings.set_snapshot_path(problem.path("snapshots"));
+    settings.set_snapshot_path(folder);
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
     let hook = panic::take_hook();

@@ -1,178 +1,216 @@
-//! Judges a list of cases and tells the user how it went.
+//! Outcomes as text, JSON and a ranking. These are plain functions of what the judge returned.
 
+pub mod explain;
+pub mod json;
+pub mod ranking;
 pub mod terminal;
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
-use std::fs;
-use std::path::PathBuf;
-use std::time::Duration;
+use std::fmt::{self, Display};
 
-use anstream::{print, println};
-use anyhow::Result;
+use self::explain::megabytes;
+use self::terminal::{bad, good, harmless};
+use crate::cases::{Suite, some_of};
+use crate::judge::Trial;
+use crate::judge::outcome::Verdict;
 
-use crate::cases::{self, Case, Kind};
-use crate::judge::solution::Solution;
-use crate::judge::{Judged, Run, Verdict, judge};
-use crate::project::Problem;
-use crate::report::terminal::{bad, good, printable, progress, shell_path};
-
-const MOST_TIMEOUTS: usize = 3;
-
-/// The count that ends a run.
+/// The count that ends a run: the sum of the rows.
 #[derive(Default)]
 pub struct Totals {
-    pub passed: usize,
-    pub failed: usize,
-    pub skipped: usize,
+    passed: usize,
+    failed: usize,
+    skipped: usize,
 }
 
 impl Totals {
-    /// Prints the count, and says whether all is well.
-    pub fn finish(self) -> bool {
-        let Self { passed, failed, skipped } = self;
-        let skipped = if skipped > 0 { format!(", {skipped} skipped") } else { String::new() };
-        println!("{passed} passed, {failed} failed{skipped}");
-        failed == 0
+    pub fn add(&mut self, trial: &Trial) {
+        let (passed, skipped) = (passed(trial), skipped(trial));
+        self.passed += passed;
+        self.skipped += skipped;
+        self.failed += size(trial.suite) - passed - skipped;
     }
 
-    pub fn fail(&mut self, text: &str) {
-        println!("{} {text}", bad("FAIL"));
-        self.failed += 1;
-    }
-
-    /// Drops the cases that cannot be judged, and fails for each, and for being left with none.
-    pub fn require_answers(&mut self, mut cases: Vec<Case>) -> Vec<Case> {
-        for case in cases.extract_if(.., |case| case.lacks_answer()) {
-            let input = shell_path(&case.input);
-            self.fail(&format!(
-                "{input} has no answer: its .ok, .ans, .sol or .out is missing or blank"
-            ));
-        }
-        if cases.is_empty() {
-            self.fail("found no case: a file X.in with its answer beside it");
-        }
-        cases
+    pub fn all_passed(&self) -> bool {
+        self.failed == 0
     }
 }
 
-/// One solution's verdicts.
-#[derive(Default)]
-pub struct Score {
-    verdicts: BTreeMap<Verdict, usize>,
-    /// An explanation of the first failure, and a line for each further one.
-    pub failures: String,
-    pub skipped: usize,
-    slowest: Duration,
-    highest: u64,
+impl Display for Totals {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} passed, {} failed", self.passed, self.failed)?;
+        if self.skipped > 0 { write!(f, ", {} skipped", self.skipped) } else { Ok(()) }
+    }
 }
 
-impl Score {
-    /// Judges `cases` in order, and shows each run to `observe`.
-    pub fn of(
-        problem: &Problem,
-        solution: &Solution,
-        cases: &[Case],
-        mut observe: impl FnMut(&Case, &Run) -> Result<()>,
-    ) -> Result<Self> {
-        let mut score = Self::default();
-        for case in progress(cases.iter()) {
-            if score.count(Verdict::TimeLimit) == MOST_TIMEOUTS {
-                score.skipped += 1;
-                continue;
-            }
-            let judged = judge(problem, solution, case)?;
-            observe(case, &judged.run)?;
-            *score.verdicts.entry(judged.verdict).or_default() += 1;
-            score.slowest = score.slowest.max(judged.run.usage.cpu);
-            score.highest = score.highest.max(judged.run.usage.memory);
-            score.failures += &match judged.verdict {
-                Verdict::Accepted => continue,
-                _ if score.failures.is_empty() => explain(problem, solution, case, &judged)?,
-                _ => headline(case, &judged),
-            };
+/// A test that lacks a file counts, so that nine of ten never looks like all.
+fn size(suite: &Suite) -> usize {
+    suite.cases.len() + suite.incomplete.len()
+}
+
+fn passed(trial: &Trial) -> usize {
+    (0..trial.outcomes.len()).filter(|&case| trial.passes(case)).count()
+}
+
+fn skipped(trial: &Trial) -> usize {
+    if trial.program.is_ok() { trial.suite.cases.len() - trial.outcomes.len() } else { 0 }
+}
+
+/// What follows a solution's label: `7/10  WA 3  64 points  at most …`.
+pub fn row(trial: &Trial) -> String {
+    let (passed, size) = (passed(trial), size(trial.suite));
+    let mut cells = vec![format!("{passed}/{size}")];
+    let points = trial.points().map(|points| format!("{points} points"));
+    let program = match &trial.program {
+        Ok(program) => program,
+        Err(failure) => {
+            let (verdict, reason) = explain::not_built(failure);
+            cells.extend([bad(verdict)].into_iter().chain(points).chain([reason]));
+            return cells.join("  ").trim_end().into();
         }
-        Ok(score)
-    }
-
-    /// Prints the failures, then a row that starts with `label`, and adds to `totals`.
-    pub fn print(&self, problem: &Problem, label: &str, totals: &mut Totals) {
-        let (passed, judged) =
-            (self.count(Verdict::Accepted), self.verdicts.values().sum::<usize>());
-        totals.passed += passed;
-        totals.failed += judged - passed;
-        totals.skipped += self.skipped;
-
-        print!("{}{label}  {passed}/{}", self.failures, judged + self.skipped);
-        for (verdict, count) in &self.verdicts {
-            if *verdict != Verdict::Accepted {
-                print!("  {} {count}", bad(verdict.code()));
-            } else if passed == judged {
-                print!("  {}", good(verdict.code()));
-            }
-        }
-        if self.skipped > 0 {
-            print!("  skipped {}", self.skipped);
-        }
-        if cfg!(unix) {
-            let (ms, mb) = (self.slowest.as_millis(), self.highest as f64 / f64::from(1 << 20));
-            let (most_ms, most_mb) = (problem.rules.time_limit_ms, problem.rules.memory_limit_mb);
-            println!("  at most {ms} of {most_ms} ms, {mb:.1} of {most_mb} MB");
-        } else {
-            println!("  CPU time and memory are not measured on this system");
-        }
-    }
-
-    fn count(&self, verdict: Verdict) -> usize {
-        self.verdicts.get(&verdict).copied().unwrap_or(0)
-    }
-}
-
-fn headline(case: &Case, judged: &Judged) -> String {
-    format!("{} {}: {}\n", bad(judged.verdict.code()), case.name, judged.reason)
-}
-
-/// All that helps to understand one failure.
-pub fn explain(
-    problem: &Problem,
-    solution: &Solution,
-    case: &Case,
-    judged: &Judged,
-) -> Result<String> {
-    let mut text = headline(case, judged);
-    let path = shell_path(&lasting_input(problem, case)?);
-    let input = String::from_utf8_lossy(&cases::read(&case.input)?).into_owned();
-    if input.len() <= 500 && input.lines().count() <= 25 {
-        text += &excerpt(&format!("input, from {path}"), input.lines());
-    } else {
-        writeln!(text, "  input: {path}")?;
-    }
-    if let (Some(answer), false) = (&case.answer, judged.reason.starts_with("expected")) {
-        writeln!(text, "  right answer: {}", printable(cases::read(answer)?.trim_ascii(), 60))?;
-    }
-    let stderr = String::from_utf8_lossy(&judged.run.stderr);
-    let last_lines: Vec<_> = stderr.trim().lines().rev().take(5).collect();
-    text += &excerpt("end of standard error", last_lines.into_iter().rev());
-    text += &excerpt("compiler warnings", solution.warnings.lines().take(12));
-    writeln!(text, "  right working: cargo run -q -p {} -- --explain {path}", problem.name)?;
-    Ok(text)
-}
-
-/// Indented lines under a title, or nothing for no lines.
-pub fn excerpt<'a>(title: &str, lines: impl Iterator<Item = &'a str>) -> String {
-    let body: String =
-        lines.map(|line| format!("    {}\n", printable(line.as_bytes(), 250))).collect();
-    if body.is_empty() { body } else { format!("  {title}:\n{body}") }
-}
-
-/// Where the input can be found after the run. A generated one is saved, with its answer.
-fn lasting_input(problem: &Problem, case: &Case) -> Result<PathBuf> {
-    let (Kind::Generated, Some(answer)) = (case.kind, &case.answer) else {
-        return Ok(case.input.clone());
     };
-    let saved =
-        problem.target(format!("failures/{}", problem.name))?.join(format!("{}.in", case.name));
-    fs::copy(&case.input, &saved)?;
-    fs::copy(answer, saved.with_extension("out"))?;
-    Ok(saved)
+    cells.extend((passed == size && size > 0).then(|| good("AC")));
+    cells.extend(failures(trial, 0..trial.outcomes.len()));
+    for (word, count) in [("skipped", skipped(trial)), ("incomplete", trial.suite.incomplete.len())]
+    {
+        cells.extend((count > 0).then(|| format!("{word} {count}")));
+    }
+    cells.extend(points);
+    let limits = program.limits(trial.task.limits);
+    let ms = trial.outcomes.iter().map(|outcome| outcome.cpu).max().unwrap_or_default().as_millis();
+    let mb = megabytes(trial.outcomes.iter().map(|outcome| outcome.memory).max().unwrap_or(0));
+    let (most_ms, most_mb) = (limits.time.as_millis(), megabytes(limits.memory));
+    cells.extend(
+        cfg!(unix).then(|| format!("at most {ms} of {most_ms} ms, {mb:.1} of {most_mb} MB")),
+    );
+    cells.join("  ")
+}
+
+/// Each verdict other than `AC` among these cases, with its count.
+fn failures(trial: &Trial, cases: impl Iterator<Item = usize>) -> impl Iterator<Item = String> {
+    let mut counts = BTreeMap::<Verdict, usize>::new();
+    for outcome in cases.filter_map(|case| trial.outcomes.get(case)) {
+        *counts.entry(outcome.verdict()).or_default() += 1;
+    }
+    counts.remove(&Verdict::Accepted);
+    counts.into_iter().map(|(verdict, count)| format!("{} {count}", bad(verdict.code())))
+}
+
+/// What is worth knowing about a solution whatever its verdicts, each to follow its name.
+pub fn remarks(trial: &Trial) -> Vec<String> {
+    let needs = trial.program.as_ref().ok().and_then(|program| program.remark);
+    let mut cases = trial.suite.cases.iter().zip(&trial.outcomes);
+    let spacing = cases.find(|(_, outcome)| outcome.is_oddly_spaced).map(|(case, _)| {
+        let name = harmless(&case.name);
+        format!("spaces its output on {name} unlike the answer, which Kilonova would refuse")
+    });
+    needs.map(String::from).into_iter().chain(spacing).collect()
+}
+
+/// What is worth knowing about the tests, and what is wrong with them.
+pub fn about_tests(suite: &Suite) -> (Vec<String>, Vec<String>) {
+    let mut notes = suite.notes.clone();
+    let unchecked = suite.cases.iter().filter(|case| case.is_unchecked());
+    let unchecked: Vec<_> = unchecked.map(|case| case.name.clone()).collect();
+    if !unchecked.is_empty() {
+        let names = some_of(&unchecked);
+        notes.push(format!("too large for the plain solution, so checked only for time, memory and crashes: {names}"));
+    }
+    let none =
+        suite.cases.is_empty().then_some("found no case: an input such as X.in, with its answer");
+    let faults = suite.fault.or(none).map(String::from);
+    (notes, suite.incomplete.iter().cloned().chain(faults).collect())
+}
+
+#[cfg(test)]
+pub mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::cases::points::Points;
+    use crate::cases::{Case, Kind};
+    use crate::judge::Task;
+    use crate::judge::outcome::{Fault, Outcome};
+    use crate::judge::process::{Ending, Limit, Limits};
+    use crate::judge::program::{NotBuilt, Program};
+
+    pub fn task() -> Task {
+        let limits = Limits { time: Duration::from_secs(1), memory: 64 << 20, ..Limits::default() };
+        Task { limits, ..Task::default() }
+    }
+
+    /// Four cases, in two groups of two if they carry points.
+    pub fn suite(has_points: bool) -> Suite {
+        let case = |name: &str| Case {
+            name: name.into(),
+            kind: Kind::Legal,
+            input: name.into(),
+            answer: None,
+        };
+        let groups = vec![("small".into(), vec![0, 1]), ("large".into(), vec![2, 3])];
+        let points = has_points.then(|| Points::evenly(groups));
+        Suite { cases: ["1", "2", "3", "4"].map(case).into(), points, ..Suite::default() }
+    }
+
+    /// A letter for each outcome: `A`ccepted, `S`paced oddly, `T`ime limit or `R`untime error.
+    pub fn trial<'a>(task: &'a Task, suite: &'a Suite, letters: &str) -> Trial<'a> {
+        let outcome = |(ms, letter)| {
+            let ending = match letter {
+                'T' => Some(Ending::Exceeded(Limit::Cpu)),
+                'R' => Some(Ending::Exited(3)),
+                _ => None,
+            };
+            let (fault, cpu) = (ending.map(Fault::Ended).map(Box::new), Duration::from_millis(ms));
+            Outcome {
+                fault,
+                cpu,
+                memory: ms << 19,
+                is_oddly_spaced: letter == 'S',
+                ..Outcome::default()
+            }
+        };
+        let outcomes = (1..).zip(letters.chars()).map(outcome).collect();
+        Trial { task, suite, program: Ok(Program::executable("a".into())), outcomes }
+    }
+
+    pub fn plain(text: &str) -> String {
+        anstream::adapter::strip_str(text).to_string()
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn rows_add_up_to_the_totals() {
+        let (task, bare, scored) = (task(), suite(false), suite(true));
+        let holed = Suite { incomplete: vec!["5.ok".into()], ..suite(false) };
+        let refused = NotBuilt::Refused { said: "oops".into(), is_code_page: false };
+        let mut totals = Totals::default();
+        for (trial, expected) in [
+            (trial(&task, &bare, "AASA"), "4/4  AC  at most 4 of 1000 ms, 2.0 of 64 MB"),
+            (
+                trial(&task, &bare, "TTT"),
+                "0/4  TLE 3  skipped 1  at most 3 of 1000 ms, 1.5 of 64 MB",
+            ),
+            (
+                trial(&task, &scored, "AART"),
+                "2/4  TLE 1  RE 1  50 points  at most 4 of 1000 ms, 2.0 of 64 MB",
+            ),
+            (trial(&task, &holed, "AAAA"), "4/5  incomplete 1  at most 4 of 1000 ms, 2.0 of 64 MB"),
+            (Trial::new(&task, &scored, Err(refused)), "0/4  CE  0 points"),
+            (
+                Trial::new(&task, &bare, Err(NotBuilt::Unusable("gone".into()))),
+                "0/4  not judged  gone",
+            ),
+        ] {
+            assert_eq!(plain(&row(&trial)), expected);
+            totals.add(&trial);
+        }
+        assert_eq!(totals.to_string(), "10 passed, 14 failed, 1 skipped");
+    }
+
+    #[test]
+    fn odd_spacing_gets_one_remark() {
+        let (task, suite) = (task(), suite(false));
+        let remark = "spaces its output on 2 unlike the answer, which Kilonova would refuse";
+        assert_eq!(remarks(&trial(&task, &suite, "ASSA")), [remark]);
+        assert!(remarks(&trial(&task, &suite, "AAAA")).is_empty());
+    }
 }

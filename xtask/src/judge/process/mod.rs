@@ -1,106 +1,173 @@
-//! A small process between the judge and each run of a solution.
+//! Runs a program under limits, through a small supervisor process that each thread keeps.
 //!
 //! A child starts with its parent's memory on its account, so the parent must be small. A process
 //! of its own can also clean up after the judge has been killed.
 
+#[cfg(unix)]
+mod live;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod os;
 
+use std::cell::RefCell;
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
-use std::process::{self, Command, Stdio};
-use std::time::{Duration, Instant};
-use std::{env, thread};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::Duration;
+use std::{env, path};
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::judge::solution::Solution;
-use crate::project::Rules;
+pub use self::os::shortcomings;
+
+/// How much of the end of standard error is kept.
+const TAIL: usize = 32 << 10;
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
+pub struct Limits {
+    /// CPU time, of all the processes together.
+    pub time: Duration,
+    /// Resident bytes, of each process.
+    pub memory: u64,
+    /// Bytes of stack, if not the usual.
+    pub stack: Option<u64>,
+    /// Bytes in any one file.
+    pub output: u64,
+}
+
+impl Limits {
+    /// A solution that sleeps uses no CPU time, so the clock must stop it.
+    fn wall(&self) -> Duration {
+        2 * self.time + Duration::from_secs(1)
+    }
+}
+
+#[derive(Default, Deserialize, Serialize)]
+pub struct Request {
+    pub command: Vec<OsString>,
+    pub variables: Vec<(String, OsString)>,
+    /// A tool keeps the user's environment, and its standard error joins its standard output.
+    pub is_tool: bool,
+    pub folder: OsString,
+    pub stdin: Option<OsString>,
+    pub stdout: OsString,
+    pub limits: Limits,
+}
 
 #[derive(Deserialize, Serialize)]
 pub struct Usage {
-    /// The exit status, unless a signal ended the solution.
-    pub status: Option<i32>,
-    /// How it ended, in words.
-    pub ending: String,
-    /// Why it had to be stopped.
-    pub stop: Option<Stop>,
-    /// The CPU time of all its processes.
+    pub ending: Ending,
     pub cpu: Duration,
     /// The peak resident bytes of its largest process.
     pub memory: u64,
+    /// The end of standard error.
+    pub stderr: String,
 }
 
-#[derive(Clone, Copy, Deserialize, Serialize, PartialEq)]
-pub enum Stop {
-    Memory,
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub enum Ending {
+    Exited(i32),
+    /// By a signal, in words.
+    Killed(String),
+    Exceeded(Limit),
+    NotStarted(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+pub enum Limit {
+    Cpu,
     Wall(Duration),
-    JudgeGone,
+    Memory,
 }
 
-#[derive(clap::Args)]
-pub struct Args {
-    judge: u32,
-    rules: String,
-    report: PathBuf,
-    #[arg(last = true, required = true)]
+impl Usage {
+    fn unmeasured(ending: Ending) -> Self {
+        Self { ending, cpu: Duration::ZERO, memory: 0, stderr: String::new() }
+    }
+}
+
+/// Runs a compiler or a generator in the current folder, and gives the start of all that it said.
+pub fn run_tool(
     command: Vec<OsString>,
+    limits: Limits,
+    scratch: &Path,
+) -> Result<(Ending, String)> {
+    let log = tempfile::NamedTempFile::new_in(scratch)?;
+    // A tool that is stopped leaves its temporary files where they get cleared.
+    let variables = vec![("TMPDIR".to_string(), path::absolute(scratch)?.into())];
+    let (folder, stdout) = (".".into(), log.path().into());
+    let usage =
+        run(&Request { command, variables, is_tool: true, folder, stdin: None, stdout, limits })?;
+    let mut said = Vec::new();
+    io::copy(&mut io::Read::take(&log, 16 << 20), &mut said)?;
+    Ok((usage.ending, String::from_utf8_lossy(&said).into()))
 }
 
-/// The judge's side: starts a supervisor, which hands these streams on to the solution.
-pub fn supervise(
-    solution: &Solution,
-    rules: Rules,
-    folder: &Path,
-    stdin: Stdio,
-    stdout: &Path,
-    stderr: &Path,
-) -> Result<Usage> {
-    let report = stderr.with_file_name("usage.json");
-    let mut supervisor = Command::new(env::current_exe()?);
-    supervisor.args(["supervise", &process::id().to_string(), &serde_json::to_string(&rules)?]);
-    supervisor.arg(&report).arg("--").args(&solution.command).current_dir(folder);
-    supervisor.stdin(stdin).stdout(File::create(stdout)?).stderr(File::create(stderr)?);
-    let status = supervisor.status()?;
-    ensure!(status.success(), "the process that watches the solution ended with {status}");
-    serde_json::from_slice::<Result<Usage, String>>(&fs::read(report)?)?.map_err(Error::msg)
+/// The judge's side.
+pub fn run(request: &Request) -> Result<Usage> {
+    thread_local!(static SUPERVISOR: RefCell<Option<Supervisor>> = const { RefCell::new(None) });
+    let mut supervisor = SUPERVISOR.take().map_or_else(Supervisor::start, Ok)?;
+    let mut line = serde_json::to_string(request)? + "\n";
+    supervisor.process.stdin.as_ref().context("no pipe")?.write_all(line.as_bytes())?;
+    line.clear();
+    if supervisor.replies.read_line(&mut line)? == 0 {
+        let status = supervisor.process.wait()?;
+        return Ok(Usage::unmeasured(Ending::Killed(format!("its supervisor's {status}"))));
+    }
+    SUPERVISOR.set(Some(supervisor));
+    serde_json::from_str::<Result<Usage, String>>(&line)?.map_err(Error::msg)
 }
 
-/// The supervisor's side. Its streams are the solution's, so even its errors go in the report.
-pub fn run(args: Args) -> Result<()> {
-    let outcome = watch(&args).map_err(|error| format!("{error:#}"));
-    Ok(fs::write(args.report, serde_json::to_vec(&outcome)?)?)
+/// It ends by itself when its standard input closes.
+struct Supervisor {
+    process: Child,
+    replies: BufReader<ChildStdout>,
 }
 
-fn watch(args: &Args) -> Result<Usage> {
-    let rules: Rules = serde_json::from_str(&args.rules)?;
-    // A solution that sleeps uses no CPU time. The margin is for a busy machine.
-    let backstop = Duration::from_millis(2 * rules.time_limit_ms + 1000);
-    let mut command = Command::new(&args.command[0]);
-    os::confine(command.args(&args.command[1..]), rules)?;
-    let mut child = command.spawn().with_context(|| {
-        format!("{} is no .rs, .cpp, .c or .py file, and cannot be run", args.command[0].display())
-    })?;
+impl Supervisor {
+    fn start() -> Result<Self> {
+        // This name outlasts a rebuild, which deletes the file.
+        let running = Path::new("/proc/self/exe");
+        let mut command =
+            Command::new(if running.exists() { running.into() } else { env::current_exe()? });
+        let mut process = (command.arg("supervise").stdin(Stdio::piped()).stdout(Stdio::piped()))
+            .spawn()
+            .context("cannot start the process that watches solutions")?;
+        let replies = BufReader::new(process.stdout.take().context("no pipe")?);
+        Ok(Self { process, replies })
+    }
+}
 
-    let started = Instant::now();
-    let mut stop = None;
-    let status = loop {
-        if let Some(status) = child.try_wait()? {
-            break status;
+/// The supervisor's side: a line of JSON in reply to each.
+pub fn serve() -> Result<()> {
+    os::detach()?;
+    for line in io::stdin().lines() {
+        let reply = carry_out(serde_json::from_str(&line?)?).map_err(|error| format!("{error:#}"));
+        if writeln!(io::stdout(), "{}", serde_json::to_string(&reply)?).is_err() {
+            break;
         }
-        let overdue = Some(started.elapsed()).filter(|&wall| wall > backstop);
-        stop = os::must_stop(args.judge, rules).or(overdue.map(Stop::Wall));
-        if stop.is_some() {
-            child.kill()?;
-            break child.wait()?;
-        }
-        thread::sleep(Duration::from_millis(1));
-    };
-    let ending = format!("ended with {status}");
-    let mut usage = Usage { status: status.code(), ending, stop, cpu: Duration::ZERO, memory: 0 };
-    os::finish(child.id(), &mut usage)?;
-    Ok(usage)
+    }
+    Ok(())
+}
+
+fn carry_out(request: Request) -> Result<Usage> {
+    let mut command = Command::new(&request.command[0]);
+    let stdout = File::create(&request.stdout)?;
+    if !request.is_tool {
+        // These two say only where programs and system libraries are.
+        let needed = env::vars_os().filter(|(name, _)| {
+            name.eq_ignore_ascii_case("PATH") || name.eq_ignore_ascii_case("SYSTEMROOT")
+        });
+        command.env_clear().envs(needed);
+    }
+    // Java opens a path with diacritics only under such a locale.
+    command.env("LC_ALL", "C.UTF-8");
+    let stdin = request.stdin.map(|file| crate::cases::open(file.as_ref())).transpose()?;
+    let stderr = request.is_tool.then(|| stdout.try_clone()).transpose()?;
+    command.args(&request.command[1..]).envs(request.variables).current_dir(&request.folder);
+    command.stdin(stdin.map_or(Stdio::null(), Stdio::from)).stdout(stdout);
+    os::watch(command, stderr, request.limits)
 }

@@ -1,132 +1,149 @@
-//! Makes a file's code mean the same inside a bundle. Working on tokens reaches into macros, and
-//! never into literals.
+//! Makes a crate's code mean the same inside a bundle.
 
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-use proc_macro2::TokenTree::{Group, Ident, Punct};
-use proc_macro2::{Delimiter, Literal, Spacing, TokenStream, TokenTree};
+use anyhow::{Context, Result};
+use proc_macro2::TokenTree::{Group, Ident};
+use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
+use syn::File;
 
-/// Where a file's crate lies in the bundle, and which libraries it can name.
-#[derive(Clone, Copy)]
-pub struct Scope<'a> {
-    pub module: Option<&'a str>,
-    pub libraries: &'a [String],
+use super::tokens::{self, is, is_any, is_separator};
+
+/// Embeds the files that are included from `folder`. A macro's definition has none: the file would
+/// be looked for wherever the macro is called.
+pub fn includes(stream: TokenStream, folder: Option<&Path>) -> Result<TokenStream> {
+    let mut out: Vec<TokenTree> = Vec::new();
+    for token in stream {
+        match (&out[..], token) {
+            ([.., name, bang], Group(arguments))
+                if is(bang, "!") && is_any(name, &["include_str", "include_bytes"]) =>
+            {
+                let folder = folder
+                    .with_context(|| format!("`{name}!` cannot stand inside `macro_rules!`"))?;
+                let file = syn::parse2::<syn::LitStr>(arguments.stream()).ok();
+                let file = file.with_context(|| format!("`{name}!` needs a plain string"))?.value();
+                let bytes =
+                    fs::read(folder.join(&file)).with_context(|| format!("cannot read {file}"))?;
+                let literal = if is(name, "include_str") {
+                    Literal::string(str::from_utf8(&bytes)?)
+                } else {
+                    Literal::byte_string(&bytes)
+                };
+                out.truncate(out.len() - 2);
+                // Drops the `std::` of `std::include_str!`.
+                while let Some(length) = match &out[..] {
+                    [.., a, b] if is_separator(a, b) => Some(2),
+                    [.., root] if is_any(root, &["std", "core"]) => Some(1),
+                    _ => None,
+                } {
+                    out.truncate(out.len() - length);
+                }
+                out.push(literal.into());
+            }
+            (before, Group(group)) => {
+                let is_definition = matches!(before, [.., rules, _, _] if is(rules, "macro_rules"));
+                out.push(regroup(
+                    &group,
+                    includes(group.stream(), folder.filter(|_| !is_definition))?,
+                ));
+            }
+            (_, token) => out.push(token),
+        }
+    }
+    Ok(out.into_iter().collect())
+}
+
+/// Redirects a crate's paths to the `libraries` that it can name and, for the library `module`, to itself.
+pub fn paths<'a>(
+    file: &File,
+    module: Option<&str>,
+    libraries: impl Iterator<Item = &'a String>,
+) -> Result<File> {
+    let all = tokens::flat(file);
+    let is_taken = |name: &str| {
+        ["mod", "as", "enum", "struct", "trait", "type"]
+            .iter()
+            .any(|word| tokens::contains(&all, &[word, name]))
+            || all
+                .windows(5)
+                .any(|row| is_segment_before(&row[..3]) && is(&row[3], name) && is(&row[4], ";"))
+    };
+    let libraries = libraries.map(|name| (&**name, is_taken(name))).collect();
+    let home = module
+        .map(|module| format_ident!("{module}"))
+        .map(|module| quote!(crate::bundled::#module));
+    Ok(syn::parse2(Scope { home, libraries }.redirect(file.to_token_stream(), Place::Code))?)
+}
+
+struct Scope<'a> {
+    /// Where the crate lies in the bundle, unless that is the root.
+    home: Option<TokenStream>,
+    /// Each library's name, and whether the crate gives that name to something else too. If so only
+    /// `::NAME` is redirected, and a bare `NAME` finds the other thing or fails to compile.
+    libraries: Vec<(&'a str, bool)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Code,
+    /// In a `use`, where even a lone name is a path.
+    Import,
 }
 
 impl Scope<'_> {
-    /// Redirects paths, drops documentation, and embeds files that are included from `folder`.
-    pub fn rewrite(&self, tokens: TokenStream, folder: &Path) -> Result<TokenStream> {
-        let tokens: Vec<_> = tokens.into_iter().collect();
-        let mut out = Vec::new();
-        let mut rest = &tokens[..];
-        while let [token, after @ ..] = rest {
-            let doc = doc_length(rest);
-            if doc > 0 {
-                rest = &rest[doc..];
-                continue;
-            }
-            rest = after;
-            match (token, after) {
-                (Group(group), _) => {
-                    let inside = self.rewrite(group.stream(), folder)?;
-                    out.push(proc_macro2::Group::new(group.delimiter(), inside).into());
+    fn redirect(&self, stream: TokenStream, outer: Place) -> TokenStream {
+        let (tokens, mut place) = (stream.into_iter().collect::<Vec<_>>(), outer);
+        let mut out: Vec<TokenTree> = Vec::new();
+        for (index, token) in tokens.iter().enumerate() {
+            let (before, after) = (&tokens[..index], &tokens[index + 1..]);
+            let has_child =
+                matches!(after, [a, b, child, ..] if is_separator(a, b) && !is(child, "<"));
+            let is_child = is_segment_before(before);
+            let is_path = !is_child
+                && (has_child
+                    || place == Place::Import && !before.last().is_some_and(|last| is(last, "as")));
+            let is_rooted = matches!(before, [.., a, b] if is_separator(a, b));
+            let is_variable = before.last().is_some_and(|last| is(last, "$"));
+            let is_library = || {
+                self.libraries
+                    .iter()
+                    .any(|&(name, is_taken)| is(token, name) && (is_rooted || !is_taken))
+            };
+            match (token, &self.home) {
+                // The rest of the bundle must not see what the rest of the crate does.
+                (Group(group), Some(home))
+                    if before.last().is_some_and(|last| is(last, "pub"))
+                        && ["crate", "in crate"].contains(&&*group.stream().to_string()) =>
+                {
+                    out.extend(quote!((in #home)))
                 }
-                (Ident(name), [bang, Group(arguments), after @ ..]) if is(bang, "!") => {
-                    match embed(&name.to_string(), arguments.stream(), folder)? {
-                        Some(literal) => {
-                            // Drops the `std::` of `std::include_str!`.
-                            if matches!(&out[..], [.., a, b, c] if (is(a, "std") || is(a, "core")) && is_separator(b, c))
-                            {
-                                out.truncate(out.len() - 3);
-                            }
-                            out.push(literal.into());
-                            rest = after;
-                        }
-                        None => out.push(token.clone()),
-                    }
+                (Group(_), _) if is_child && place == Place::Import => out.push(token.clone()),
+                (Group(group), _) => out.push(regroup(group, self.redirect(group.stream(), place))),
+                (Ident(name), Some(home)) if is_path && name == "crate" => out.extend(home.clone()),
+                (Ident(name), _) if is_path && !is_variable && is_library() => {
+                    out.truncate(out.len() - if is_rooted { 2 } else { 0 });
+                    out.extend(quote!(crate::bundled::#name));
                 }
-                (Ident(name), [next, ..]) if name == "extern" && is(next, "crate") => {
-                    bail!("`extern crate` cannot be bundled; import with `use`")
-                }
-                (Ident(_), _) => self.push_name(token, after, &mut out),
                 _ => out.push(token.clone()),
             }
-        }
-        Ok(out.into_iter().collect())
-    }
-
-    /// Turns `crate::a` into `crate::MODULE::a`, and `LIBRARY::a` into `crate::LIBRARY::a`.
-    fn push_name(&self, name: &TokenTree, after: &[TokenTree], out: &mut Vec<TokenTree>) {
-        let has_child = matches!(after, [a, b, child, ..] if is_separator(a, b) && !is(child, "<"));
-        let is_path = has_child || out.last().is_some_and(|last| is(last, "use"));
-        let redirected = match self.module {
-            Some(module) if is_path && is(name, "crate") => {
-                let module = format_ident!("{module}");
-                quote!(crate::#module)
+            if is(token, "use") && !after.first().is_some_and(|next| is(next, "<")) {
+                place = Place::Import;
+            } else if is(token, ";") {
+                place = outer;
             }
-            _ if is_path && self.libraries.iter().any(|library| is(name, library)) => {
-                match &out[..] {
-                    [.., parent, a, b] if is_separator(a, b) && is_segment(parent) => {
-                        name.to_token_stream()
-                    }
-                    [.., a, b] if is_separator(a, b) => {
-                        out.truncate(out.len() - 2);
-                        quote!(crate::#name)
-                    }
-                    _ => quote!(crate::#name),
-                }
-            }
-            _ => name.to_token_stream(),
-        };
-        out.extend(redirected);
-    }
-}
-
-/// The literal that a call of this macro stands for, if it includes a file.
-fn embed(name: &str, arguments: TokenStream, folder: &Path) -> Result<Option<Literal>> {
-    let read = || -> Result<Vec<u8>> {
-        let file: syn::LitStr = syn::parse2(arguments)
-            .ok()
-            .with_context(|| format!("`{name}!` needs a plain string"))?;
-        fs::read(folder.join(file.value())).with_context(|| format!("cannot read {}", file.value()))
-    };
-    Ok(match name {
-        "include_str" => Some(Literal::string(str::from_utf8(&read()?)?)),
-        "include_bytes" => Some(Literal::byte_string(&read()?)),
-        "include" | "env" | "option_env" => {
-            bail!("`{name}!` depends on the machine that compiles it")
         }
-        _ => None,
-    })
-}
-
-/// How many of the first tokens are a `#[doc …]` or `#![doc …]`, as doc comments are to a parser.
-fn doc_length(tokens: &[TokenTree]) -> usize {
-    let is_doc = |token: &TokenTree| {
-        matches!(token, Group(group) if group.delimiter() == Delimiter::Bracket
-            && group.stream().into_iter().next().is_some_and(|first| is(&first, "doc")))
-    };
-    match tokens {
-        [hash, doc, ..] if is(hash, "#") && is_doc(doc) => 2,
-        [hash, bang, doc, ..] if is(hash, "#") && is(bang, "!") && is_doc(doc) => 3,
-        _ => 0,
+        out.into_iter().collect()
     }
 }
 
-/// Whether a `::` after this token continues a path, rather than starting one.
-fn is_segment(token: &TokenTree) -> bool {
-    syn::parse2::<syn::PathSegment>(token.clone().into()).is_ok()
+/// Whether `before` ends in a `::` that continues a path, rather than starting one.
+fn is_segment_before(before: &[TokenTree]) -> bool {
+    matches!(before, [.., parent @ Ident(_), a, b]
+        if is_separator(a, b) && syn::parse2::<syn::PathSegment>(parent.clone().into()).is_ok())
 }
 
-fn is_separator(first: &TokenTree, second: &TokenTree) -> bool {
-    matches!(first, Punct(colon) if colon.spacing() == Spacing::Joint)
-        && is(first, ":")
-        && is(second, ":")
-}
-
-fn is(token: &TokenTree, text: &str) -> bool {
-    matches!(token, Ident(_) | Punct(_)) && token.to_string() == text
+fn regroup(group: &proc_macro2::Group, inside: TokenStream) -> TokenTree {
+    proc_macro2::Group::new(group.delimiter(), inside).into()
 }

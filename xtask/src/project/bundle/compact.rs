@@ -1,0 +1,89 @@
+//! Saves bytes in formatted source, without touching a token.
+
+use anyhow::Result;
+use proc_macro2::{TokenStream, TokenTree};
+
+/// Pairs of marks that would become one operator, or start a comment, without a space.
+const JOINED: &str =
+    "== != <= >= && || << >> -> => <- :: .. .= += -= *= /= %= ^= &= |= // /* ## #!";
+/// Some judges' editors choke on one endless line.
+const LINE: usize = 200;
+
+/// Indents with `step` instead of four spaces.
+pub fn reindent(source: &str, step: &str) -> Result<String> {
+    respace(source, |_, gap, _| match gap.rsplit_once('\n') {
+        Some((lines, indent)) => format!("{lines}\n{}", step.repeat(indent.len() / 4)),
+        None => gap.into(),
+    })
+}
+
+/// Keeps only the spaces that part tokens.
+pub fn squeeze(source: &str) -> Result<String> {
+    respace(source, |before, gap, next| {
+        let (Some(last), Some(first)) = (before.chars().last(), next.chars().next()) else {
+            return "\n".into();
+        };
+        let is_wordy =
+            |mark: char| mark.is_alphanumeric() || !mark.is_ascii() || "_\"'#".contains(mark);
+        let is_needed = is_wordy(last) && is_wordy(first)
+            || JOINED.split(' ').any(|pair| pair.chars().eq([last, first]))
+            // `1 .max(2)` and `1. as u8` have no `1.max` or `1.as` in them.
+            || last.is_ascii_digit() && first == '.'
+            || last == '.' && is_wordy(first);
+        let is_long = before.len() - before.rfind('\n').unwrap_or(0) > LINE;
+        match gap {
+            _ if gap.contains('\n') && is_long => "\n".into(),
+            _ if is_needed && !gap.is_empty() => " ".into(),
+            _ => String::new(),
+        }
+    })
+}
+
+/// Replaces each gap between tokens, given all that is before it and the token after it.
+fn respace(source: &str, replace: impl Fn(&str, &str, &str) -> String) -> Result<String> {
+    let (mut places, mut streams) = (Vec::new(), vec![syn::parse_str::<TokenStream>(source)?]);
+    while let Some(stream) = streams.pop() {
+        for token in stream {
+            if let TokenTree::Group(group) = &token {
+                places.extend([group.span_open().byte_range(), group.span_close().byte_range()]);
+                streams.push(group.stream());
+            } else {
+                places.push(token.span().byte_range());
+            }
+        }
+    }
+    // The tokens of a doc comment in a macro all lie within it, and it runs to the end of its line.
+    places.sort_by_key(|place| (place.start, usize::MAX - place.end));
+    let (mut out, mut done, mut is_comment) = (String::new(), 0, false);
+    for place in places {
+        if place.start >= done {
+            let (gap, token) = (&source[done..place.start], &source[place.clone()]);
+            let is_kept = done == 0
+                || std::mem::replace(&mut is_comment, token.starts_with("//"))
+                || token.starts_with("/*");
+            out += &if is_kept { gap.to_string() } else { replace(&out, gap, token) };
+            out += token;
+            done = place.end;
+        }
+    }
+    Ok(out + "\n")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_the_gaps_between_tokens_change() {
+        let source = "fn f<'a>(x: &'a mut u8) {\n    let s = r#\"a\n    ș\"#;\n        a / *b < -1 .max(2. as u8);\n    return \"x\" & &y; /// c\n}\n";
+        assert_eq!(
+            super::reindent(source, "\t").unwrap(),
+            source
+                .replace("\n        a", "\n\t\ta")
+                .replace("\n    l", "\n\tl")
+                .replace("\n    r", "\n\tr")
+        );
+        assert_eq!(
+            super::squeeze(source).unwrap(),
+            "fn f<'a>(x:&'a mut u8){let s=r#\"a\n    ș\"#;a/ *b< -1 .max(2. as u8);return \"x\"& &y;/// c\n}\n"
+        );
+    }
+}

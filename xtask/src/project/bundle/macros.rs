@@ -1,0 +1,74 @@
+//! Gives a library's exported macros their paths. `#[macro_export]` would put them at the bundle's
+//! root, where two libraries' macros could collide.
+
+use anyhow::{Result, ensure};
+use quote::{format_ident, quote};
+use syn::{Attribute, Item, ItemMacro, ItemMod, Meta, parse_quote};
+
+use super::tokens::{self, contains};
+
+/// `use NAME` cannot tell a macro from the built-in attribute of the same name.
+const ATTRIBUTES: &str = "allow cfg cold deny deprecated doc expect feature forbid ignore inline link path repr used warn";
+const STD_MACROS: &str = "assert assert_eq assert_ne dbg eprint eprintln format matches panic print println todo vec write writeln";
+
+/// Moves the exported macros among a library's `items` to a module at its top.
+pub fn export(items: &mut Vec<Item>) -> Result<()> {
+    let definitions = take_exported(items, &[]);
+    let rest = tokens::flat(&quote!(#(#items)*));
+    ensure!(
+        !contains(&tokens::flat(&quote!(#(#items)* #(#definitions)*)), &["macro_export"]),
+        "`macro_export` must stand alone, on a macro in a module: not in a function, a macro or a `cfg_attr`"
+    );
+    let (mut inside, mut imports) = (Vec::new(), Vec::new());
+    for definition in definitions {
+        let (Some(name), conditions) = (&definition.ident, &definition.attrs) else { continue };
+        let is_among = |names: &str| names.split(' ').any(|known| name == known);
+        let text = name.to_string();
+        // At the top it would come before, not after, the other macro of its name.
+        let has_twin = contains(&rest, &["macro_rules", "!", &text])
+            || is_among(STD_MACROS) && contains(&rest, &[&text, "!"]);
+        ensure!(
+            !has_twin,
+            "its exported macro `{name}!` has the name of another macro that it uses"
+        );
+        let alias = if is_among(ATTRIBUTES) { format_ident!("{name}_") } else { name.clone() };
+        let copy = (alias != *name)
+            .then(|| ItemMacro { ident: Some(alias.clone()), ..definition.clone() });
+        inside.push(quote!(#definition #copy #(#conditions)* pub(crate) use #alias as #name;));
+        imports.push(parse_quote!(#(#conditions)* pub(crate) use self::__macros::#name;));
+    }
+    // In a module of its own, `use NAME` imports no module or function of that name with it.
+    items.splice(
+        ..0,
+        [parse_quote!(#[macro_use] mod __macros { #(#inside)* })].into_iter().chain(imports),
+    );
+    Ok(())
+}
+
+/// Each macro comes with the `cfg` attributes of the modules that it was in.
+fn take_exported(items: &mut Vec<Item>, conditions: &[Attribute]) -> Vec<ItemMacro> {
+    let with_conditions = |attributes: &[Attribute]| -> Vec<Attribute> {
+        let own = attributes
+            .iter()
+            .filter(|attribute| attribute.path().is_ident("cfg"))
+            .map(|attribute| &attribute.meta);
+        own.map(|condition| parse_quote!(#[#condition])).chain(conditions.iter().cloned()).collect()
+    };
+    let is_export = |attribute: &Attribute| matches!(&attribute.meta, Meta::Path(path) if path.is_ident("macro_export"));
+    let mut macros = Vec::new();
+    items.retain_mut(|item| match item {
+        Item::Mod(ItemMod { content: Some((_, inner)), attrs, .. }) => {
+            macros.extend(take_exported(inner, &with_conditions(attrs)));
+            true
+        }
+        Item::Macro(definition) if definition.attrs.iter().any(is_export) => {
+            macros.push(ItemMacro {
+                attrs: with_conditions(&definition.attrs),
+                ..definition.clone()
+            });
+            false
+        }
+        _ => true,
+    });
+    macros
+}
