@@ -92,7 +92,7 @@ pub trait Reference: Problem {
 
 /// Runs `P`'s [`Generator`]. Without arguments, it solves plainly by the judge's convention.
 pub fn run<P: Reference>() -> Result<(), Box<dyn Error>> {
-    let files = ["in", "out"].map(|end| format!("{}.{end}", P::NAME));
+    let files = ["in", "out"].map(|end| format!("{}.{end}", P::FILES));
     let generator = Generator::new(P::LARGEST, P::SHAPES, P::plain).plain_up_to(P::PLAIN_UP_TO);
     generator.serve(if P::USES_FILES { &files } else { &[] })
 }

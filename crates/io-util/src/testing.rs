@@ -48,7 +48,8 @@ pub fn assert_matches_plain<P: Reference>() {
         let crlf = input.replace('\n', "\r\n");
         let utf16 = ['\u{FEFF}' as u16].into_iter().chain(crlf.encode_utf16());
         let utf16: Vec<u8> = utf16.flat_map(u16::to_le_bytes).collect();
-        let padded = input.replace('\n', "\u{A0}\r\t");
+        let padded =
+            input.replace('\n', if reads_raw_lines::<P>(&input) { "\r" } else { "\u{A0}\r\t" });
         for saved in [input.as_bytes(), crlf.as_bytes(), &utf16, padded.as_bytes()] {
             for piece in [piece, usize::MAX] {
                 assert_eq!(outcome::<P>(saved, piece), answer, "{}", saved.escape_ascii());
@@ -56,7 +57,7 @@ pub fn assert_matches_plain<P: Reference>() {
         }
     }
     for (shape, generate) in P::SHAPES {
-        let input = generate(&mut Rng::with_seed(0), P::LARGEST);
+        let input = generate(&mut Rng::with_seed(0), P::LARGEST.min(P::PLAIN_UP_TO));
         assert_eq!(outcome::<P>(input.as_bytes(), usize::MAX), P::plain(&input), "largest {shape}");
     }
 }
@@ -74,10 +75,16 @@ pub fn assert_pieces_do_not_matter<P: Reference>() {
     }
 }
 
+/// Blanks at the ends of its lines would change such an input's meaning.
+fn reads_raw_lines<P: Problem>(input: &str) -> bool {
+    let last = read(input.as_bytes(), |input| P::solve(input).map(|_| input.last_raw_line));
+    last.is_ok_and(|last| last.answer > 0)
+}
+
 fn small_inputs<P: Reference>() -> impl Iterator<Item = String> {
     let mut rng = Rng::with_seed(0);
     P::SHAPES.iter().cycle().take(400).map(move |(_, generate)| {
-        let size = rng.usize(1..=P::LARGEST.min(100));
+        let size = rng.usize(1..=P::LARGEST.min(P::PLAIN_UP_TO).min(100));
         generate(&mut rng, size)
     })
 }
@@ -100,22 +107,24 @@ pub fn bench<P: Reference>(spellings: &[Spelling], solvers: &[Variant<P>]) {
         let mut group = criterion.benchmark_group(format!("{}/{shape}", P::NAME));
         let input = generate(&mut Rng::with_seed(0), P::LARGEST);
         group.throughput(Throughput::Bytes(input.len() as u64));
-        group.bench_function("plain", |timer| timer.iter(|| P::plain(black_box(&input))));
+        if P::LARGEST <= P::PLAIN_UP_TO {
+            group.bench_function("plain", |timer| timer.iter(|| P::plain(black_box(&input))));
+        }
 
-        let mut time = |(name, solve): Variant<P>, text: &str, tidy: &str| {
+        let mut time = |(name, solve): Variant<P>, text: &str, tidy: &str, size| {
             let answer = || read(black_box(text.as_bytes()), solve).unwrap().answer.to_string();
-            assert_eq!(answer(), P::plain(tidy), "{name}");
+            assert!(size > P::PLAIN_UP_TO || answer() == P::plain(tidy), "{name}");
             group.throughput(Throughput::Bytes(text.len() as u64));
             group.bench_function(name, |timer| timer.iter(answer));
         };
-        time(("ours", P::solve), &input, &input);
+        time(("ours", P::solve), &input, &input, P::LARGEST);
         if index == 0 {
             for (name, from, to) in [("crlf", "\n", "\r\n")].iter().chain(spellings) {
-                time((name, P::solve), &input.replace(from, to), &input);
+                time((name, P::solve), &input.replace(from, to), &input, P::LARGEST);
             }
-            solvers.iter().for_each(|&solver| time(solver, &input, &input));
+            solvers.iter().for_each(|&solver| time(solver, &input, &input, P::LARGEST));
             let tenfold = generate(&mut Rng::with_seed(0), 10 * P::LARGEST);
-            time(("tenfold", P::solve), &tenfold, &tenfold);
+            time(("tenfold", P::solve), &tenfold, &tenfold, 10 * P::LARGEST);
         }
     }
     criterion.final_summary();

@@ -56,6 +56,11 @@ fn each_call_reads_and_writes_where_it_should() {
         ("plain-streams", "0|3\n|", "earlier"),
         ("plain-streams shapes", "0|3\nones\ntwos\n|", "earlier"),
         ("plain-streams twos 3 0 made.in toy.out", "0||", "6\n"),
+        ("slow", "0|3\n|", "earlier"),
+        ("slow plain țară.txt toy.out", "0||", "2\n"),
+        ("slow plain-up-to", "0|2\n|", "earlier"),
+        ("slow twos 2 0 made.in toy.out", "0||", "4\n"),
+        ("slow twos 3 0 made.in toy.out", "0||", "earlier"),
     ] {
         let desk = Desk::with(&[("toy.in", "1 1"), ("țară.txt", "1 2"), ("toy.out", "earlier")]);
         assert_eq!(run(&mut desk.command(call, "1 3")), printed, "{call}");
@@ -78,6 +83,11 @@ fn messages_name_the_place_and_set_the_status() {
         ("streams", "2,3,4", &format!("0|7\n|<stdin>:1:2: warning: {comma}\n")),
         ("streams --strict", "2,3,4", &format!("1||<stdin>:1:2: error: {comma}\n")),
         ("streams", "\u{FEFF}1 3", "0|3\n|"),
+        ("streams --strict", " 1\n\n\t3", "0|3\n|"),
+        ("deep", " 5", "0|5\n|"),
+        ("deep --strict --explain", "5 \r\n\n", "0|5\n|"),
+        ("deep --strict", " 5", "1||<stdin>:1:1: error: the line starts with a space\n"),
+        ("deep --strict", "\u{FEFF}\n5", &format!("1||<stdin>:1:1: error: {mark}\n")),
         ("streams --strict", "\u{FEFF}1 3", &format!("1||<stdin>:1:1: error: {mark}\n")),
         (
             "streams --strict",
@@ -92,6 +102,15 @@ fn messages_name_the_place_and_set_the_status() {
     ] {
         assert_eq!(run(&mut Desk::with(&[]).command(call, stdin)), printed, "{call} {stdin:?}");
     }
+}
+
+#[test]
+fn a_problem_may_choose_its_files_and_its_stack() {
+    let desk = Desk::with(&[("2deep.in", "100000")]);
+    assert_eq!(run(&mut desk.command("deep", "")), "0||");
+    assert_eq!(desk.read("2deep.out"), "100000\n");
+    assert!(run(&mut desk.command("deep -h", "")).contains("a stack of 256 MB"));
+    assert!(!run(&mut desk.command("files -h", "")).contains("stack"));
 }
 
 #[test]

@@ -11,6 +11,7 @@ use toy::Toy;
 type Take = for<'a> fn(&'a mut Reader) -> Result<Token<'a>>;
 const WORD: Take = |input| input.word("a word");
 const LINE: Take = |input| input.line("a line");
+const RAW_LINE: Take = |input| input.raw_line("a row");
 
 /// Every token with its position, or the error.
 fn tokens(source: impl Read, take: Take) -> String {
@@ -69,12 +70,52 @@ fn refuses_broken_encodings_in_place() {
 }
 
 #[test]
-fn a_token_may_have_64_kib_and_no_more() {
+fn a_raw_line_keeps_its_blanks_and_may_be_empty() {
+    check(" a \r\n\n\t\rb\u{A0}\n \n", RAW_LINE, "1:1  a |2:1 |3:1 \t|4:1 b\u{A0}");
+    let grid = |text: &str| {
+        let rows = read(text.as_bytes(), |input| {
+            let count = input.number("the count", 0..9)?;
+            (0..count).map(|_| Ok(input.raw_line("a row")?.text().to_string() + "|")).collect()
+        });
+        rows.map_or_else(|error| error.to_string(), |solved| solved.answer)
+    };
+    assert_eq!(grid("3 \r\n # \r\n\r\n  \r\n"), " # ||  |");
+    assert_eq!(grid("2\n#\n"), "3:1: expected a row, but the input ends");
+    assert_eq!(grid("2\n#\n\x1A"), "3:2: expected a row, but the input ends");
+    assert_eq!(grid("1 # #\n"), "1:3: expected a row on a line of its own, found `# #`");
+}
+
+#[test]
+fn ctrl_z_is_dropped_only_as_the_very_last_character() {
+    for take in [WORD, LINE, RAW_LINE] {
+        check("a\x1A", take, "1:1 a");
+        check("a\r\n\x1A", take, "1:1 a");
+        check("\x1A\nb", take, "1:1 \x1A|2:1 b");
+    }
+}
+
+#[test]
+fn a_token_may_be_of_any_length() {
+    for length in (505..520).chain([3_000_000]) {
+        let long = "a".repeat(length);
+        for take in [WORD, LINE, RAW_LINE] {
+            let found = tokens(format!("{long}\r{long}\nb").as_bytes(), take);
+            assert!(found == format!("1:1 {long}|2:1 {long}|3:1 b"), "{length}");
+        }
+    }
+}
+
+#[test]
+fn a_problem_may_limit_that_length() {
+    let word: Take = |input| {
+        input.limit_length(64);
+        WORD(input)
+    };
     let longest = "a".repeat(64 << 10);
-    check(format!(" {longest}\u{A0}b"), WORD, &format!("1:2 {longest}|1:65539 b"));
-    check(utf16(&longest, u16::to_le_bytes), LINE, &format!("1:1 {longest}"));
-    check(format!("b\n{longest}a\n"), LINE, "2:1: a line is longer than 64 KiB");
-    assert_eq!(tokens(io::repeat(b'a'), WORD), "1:1: a word is longer than 64 KiB");
+    check(format!(" {longest}\u{A0}b"), word, &format!("1:2 {longest}|1:65539 b"));
+    check(utf16(&longest, u16::to_le_bytes), word, &format!("1:1 {longest}"));
+    check(format!("b\n{longest}a\n"), word, "2:1: a word is longer than 64 KiB");
+    assert_eq!(tokens(io::repeat(b'a'), word), "1:1: a word is longer than 64 KiB");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::{quote, Error, Position, Result};
 /// A word or a line of the input.
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
-    /// Its text in UTF-8: never empty, and without blanks at either end.
+    /// Its text in UTF-8. Only a raw line can be empty, or have blanks at either end.
     pub bytes: &'a [u8],
     /// Where the text starts.
     pub at: Position,
@@ -61,7 +61,7 @@ impl Item {
     }
 
     #[cold]
-    pub(crate) fn missing(self, at: Position) -> Error {
+    pub(super) fn missing(self, at: Position) -> Error {
         let found = match self.place_and_count {
             Some((place, _)) => format!(" after {}", place.saturating_sub(1)),
             None => String::new(),

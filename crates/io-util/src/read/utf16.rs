@@ -5,9 +5,9 @@ use std::io::{self, BufRead, Bytes, Read};
 /// No UTF-8 text holds this byte. It stands in for broken UTF-16, which is then refused in place.
 const BROKEN: u8 = 0xFF;
 
-pub(crate) struct Utf16<R> {
-    pub(crate) bytes: Bytes<R>,
-    pub(crate) byte_order: fn([u8; 2]) -> u16,
+pub struct Utf16<R> {
+    pub bytes: Bytes<R>,
+    pub byte_order: fn([u8; 2]) -> u16,
 }
 
 impl<R: BufRead> Utf16<R> {

@@ -74,21 +74,22 @@ impl std::error::Error for Error {}
 
 /// Messages, of which only the first of each kind is kept.
 #[derive(Default)]
-pub(crate) struct Remarks {
+pub(super) struct Remarks {
     kinds: Vec<&'static str>,
-    pub(crate) messages: Vec<Message>,
+    pub(super) messages: Vec<Message>,
 }
 
 impl Remarks {
     #[inline(always)]
-    pub(crate) fn add(&mut self, kind: &'static str, at: Position, text: impl Display) {
+    pub(super) fn add(&mut self, kind: &'static str, at: Position, text: impl Display) {
+        #[cfg(not(judge_only))]
         if !self.kinds.contains(&kind) {
             self.kinds.push(kind);
             self.messages.push(Message { at, text: text.to_string() });
         }
     }
 
-    pub(crate) fn add_non_ascii(&mut self, at: Position, found: &str) {
+    pub(super) fn add_non_ascii(&mut self, at: Position, found: &str) {
         self.add("ASCII", at, format_args!("found {found}; test files should be plain ASCII"));
     }
 }

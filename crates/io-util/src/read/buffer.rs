@@ -3,14 +3,15 @@
 use std::io::{self, BufReader, Cursor, ErrorKind, Read};
 use std::mem;
 
-use crate::utf16::Utf16;
+use super::utf16::Utf16;
 
 const MOST_MIB: usize = 64;
 /// Touching a page of fresh memory costs more than a read, so the buffer starts small.
 const FIRST_SIZE: usize = 12 << 10;
 const FULL_SIZE: usize = 48 << 10;
+const ALIGNMENT: usize = 64;
 
-pub(crate) struct Buffer<'a> {
+pub struct Buffer<'a> {
     source: Box<dyn Read + 'a>,
     bytes: Vec<u8>,
     start: usize,
@@ -18,32 +19,41 @@ pub(crate) struct Buffer<'a> {
 }
 
 impl<'a> Buffer<'a> {
-    pub(crate) fn new(source: impl Read + 'a) -> Self {
+    pub fn new(source: impl Read + 'a) -> Self {
         let source = Box::new(Capped { source, total: 0 });
         Self { source, bytes: vec![0; FIRST_SIZE], start: 0, end: 0 }
     }
 
     #[inline]
-    pub(crate) fn unread(&self) -> &[u8] {
+    pub fn unread(&self) -> &[u8] {
         &self.bytes[self.start..self.end]
+    }
+
+    /// The unread bytes after the `behind` bytes before them, or nothing if those are gone.
+    #[inline]
+    pub fn with_behind(&self, behind: usize) -> Option<&[u8]> {
+        self.bytes.get(self.start.wrapping_sub(behind)..self.end)
     }
 
     /// Marks `length` bytes as read, and returns them.
     #[inline]
-    pub(crate) fn take(&mut self, length: usize) -> &[u8] {
+    pub fn take(&mut self, length: usize) -> &[u8] {
         self.start += length;
         &self.bytes[self.start - length..self.start]
     }
 
     /// Reads until `wanted` bytes are unread, or the input ends.
-    pub(crate) fn fill(&mut self, wanted: usize) -> io::Result<()> {
+    pub fn fill(&mut self, wanted: usize) -> io::Result<()> {
         // The unread bytes move to the front, such that the next read is aligned, and so faster.
-        let kept = self.end - self.start;
-        let end = kept.next_multiple_of(64);
-        self.bytes.copy_within(self.start..self.end, end - kept);
-        (self.start, self.end) = (end - kept, end);
+        // Once there they stay, or a long line would be moved again for each piece of it.
+        if self.start >= ALIGNMENT {
+            let kept = self.end - self.start;
+            let end = kept.next_multiple_of(ALIGNMENT);
+            self.bytes.copy_within(self.start..self.end, end - kept);
+            (self.start, self.end) = (end - kept, end);
+        }
         // Only a long line outgrows the buffer.
-        self.bytes.resize(self.bytes.len().max(2 * end), 0);
+        self.bytes.resize(self.bytes.len().max(self.end + self.end.min(FULL_SIZE)), 0);
         while self.end - self.start < wanted {
             match self.source.read(&mut self.bytes[self.end..]) {
                 Ok(0) => {
@@ -63,7 +73,7 @@ impl<'a> Buffer<'a> {
     }
 
     /// Passes the unread bytes, and all that follow, through a UTF-16 decoder.
-    pub(crate) fn decode_utf16(&mut self, byte_order: fn([u8; 2]) -> u16) {
+    pub fn decode_utf16(&mut self, byte_order: fn([u8; 2]) -> u16) {
         let unread = Cursor::new(self.unread().to_vec());
         let rest = mem::replace(&mut self.source, Box::new(io::empty()));
         let bytes = BufReader::new(unread.chain(rest)).bytes();

@@ -1,0 +1,172 @@
+//! The command line that all the programs share.
+
+use std::env;
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, IsTerminal, Read, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::layout::Inspector;
+use super::say;
+use crate::{quote, read, Answer, Error, Message, Position, Problem};
+
+pub fn main<P: Problem>() -> ExitCode {
+    match execute::<P>() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Refused) => ExitCode::from(1),
+        Err(Failure::Trouble(text)) => {
+            say(format_args!("{}: error: {text}", P::NAME));
+            ExitCode::from(2)
+        }
+    }
+}
+
+enum Failure {
+    /// The input was refused, and the reasons have been given.
+    Refused,
+    /// A wrong call, or a file that cannot be read or written.
+    Trouble(String),
+}
+
+struct Input {
+    name: String,
+    bytes: Box<dyn Read>,
+    origin: Origin,
+}
+
+/// Why the input comes from where it does.
+#[derive(PartialEq)]
+enum Origin {
+    /// The call chose it, or the problem has no files.
+    Chosen,
+    /// It is `NAME.in`, so the answer belongs in `NAME.out`.
+    Convention,
+    /// It is standard input, for want of `NAME.in`.
+    Fallback,
+}
+
+fn execute<P: Problem>() -> Result<(), Failure> {
+    let (mut explain, mut strict, mut file) = (false, false, None);
+    for argument in env::args_os().skip(1) {
+        match &*argument.to_string_lossy() {
+            "--explain" => explain = true,
+            "--strict" => strict = true,
+            "-h" | "--help" => return print(help::<P>),
+            word if file.is_some() || word.starts_with('-') && word != "-" => {
+                let text = format!("unexpected argument {}; try --help", quote(word));
+                return Err(Failure::Trouble(text));
+            }
+            _ => file = Some(PathBuf::from(argument)),
+        }
+    }
+    let mut input = open::<P>(file)?;
+    let answer = solve::<P>(&mut input, strict)?;
+    if explain {
+        return print(|out| answer.explain(out));
+    }
+    let line = format!("{answer}\n");
+    if strict || input.origin != Origin::Convention {
+        return print(|out| out.write_all(line.as_bytes()));
+    }
+    let target = format!("{}.out", P::FILES);
+    fs::write(&target, &line).map_err(|cause| cannot("write", &target, cause))?;
+    if io::stderr().is_terminal() {
+        let shown = if line.len() < 80 { line.trim_end() } else { "the answer" };
+        say(format_args!("read {}, wrote {shown} to {target}", input.name));
+    }
+    Ok(())
+}
+
+fn open<P: Problem>(file: Option<PathBuf>) -> Result<Input, Failure> {
+    let (path, origin) = match file {
+        Some(path) if path.as_os_str() != "-" => (path, Origin::Chosen),
+        None if P::USES_FILES => (format!("{}.in", P::FILES).into(), Origin::Convention),
+        _ => return Ok(stdin(Origin::Chosen)),
+    };
+    match File::open(&path) {
+        Ok(file) => Ok(Input { name: path.display().to_string(), bytes: Box::new(file), origin }),
+        Err(cause) if origin == Origin::Convention && cause.kind() == ErrorKind::NotFound => {
+            Ok(stdin(Origin::Fallback))
+        }
+        Err(cause) => Err(cannot("read", path.display(), cause)),
+    }
+}
+
+fn stdin(origin: Origin) -> Input {
+    if io::stdin().is_terminal() {
+        let keys = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+        say(format_args!("reading from the terminal; end the input with {keys} on a new line"));
+    }
+    Input { name: "<stdin>".into(), bytes: Box::new(io::stdin()), origin }
+}
+
+/// Solves the input, and gives its warnings or errors.
+fn solve<P: Problem>(input: &mut Input, strict: bool) -> Result<P::Answer, Failure> {
+    let mut inspector = Inspector::new(&mut input.bytes, P::LAYOUT.filter(|_| strict));
+    let outcome = read(&mut inspector, |reader| {
+        if input.origin == Origin::Fallback && reader.is_at_end()? {
+            let text = format!("there is no {}.in here, and standard input is empty", P::FILES);
+            return Err(Position::START.error(text));
+        }
+        P::solve(reader)
+    });
+    let report = |level: &str, messages: Vec<Message>| {
+        for Message { at, text } in messages {
+            say(format_args!("{}:{at}: {level}: {text}", input.name));
+        }
+    };
+    let errors = match outcome {
+        Ok(solved) if !strict => {
+            report("warning", solved.warnings);
+            return Ok(solved.answer);
+        }
+        Ok(mut solved) => {
+            solved.hazards.append(&mut solved.warnings);
+            // Any of those may upset the layout too, which would only be said twice.
+            match inspector.first_fault() {
+                _ if !solved.hazards.is_empty() => solved.hazards,
+                Some(fault) => vec![fault],
+                None => return Ok(solved.answer),
+            }
+        }
+        Err(Error::Refused(message)) => vec![message],
+        Err(Error::Unreadable(cause)) => return Err(cannot("read", &input.name, cause)),
+    };
+    report("error", errors);
+    Err(Failure::Refused)
+}
+
+/// `cargo xtask` learns the files and the stack from this text.
+fn help<P: Problem>(out: &mut dyn Write) -> io::Result<()> {
+    let (name, files) = (P::NAME, P::FILES);
+    writeln!(out, "{}\n\nUsage: {name} [--explain] [--strict] [FILE]\n", P::ABOUT)?;
+    writeln!(out, "Reads FILE, or standard input for `-` or no FILE, and prints the answer.")?;
+    if P::USES_FILES {
+        writeln!(
+            out,
+            "With no FILE and {files}.in in this folder, reads that and writes {files}.out."
+        )?;
+    }
+    if P::STACK_MB > 0 {
+        writeln!(out, "Runs with a stack of {} MB.", P::STACK_MB)?;
+    }
+    writeln!(
+        out,
+        "
+  --explain   Print the working; write no file
+  --strict    Refuse a test file that does not keep to the statement; write no file
+  -h, --help  Print this help
+
+Exit status: 0 for an answer, 1 for refused input, 2 for a wrong call or a file error."
+    )
+}
+
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let mut out = io::stdout();
+    write(&mut out).and_then(|()| out.flush()).map_err(|cause| cannot("write", "<stdout>", cause))
+}
+
+fn cannot(verb: &str, name: impl Display, cause: io::Error) -> Failure {
+    Failure::Trouble(format!("cannot {verb} {name}: {cause}"))
+}

@@ -1,0 +1,92 @@
+//! What makes a [`Problem`] a program.
+
+#[cfg(not(judge_only))]
+mod cli;
+pub mod layout;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::thread;
+
+#[cfg(not(judge_only))]
+use cli::main;
+
+use crate::{Layout, Number, Reader, Result};
+
+/// A contest problem. [`run`] turns it into a program.
+pub trait Problem {
+    /// The name of the program.
+    const NAME: &'static str;
+    /// What the program does, in one sentence, for `--help`.
+    const ABOUT: &'static str;
+    /// Whether the judge uses files rather than the standard streams.
+    const USES_FILES: bool;
+    /// What the files are called, without `.in` and `.out`.
+    const FILES: &'static str = Self::NAME;
+    /// The stack that a deep recursion needs, or 0 for the usual one. Only what is used takes memory.
+    const STACK_MB: usize = 0;
+    /// How the statement lays out its lines, if `--strict` is to check that.
+    const LAYOUT: Option<Layout> = None;
+
+    /// What solving yields: a `String`, a number, or a type that can explain itself.
+    type Answer: Answer;
+
+    /// Reads one input and solves it. Anything left unread is refused afterwards.
+    fn solve(input: &mut Reader) -> Result<Self::Answer>;
+}
+
+/// An answer, which displays as the judge wants it, without the final line end.
+pub trait Answer: Display {
+    /// Writes the working, in whole lines, for `--explain`. The default writes just the answer.
+    fn explain(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "{self}")
+    }
+}
+
+impl Answer for String {}
+impl Answer for &str {}
+impl<T: Number> Answer for T {}
+
+/// Runs `P` as a program: reads the arguments and the input, and writes the answer or says why not.
+pub fn run<P: Problem>() -> ExitCode {
+    let main: fn() -> ExitCode = main::<P>;
+    if P::STACK_MB == 0 {
+        return main();
+    }
+    match thread::Builder::new().stack_size(P::STACK_MB << 20).spawn(main) {
+        // The status of a panic, which has given its own message.
+        Ok(solver) => solver.join().unwrap_or(ExitCode::from(101)),
+        Err(cause) => {
+            say(format_args!(
+                "{}: error: cannot get a stack of {} MB: {cause}",
+                P::NAME,
+                P::STACK_MB
+            ));
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// The smallest bundle's whole command line: the judge's convention, and nothing else.
+#[cfg(judge_only)]
+fn main<P: Problem>() -> ExitCode {
+    let solve = || -> std::result::Result<(), Box<dyn std::error::Error>> {
+        let file = std::fs::File::open(format!("{}.in", P::FILES)).ok().filter(|_| P::USES_FILES);
+        let (mut from, mut to): (Box<dyn io::Read>, _) = (Box::new(io::stdin()), None);
+        if let Some(file) = file {
+            (from, to) = (Box::new(file), Some(format!("{}.out", P::FILES)));
+        }
+        let line = format!("{}\n", crate::read(from, P::solve)?.answer);
+        Ok(to.map_or_else(
+            || io::stdout().write_all(line.as_bytes()),
+            |to| std::fs::write(to, &line),
+        )?)
+    };
+    ExitCode::from(u8::from(solve().map_err(say).is_err()))
+}
+
+/// Unlike `eprintln!`, this does not panic when standard error cannot be written.
+fn say(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}

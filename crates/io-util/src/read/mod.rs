@@ -1,0 +1,138 @@
+//! The reader: input as people really save it, and where in it each item stands.
+
+mod buffer;
+mod digits;
+mod gaps;
+mod lanes;
+pub mod message;
+pub mod number;
+mod text;
+pub mod token;
+mod utf16;
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Read};
+use std::ops::RangeInclusive;
+
+use buffer::Buffer;
+use message::Remarks;
+
+use crate::{quote, Error, Item, Message, Position, Result};
+
+/// Gives `solve` a [`Reader`] of `source`, then refuses any input that it left unread.
+pub fn read<T>(
+    source: impl Read,
+    solve: impl FnOnce(&mut Reader) -> Result<T>,
+) -> Result<Solved<T>> {
+    let mut input = Reader {
+        buffer: Buffer::new(source),
+        at: Position::START,
+        last: ("its start".into(), Position::START),
+        last_raw_line: 0,
+        longest: usize::MAX,
+        commas_separate: false,
+        warnings: Remarks::default(),
+        hazards: Remarks::default(),
+    };
+    input.skip_byte_order_mark()?;
+    let answer = solve(&mut input)?;
+    if !input.upcoming()?.is_empty() {
+        let (last, _) = input.last;
+        let extra = input.word("the extra word")?;
+        let found = quote(extra.text());
+        return Err(extra
+            .at
+            .error(format!("expected the input to end after {last}, found {found}")));
+    }
+    Ok(Solved { answer, warnings: input.warnings.messages, hazards: input.hazards.messages })
+}
+
+/// An answer, and what was noticed on the way to it.
+#[derive(Debug)]
+pub struct Solved<T> {
+    /// The answer.
+    pub answer: T,
+    /// Where the input oversteps the statement: the first place of each kind.
+    pub warnings: Vec<Message>,
+    /// What would trip an ordinary solution. Only `--strict` minds.
+    pub(crate) hazards: Vec<Message>,
+}
+
+/// Reads numbers, words and lines in time linear in their length, and knows where it is.
+pub struct Reader<'a> {
+    buffer: Buffer<'a>,
+    at: Position,
+    /// The last token's name and place.
+    last: (Item, Position),
+    /// The number of the line that `raw_line` last gave, or 0.
+    pub(super) last_raw_line: usize,
+    /// The most bytes in a word or a line.
+    longest: usize,
+    commas_separate: bool,
+    warnings: Remarks,
+    hazards: Remarks,
+}
+
+impl Reader<'_> {
+    /// From here on, commas and semicolons separate words too, with a warning.
+    pub fn tolerate_commas(&mut self) {
+        self.commas_separate = true;
+    }
+
+    /// From here on, a word or line over `kib` KiB is refused, which bounds the reader's memory.
+    pub fn limit_length(&mut self, kib: usize) {
+        self.longest = kib.saturating_mul(1024);
+    }
+
+    /// Warns about the input, unless a warning of this `kind` has been given.
+    pub fn warn(&mut self, kind: &'static str, at: Position, text: impl Display) {
+        self.warnings.add(kind, at, text);
+    }
+
+    /// Warns, at the last token, if `value` is outside the statement's `limits` for `name`.
+    pub fn check_limits<T>(&mut self, name: &'static str, value: T, limits: RangeInclusive<T>)
+    where
+        T: PartialOrd + Display,
+    {
+        if !limits.contains(&value) {
+            let (least, most) = limits.into_inner();
+            self.warn(
+                name,
+                self.last.1,
+                format_args!("{name} is {value}; the statement allows {least} to {most}"),
+            );
+        }
+    }
+
+    /// The unread bytes: at least `wanted`, unless the input ends first.
+    #[inline(always)]
+    fn fill(&mut self, wanted: usize) -> Result<&[u8]> {
+        if self.buffer.unread().len() < wanted {
+            self.refill(wanted)?;
+        }
+        Ok(self.buffer.unread())
+    }
+
+    #[cold]
+    fn refill(&mut self, wanted: usize) -> Result<()> {
+        self.buffer.fill(wanted).map_err(|cause| match cause.kind() {
+            ErrorKind::InvalidData => self.at.error(cause),
+            _ => Error::Unreadable(cause),
+        })
+    }
+
+    fn skip_byte_order_mark(&mut self) -> Result<()> {
+        #[cfg(not(judge_only))]
+        match self.fill(2)? {
+            [0xFF, 0xFE, ..] => self.buffer.decode_utf16(u16::from_le_bytes),
+            [0xFE, 0xFF, ..] => self.buffer.decode_utf16(u16::from_be_bytes),
+            _ => {}
+        }
+        let mark = "\u{FEFF}".as_bytes();
+        if self.fill(mark.len())?.starts_with(mark) {
+            self.hazards.add_non_ascii(self.at, "a byte order mark");
+            self.buffer.take(mark.len());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,154 @@
+//! Numbers and lists of them.
+
+use std::fmt::Display;
+use std::ops::{Bound, RangeBounds};
+use std::str::FromStr;
+
+use super::digits::{self, BEHIND};
+use super::Reader;
+use crate::{Item, Position, Result};
+
+/// The integer types, `f32` and `f64`. It is not for other types to implement.
+pub trait Number: Copy + FromStr + PartialOrd + Display {
+    #[doc(hidden)]
+    const ENDS: [Self; 2];
+    #[doc(hidden)]
+    const IS_WHOLE: bool;
+    #[doc(hidden)]
+    fn from_whole(value: i64) -> Option<Self>;
+}
+
+macro_rules! numbers {
+    ($is_whole:literal, $convert:expr, $($type:ty)*) => {$(
+        impl Number for $type {
+            const ENDS: [Self; 2] = [Self::MIN, Self::MAX];
+            const IS_WHOLE: bool = $is_whole;
+
+            #[inline(always)]
+            fn from_whole(value: i64) -> Option<Self> {
+                $convert(value)
+            }
+        }
+    )*};
+}
+
+numbers!(true, |value| Self::try_from(value).ok(), u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+numbers!(false, |value| Some(value as Self), f32 f64);
+
+impl Reader<'_> {
+    /// The next word as a number in `range`, spelt as `str::parse` takes it. `+5`, `nan` and `inf`
+    /// are refused.
+    #[inline(always)]
+    pub fn number<T: Number>(
+        &mut self,
+        item: impl Into<Item>,
+        range: impl RangeBounds<T>,
+    ) -> Result<T> {
+        self.number_in(item.into(), &range)
+    }
+
+    /// The next `count` numbers, each in `range` and called `NAME 17 of COUNT`. Memory grows only
+    /// as they are read.
+    pub fn numbers<T: Number>(
+        &mut self,
+        name: &'static str,
+        count: usize,
+        range: impl RangeBounds<T>,
+    ) -> Result<Vec<T>> {
+        let mut values = Vec::new();
+        while values.len() < count {
+            values.push(self.number_in(Item::nth(name, values.len() + 1, count), &range)?);
+            // A short list would not repay a block's mask. The last number is left to be named.
+            if T::IS_WHOLE && count - values.len() > 4 {
+                let length =
+                    digits::each(self.buffer.with_behind(BEHIND).unwrap_or_default(), |value| {
+                        let value = T::from_whole(value)
+                            .filter(|value| range.contains(value) && values.len() + 1 < count);
+                        value.map(|value| values.push(value)).is_some()
+                    });
+                self.pass(length);
+            }
+        }
+        Ok(values)
+    }
+
+    #[inline(always)]
+    fn number_in<T: Number>(&mut self, item: Item, range: &impl RangeBounds<T>) -> Result<T> {
+        self.last.0 = item;
+        let window: Option<&digits::Window> =
+            self.buffer.with_behind(BEHIND).and_then(<[u8]>::first_chunk);
+        if let Some(window) = window {
+            // The usual gap is passed together with the number, so that the buffer moves only once.
+            let next_line = Position { line: self.at.line + 1, column: 1 };
+            let (gap, at) = match window[BEHIND..] {
+                [b' ', b'\n', ..] | [b'\r', b'\n', ..] => (2, next_line),
+                [b' ', ..] => (1, self.at.right(1)),
+                [b'\n', ..] => (1, next_line),
+                _ => (0, self.at),
+            };
+            if let Some((value, end)) = digits::one(window, gap) {
+                if let Some(value) = T::from_whole(value).filter(|value| range.contains(value)) {
+                    (self.last.1, self.at) = (at, at.right(end - gap));
+                    self.buffer.take(end);
+                    return Ok(value);
+                }
+            }
+        }
+        // Copies, so that the usual path need not keep the range in memory.
+        self.any_number((range.start_bound().cloned(), range.end_bound().cloned()))
+    }
+
+    /// The general gear, which alone refuses.
+    #[inline(never)]
+    fn any_number<T: Number>(&mut self, range: (Bound<T>, Bound<T>)) -> Result<T> {
+        let word = self.word(self.last.0)?;
+        let (text, [least, most]) = (word.text(), T::ENDS);
+        // This leaves out `nan` and `inf`.
+        let value = text.parse().ok().filter(|value| (least..=most).contains(value));
+        let digits = text.strip_prefix('-').unwrap_or(text);
+        let (start, end) = match value {
+            Some(_) if text.starts_with('+') => {
+                return Err(word.error("it must be written without `+`"))
+            }
+            Some(value) if range.contains(&value) => return Ok(value),
+            Some(_) => (None, None),
+            None if !T::IS_WHOLE => {
+                return Err(word.error("it must be a finite number, such as 2.5"))
+            }
+            None if digits.is_empty() || digits.bytes().any(|byte| !byte.is_ascii_digit()) => {
+                return Err(word.error("it must be a whole number"))
+            }
+            None => (Some(&least), Some(&most)),
+        };
+        // An open end is named only if the type's own end was passed.
+        let describe = |bound, end: Option<&T>, at, past| match bound {
+            Bound::Included(limit) => Some(format!("at {at} {limit}")),
+            Bound::Excluded(limit) => Some(format!("{past} {limit}")),
+            Bound::Unbounded => end.map(|limit| format!("at {at} {limit}")),
+        };
+        let limits = [
+            describe(range.start_bound(), start, "least", "above"),
+            describe(range.end_bound(), end, "most", "below"),
+        ];
+        Err(word.error(format!(
+            "it must be {}",
+            Vec::from_iter(limits.into_iter().flatten()).join(" and ")
+        )))
+    }
+
+    /// Passes over `length` ASCII bytes whose lines all end in LF.
+    fn pass(&mut self, length: usize) {
+        let bytes = &self.buffer.unread()[..length];
+        // Counting in bytes lets the compiler count many at a time.
+        let count =
+            |block: &[u8]| block.iter().fold(0, |lines, &byte| lines + u8::from(byte == b'\n'));
+        let lines = bytes.chunks(128).map(|block| usize::from(count(block))).sum();
+        let whole = if lines == 0 {
+            0
+        } else {
+            bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1)
+        };
+        self.advance(whole, lines);
+        self.advance(length - whole, 0);
+    }
+}
