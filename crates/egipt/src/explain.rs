@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use io_util::{quote, Answer};
 
-use crate::sum::Sum;
-use crate::{Password, TEXTS};
+use super::sum::Sum;
+use super::{Password, TEXTS};
 
 impl Answer for Password {
     fn explain(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -14,15 +14,15 @@ impl Answer for Password {
             let padding = " ".repeat(self.product.len() - number.len());
             writeln!(out, "{label:30} {padding}{number}")
         };
-        for text in self.walls.texts.lines() {
+        for text in self.texts.kept.lines().take(*TEXTS.end()) {
             let mut number = Sum::default();
             number.add(text);
             row(&quote(text), &number.times(1))?;
         }
-        if self.walls.found > *TEXTS.end() {
-            row(&format!("and {} more", self.walls.found - TEXTS.end()), "")?;
+        if self.texts.found > *TEXTS.end() {
+            row(&format!("and {} more", self.texts.found - TEXTS.end()), "")?;
         }
-        row("sum", &self.walls.sum.times(1))?;
+        row("sum", &self.sum.times(1))?;
         row(&format!("× {}", self.year), &self.product)?;
         let marks = " ".repeat(self.run.start) + &"^".repeat(self.run.len());
         writeln!(out, "{:30} {marks}\n\nThe password is {self}.", "longest run of odd digits")

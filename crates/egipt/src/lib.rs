@@ -1,15 +1,36 @@
 #![doc = include_str!("../README.md")]
 
 mod explain;
-mod read;
 #[cfg(feature = "reference")]
-mod reference;
+mod generate;
+#[cfg(feature = "reference")]
+mod plain;
+mod read;
 mod sum;
 
 use std::fmt::{self, Display};
 use std::ops::{Range, RangeInclusive};
 
-use io_util::{quote, Problem, Reader, Result};
+use io_util::{quote, Layout, Line, Problem, Reader, Result};
+
+use read::{Texts, Walls};
+use sum::Sum;
+
+/// The whole solution: add the texts, multiply by the year, and find the password in the product.
+fn decipher(mut walls: Walls) -> Result<Password> {
+    let mut sum = Sum::default();
+    while let Some(text) = walls.next_text()? {
+        sum.add(text);
+    }
+    let (year, at) = walls.year()?;
+    let product = sum.times(year);
+    let run = password(&product);
+    if run.is_empty() {
+        let text = format!("the product {} has no odd digit, so no password", quote(&product));
+        return Err(at.error(text));
+    }
+    Ok(Password { texts: walls.texts, sum, year, product, run })
+}
 
 /// Where the password lies in `product`: its longest run of odd digits, the leftmost of equals.
 /// The range is empty if no digit is odd. Takes linear time.
@@ -39,7 +60,8 @@ const MARKS: &str = " \".,;-?!";
 /// The password, and the steps that lead to it. It displays as the password.
 #[derive(Debug)]
 pub struct Password {
-    walls: read::Walls,
+    texts: Texts,
+    sum: Sum,
     year: u32,
     product: String,
     run: Range<usize>,
@@ -58,17 +80,20 @@ impl Problem for Solver {
     const NAME: &'static str = "egipt";
     const ABOUT: &'static str = "Finds the password hidden in the texts on a pyramid's walls.";
     const USES_FILES: bool = true;
+    const LAYOUT: Option<Layout> =
+        Some(
+            |line, count| {
+                if line > 1 && line - 1 <= count {
+                    Line::Text(LONGEST_TEXT)
+                } else {
+                    Line::Words(1)
+                }
+            },
+        );
 
     type Answer = Password;
 
     fn solve(input: &mut Reader) -> Result<Password> {
-        let (walls, year, at) = read::walls_and_year(input)?;
-        let product = walls.sum.times(year);
-        let run = password(&product);
-        if run.is_empty() {
-            let text = format!("the product {} has no odd digit, so no password", quote(&product));
-            return Err(at.error(text));
-        }
-        Ok(Password { walls, year, product, run })
+        decipher(Walls::new(input)?)
     }
 }

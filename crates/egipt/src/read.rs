@@ -2,72 +2,92 @@
 
 use io_util::{quote, Item, Position, Reader, Result, Token};
 
-use crate::sum::Sum;
-use crate::{LONGEST_TEXT, MARKS, TEXTS, YEARS};
+use super::{LONGEST_TEXT, MARKS, TEXTS, YEARS};
 
 /// How editors and word processors write the statement's spaces and marks.
 const OTHER_FORMS: &str = "\t\u{A0}“”„«»–—…";
+const THE_YEAR: &str = "the year";
 
-/// The texts on the walls, added up as they are read.
-#[derive(Debug)]
-pub(crate) struct Walls {
-    pub(crate) sum: Sum,
-    /// How many texts were not blank.
-    pub(crate) found: usize,
-    /// As many of them as the statement allows, one on each line, for `--explain`.
-    pub(crate) texts: String,
+/// The texts and then the year, read in order.
+pub struct Walls<'a, 'input> {
+    input: &'a mut Reader<'input>,
+    count: usize,
+    count_line: usize,
+    /// The year and its place, once the texts have ended.
+    year: (u32, Position),
+    pub texts: Texts,
 }
 
-/// The walls, the year, and where the year stands.
-pub(crate) fn walls_and_year(input: &mut Reader) -> Result<(Walls, u32, Position)> {
-    let first = input.line("the count")?;
-    let (count, count_line) = (first.count()?, first.at.line);
-    input.check_limits("the count", count, TEXTS);
+/// The texts that were not blank.
+#[derive(Debug)]
+pub struct Texts {
+    pub found: usize,
+    /// A line for each that the statement allows, for `--explain`, and then the latest.
+    pub kept: String,
+}
 
-    // Growing the string would take as long as the arithmetic.
-    let texts = String::with_capacity(16 << 10);
-    let mut walls = Walls { sum: Sum::default(), found: 0, texts };
-    let the_year = Item::from("the year");
-    let (year, at) = loop {
-        let is_text_due = walls.found < count;
-        let item = if is_text_due { Item::nth("text", walls.found + 1, count) } else { the_year };
-        let line = input.line(item)?;
+impl<'a, 'input> Walls<'a, 'input> {
+    pub fn new(input: &'a mut Reader<'input>) -> Result<Self> {
+        input.limit_length(64);
+        let first = input.line("the count")?;
+        let (count, at) = (first.count()?, first.at);
+        input.check_limits("the count", count, TEXTS);
+        // Growing the string would take as long as the arithmetic.
+        let texts = Texts { found: 0, kept: String::with_capacity(16 << 10) };
+        Ok(Self { input, count, count_line: at.line, year: (0, at), texts })
+    }
+
+    /// The next text that is not blank. The first line of only digits is the year, and ends them.
+    pub fn next_text(&mut self) -> Result<Option<&str>> {
+        let (found, count) = (self.texts.found, self.count);
+        let item =
+            if found < count { Item::nth("text", found + 1, count) } else { THE_YEAR.into() };
+        let line = self.input.line(item)?;
         if line.bytes.iter().all(u8::is_ascii_digit) {
-            break (Token { item: the_year, ..line }.number(0..=u32::MAX)?, line.at);
+            self.year = (Token { item: THE_YEAR.into(), ..line }.number(0..=u32::MAX)?, line.at);
+            return Ok(None);
         }
-        if !is_text_due {
+        if found == count {
             let rule = format!("it must be only digits, as the count of texts is {count}");
             return Err(line.error(rule));
         }
-        let (text, unlisted) = (line.text(), unlisted_mark(line)?);
-        let length = text.chars().count();
-        walls.add(text);
-        input.check_limits("a text's length", length, 1..=LONGEST_TEXT);
+        let unlisted = unlisted_mark(line)?;
+        let text = self.texts.keep(line.text());
+        self.input.check_limits("a text's length", text.chars().count(), 1..=LONGEST_TEXT);
         if let Some((at, mark)) = unlisted {
-            input.warn("mark", at, format_args!("found `{mark}`, which is not a listed mark"));
+            self.input.warn("mark", at, format_args!("found `{mark}`, which is not a listed mark"));
         }
-    };
+        Ok(Some(text))
+    }
 
-    // A blank line may be a text of spaces, which adds 0, or no text at all.
-    let lines = at.line - count_line - 1;
-    if lines < count {
-        return Err(at.error(format!("expected {count} texts before the year, found {lines}")));
+    /// The year that ended the texts, and where it stands.
+    pub fn year(&mut self) -> Result<(u32, Position)> {
+        let ((year, at), count) = (self.year, self.count);
+        // A blank line may be a text of spaces, which adds 0, or no text at all.
+        let lines = at.line - self.count_line - 1;
+        if lines < count {
+            return Err(at.error(format!("expected {count} texts before the year, found {lines}")));
+        }
+        if lines > count {
+            let text =
+                format!("the count is {count}, but with blank lines there are {lines} texts");
+            self.input.warn("blank", at, text);
+        }
+        self.input.check_limits(THE_YEAR, year, YEARS);
+        Ok(self.year)
     }
-    if lines > count {
-        let text = format!("the count is {count}, but with blank lines there are {lines} texts");
-        input.warn("blank", at, text);
-    }
-    input.check_limits("the year", year, YEARS);
-    Ok((walls, year, at))
 }
 
-impl Walls {
-    fn add(&mut self, text: &str) {
-        self.sum.add(text);
+impl Texts {
+    fn keep(&mut self, text: &str) -> &str {
         self.found += 1;
-        if self.found <= *TEXTS.end() {
-            self.texts.extend([text, "\n"]);
+        let is_listed = self.found <= *TEXTS.end();
+        if !is_listed {
+            self.kept.truncate(self.kept.rfind('\n').map_or(0, |end| end + 1));
         }
+        let start = self.kept.len();
+        self.kept.extend([text, if is_listed { "\n" } else { "" }]);
+        &self.kept[start..][..text.len()]
     }
 }
 

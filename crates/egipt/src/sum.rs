@@ -2,7 +2,7 @@
 
 /// A sum of texts' numbers.
 #[derive(Debug, Default)]
-pub(crate) struct Sum {
+pub struct Sum {
     /// For each decimal place, units first, the total of the codes that end there.
     columns: Vec<u32>,
     /// The latest text's codes by place, kept so that `add` need not allocate.
@@ -11,7 +11,7 @@ pub(crate) struct Sum {
 
 impl Sum {
     /// Adds the number made of the ASCII codes of the letters in `text`.
-    pub(crate) fn add(&mut self, text: &str) {
+    pub fn add(&mut self, text: &str) {
         self.codes.clear();
         self.codes.resize(3 * text.len(), 0);
         // Every byte is written, and only letters move on: there is no branch to mispredict.
@@ -27,7 +27,7 @@ impl Sum {
     }
 
     /// The sum times `factor`, in decimal.
-    pub(crate) fn times(&self, factor: u32) -> String {
+    pub fn times(&self, factor: u32) -> String {
         let mut digits = Vec::new();
         let mut carry = 0;
         while digits.len() < self.columns.len() || carry > 0 {

@@ -2,10 +2,31 @@
 
 use io_util::reference::{Reference, Rng};
 use io_util::testing;
+use num_bigint::BigUint;
 
 #[test]
 fn matches_the_plain_solution() {
     testing::assert_matches_plain::<egipt::Solver>();
+}
+
+#[test]
+fn the_plain_solution_matches_num_bigint() {
+    let mut rng = Rng::with_seed(0);
+    for (size, (_, generate)) in (1..=10_000).step_by(37).zip(egipt::Solver::SHAPES.iter().cycle())
+    {
+        let input = generate(&mut rng, size);
+        let [_, texts @ .., year] = &Vec::from_iter(input.lines())[..] else { panic!("{input}") };
+        // This also fails if a generated text has no letter.
+        let number = |text: &&str| -> BigUint {
+            let letters = text.bytes().filter(u8::is_ascii_lowercase);
+            String::from_iter(letters.map(|code| code.to_string())).parse().unwrap()
+        };
+        let product = texts.iter().map(number).sum::<BigUint>() * year.parse::<u32>().unwrap();
+        let product = product.to_string();
+        // `max_by_key` keeps the last of equals, so search from the right.
+        let password = product.rsplit(['0', '2', '4', '6', '8']).max_by_key(|run| run.len());
+        assert_eq!(egipt::Solver::plain(&input), password.unwrap(), "{input}");
+    }
 }
 
 #[test]
@@ -53,4 +74,6 @@ fn generated_texts_grow_with_the_size_to_the_statements_limits() {
     };
     assert_eq!(lengths(0, egipt::Solver::LARGEST), [200; 50]);
     assert_eq!(lengths(3, 100), [20; 5]);
+    assert_eq!(lengths(4, 400), [200; 2]);
+    assert_eq!(lengths(5, 50), [1; 50]);
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use io_util::Answer;
 
-use crate::{Number, GLYPHS, HEIGHT, WIDTH};
+use super::{Number, GLYPHS, HEIGHT, WIDTH};
 
 /// As many pictures as fit in 80 columns.
 const SHOWN: usize = 7;

@@ -1,14 +1,28 @@
 #![doc = include_str!("../README.md")]
 
 mod explain;
-mod read;
 #[cfg(feature = "reference")]
-mod reference;
+mod generate;
+#[cfg(feature = "reference")]
+mod plain;
+mod read;
 mod scan;
 
 use std::fmt::{self, Display};
 
-use io_util::{Problem, Reader, Result};
+use io_util::{Layout, Line, Problem, Reader, Result};
+
+use read::Pictures;
+
+/// The whole solution: each picture gives the next digit.
+fn number(mut pictures: Pictures) -> Result<Number> {
+    let mut ascii = Vec::with_capacity(MOST_DIGITS);
+    while let Some(picture) = pictures.next_after_scanning(&mut ascii)? {
+        let digit = digit(&picture).ok_or_else(|| pictures.refuse(&picture))?;
+        ascii.push(b'0' + digit);
+    }
+    Ok(Number { ascii })
+}
 
 /// The digit that a picture shows, if it is exactly one of the ten.
 ///
@@ -88,10 +102,12 @@ impl Problem for Solver {
     const NAME: &'static str = "pixel-digits";
     const ABOUT: &'static str = "Reads a number from 9-by-8 pictures of its digits.";
     const USES_FILES: bool = false;
+    const LAYOUT: Option<Layout> =
+        Some(|line, _| if line == 1 { Line::Words(1) } else { Line::Row });
 
     type Answer = Number;
 
     fn solve(input: &mut Reader) -> Result<Number> {
-        read::number(input)
+        number(Pictures::new(input)?)
     }
 }

@@ -1,19 +1,20 @@
-//! The fast scan: guess the digit from four pixels, then compare the whole picture, line ends too.
+//! The fast scans. Each adds the digits of the pictures at the start of `bytes` to `ascii`, until
+//! that holds `most`, and returns the number of bytes that they take.
 
-use crate::{GLYPHS, HEIGHT};
+use super::{digit, GLYPHS, HEIGHT, WIDTH};
 
 /// The row and column of four pixels that tell the ten pictures apart.
 const TELLTALES: [(usize, usize); 4] = [(0, 7), (2, 1), (2, 8), (4, 0)];
 
-/// Reads tidy pictures that take `SIZE` bytes each.
-pub(crate) struct Scanner<const SIZE: usize> {
-    /// For each key, a picture as it stands in a file, and its digit in ASCII.
-    candidates: [([u8; SIZE], u8); 1 << TELLTALES.len()],
+/// Scans tidy pictures of `SIZE` bytes: guesses the digit from four pixels, then compares every byte.
+pub struct Scanner<const SIZE: usize> {
+    /// For each four-bit key, a picture as it stands in a file, and its digit in ASCII.
+    candidates: [([u8; SIZE], u8); 16],
 }
 
 impl<const SIZE: usize> Scanner<SIZE> {
-    pub(crate) fn new(line_end: &[u8]) -> Self {
-        let mut candidates = [([0; SIZE], 0); 1 << TELLTALES.len()];
+    pub fn new(line_end: &[u8]) -> Self {
+        let mut candidates = [([0; SIZE], 0); 16];
         for (glyph, digit) in GLYPHS.iter().zip(b'0'..) {
             let mut record = [0; SIZE];
             for (line, row) in record.chunks_exact_mut(SIZE / HEIGHT).zip(glyph) {
@@ -29,11 +30,9 @@ impl<const SIZE: usize> Scanner<SIZE> {
         Self { candidates }
     }
 
-    /// Appends the digits of at most `most` tidy pictures at the start of `bytes`, and returns
-    /// the number of bytes that they take.
-    pub(crate) fn scan(&self, bytes: &[u8], most: usize, ascii: &mut Vec<u8>) -> usize {
+    pub fn scan(&self, bytes: &[u8], most: usize, ascii: &mut Vec<u8>) -> usize {
         let before = ascii.len();
-        for record in bytes.chunks_exact(SIZE).take(most) {
+        for record in bytes.chunks_exact(SIZE).take(most - before) {
             let (candidate, digit) = &self.candidates[Self::key(record)];
             if record != candidate {
                 break;
@@ -50,19 +49,57 @@ impl<const SIZE: usize> Scanner<SIZE> {
     }
 }
 
+/// Scans pictures whose rows have blanks around them.
+pub fn padded(bytes: &[u8], most: usize, ascii: &mut Vec<u8>) -> usize {
+    let mut rest = bytes;
+    while let Some((digit, after)) = padded_digit(rest).filter(|_| ascii.len() < most) {
+        ascii.push(b'0' + digit);
+        rest = after;
+        #[cfg(test)]
+        tests::PADDED.set(tests::PADDED.get() + 1);
+    }
+    bytes.len() - rest.len()
+}
+
+fn padded_digit(mut bytes: &[u8]) -> Option<(u8, &[u8])> {
+    let mut picture = [[0; WIDTH]; HEIGHT];
+    for row in &mut picture {
+        let (pixels, after) = trimmed(bytes).split_first_chunk()?;
+        let ([b'\n', next @ ..] | [b'\r', b'\n', next @ ..]) = trimmed(after) else {
+            return None;
+        };
+        (*row, bytes) = (*pixels, next);
+    }
+    Some((digit(&picture)?, bytes))
+}
+
+fn trimmed(mut bytes: &[u8]) -> &[u8] {
+    while let [b' ' | b'\t', rest @ ..] = bytes {
+        bytes = rest;
+    }
+    bytes
+}
+
 #[cfg(test)]
-mod tests {
+pub mod tests {
+    use std::cell::Cell;
+
     use super::*;
+
+    thread_local! {
+        /// The pictures that `padded` took. It would hide a `Scanner` that takes none.
+        pub static PADDED: Cell<usize> = const { Cell::new(0) };
+    }
 
     fn check<const SIZE: usize>(line_end: &[u8]) {
         let rows = GLYPHS.iter().flatten();
         let bytes: Vec<u8> = rows.flat_map(|row| [row, line_end].concat()).collect();
         let (scanner, mut ascii) = (Scanner::<SIZE>::new(line_end), b"7".to_vec());
-        assert_eq!(scanner.scan(&bytes, 10, &mut ascii), bytes.len());
-        assert_eq!(scanner.scan(&bytes, 2, &mut ascii), 2 * SIZE);
+        assert_eq!(scanner.scan(&bytes, 11, &mut ascii), bytes.len());
+        assert_eq!(scanner.scan(&bytes, 13, &mut ascii), 2 * SIZE);
         assert_eq!(ascii, b"7012345678901");
         for byte in 0..=255 {
-            assert_eq!(scanner.scan(&[byte; SIZE], 1, &mut ascii), 0);
+            assert_eq!(scanner.scan(&[byte; SIZE], 14, &mut ascii), 0);
         }
     }
 

@@ -37,6 +37,7 @@ fn every_one_pixel_change_of_every_picture_is_refused_in_place() {
         );
         assert_eq!(outcome(&lines.join("\n")), refusal);
         assert_eq!(outcome(&lines.join("\r\n")), refusal);
+        assert_eq!(outcome(&lines.join(" \n")), refusal);
     }
 }
 

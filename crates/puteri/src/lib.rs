@@ -3,6 +3,10 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod explain;
+#[cfg(feature = "reference")]
+mod generate;
+#[cfg(feature = "reference")]
+mod plain;
 mod read;
 #[cfg(feature = "reference")]
 pub mod reference;
@@ -11,7 +15,20 @@ mod scan;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
-use io_util::{Problem, Reader, Result};
+use io_util::{Layout, Line, Problem, Reader, Result};
+
+use read::Players;
+
+/// The whole solution: keep the best so far. Only a greater power replaces it, so the first wins a tie.
+fn strongest(mut players: Players) -> Result<Winner> {
+    let (mut winner, mut place) = (players.next()?, 1);
+    while let Some(player) = players.next_that_may_beat(winner)? {
+        if player.power() > winner.power() {
+            (winner, place) = (player, players.place);
+        }
+    }
+    Ok(Winner { player: winner, place, count: players.count, first_players: players.first })
+}
 
 /// A player, known by the four digits of its ID.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +61,13 @@ impl Player {
     }
 }
 
+/// Displays the ID.
+impl Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}{}{}", self.strength, self.ammunition, self.superpower, self.hyperpower)
+    }
+}
+
 const ACTIVE_SUPERPOWER: u8 = 2;
 const ACTIVE_HYPERPOWER: u8 = 3;
 const BONUS: u8 = 8;
@@ -60,12 +84,13 @@ const DIGITS: [(&str, RangeInclusive<u8>); 4] = [
 pub struct Winner {
     player: Player,
     place: usize,
+    count: usize,
+    first_players: Vec<Player>,
 }
 
 impl Display for Winner {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Player { strength, ammunition, superpower, hyperpower } = self.player;
-        write!(f, "{strength}{ammunition}{superpower}{hyperpower}")
+        self.player.fmt(f)
     }
 }
 
@@ -76,10 +101,12 @@ impl Problem for Solver {
     const NAME: &'static str = "puteri";
     const ABOUT: &'static str = "Finds the first player with the greatest final power.";
     const USES_FILES: bool = true;
+    const LAYOUT: Option<Layout> =
+        Some(|line, count| Line::Words(if line == 1 { 1 } else { count }));
 
     type Answer = Winner;
 
     fn solve(input: &mut Reader) -> Result<Winner> {
-        read::winner(input, scan::fastest)
+        strongest(Players::new(input, scan::fastest)?)
     }
 }

@@ -1,46 +1,73 @@
-//! The general reader. It takes IDs in any spelling, and it alone picks winners and refuses input.
+//! Reads the players. It takes IDs in any spelling, and it alone refuses input.
 
 use io_util::{Item, Reader, Result};
 
-use crate::scan::RECORD;
-use crate::{Player, Winner, DIGITS, MOST_PLAYERS};
+use super::scan::{self, Scan, BLOCK, LANES, RECORD};
+use super::{Player, DIGITS, MOST_PLAYERS};
 
-/// Reads all the players, letting `scan` pass over those who cannot win.
-pub(crate) fn winner(input: &mut Reader, scan: impl Fn(&[u8], u16) -> usize) -> Result<Winner> {
-    input.tolerate_commas();
-    let count = input.word("the count")?.count()?;
-    input.check_limits("the count", count, 1..=MOST_PLAYERS);
+/// How many players `--explain` lists.
+const LISTED: usize = 20;
 
-    let mut place = 1;
-    let mut winner = Winner { player: player(input, place, count)?, place };
-    let mut best = winner.player.power();
-    while place < count {
-        // The last ID is left for `player`, so that there is always one to read after the scan.
-        let room = (count - place - 1).saturating_mul(RECORD);
-        let bytes = input.upcoming()?;
-        let losers = scan(&bytes[..bytes.len().min(room)], best);
-        input.advance(losers * RECORD, 0);
-
-        place += losers;
-
-        // A scan that stops at once suggests untidy input, so the next one is put off.
-        let unscanned = if losers < 4 { 32 } else { 1 };
-        for _ in 0..unscanned.min(count - place) {
-            place += 1;
-            let player = player(input, place, count)?;
-            if player.power() > best {
-                (winner, best) = (Winner { player, place }, player.power());
-            }
-        }
-    }
-    Ok(winner)
+/// The list of players, read in order.
+pub struct Players<'a, 'input> {
+    input: &'a mut Reader<'input>,
+    scan: Scan,
+    pub count: usize,
+    /// The place of the latest player, counted from 1.
+    pub place: usize,
+    pub first: Vec<Player>,
 }
 
-#[inline(always)]
-fn player(input: &mut Reader, place: usize, count: usize) -> Result<Player> {
-    let id = input.word(Item::nth("ID", place, count))?;
-    let player = id.bytes.try_into().ok().and_then(Player::new);
-    player.ok_or_else(|| id.error(broken_rule(id.text())))
+impl<'a, 'input> Players<'a, 'input> {
+    pub fn new(input: &'a mut Reader<'input>, scan: Scan) -> Result<Self> {
+        input.limit_length(64);
+        input.tolerate_commas();
+        let count = input.word("the count")?.count()?;
+        input.check_limits("the count", count, 1..=MOST_PLAYERS);
+        Ok(Self { input, scan, count, place: 0, first: Vec::with_capacity(LISTED) })
+    }
+
+    pub fn next(&mut self) -> Result<Player> {
+        self.place += 1;
+        let id = self.input.word(Item::nth("ID", self.place, self.count))?;
+        let player = id.bytes.try_into().ok().and_then(Player::new);
+        let player = player.ok_or_else(|| id.error(broken_rule(id.text())))?;
+        if self.place <= LISTED {
+            self.first.push(player);
+        }
+        Ok(player)
+    }
+
+    /// Passes over some players who are no stronger than `winner`, and gives the next, if any.
+    pub fn next_that_may_beat(&mut self, winner: Player) -> Result<Option<Player>> {
+        if self.place >= LISTED {
+            self.pass_losers(winner.power())?;
+        }
+        (self.place < self.count).then(|| self.next()).transpose()
+    }
+
+    /// Leaves the last ID unread, so that `next` can name it if more input follows.
+    fn pass_losers(&mut self, best: u16) -> Result<()> {
+        while self.place + 1 < self.count {
+            let bytes = self.input.upcoming()?;
+            let room = (self.count - 1 - self.place).saturating_mul(RECORD);
+            let blocks = (self.scan)(&bytes[..bytes.len().min(room)], best);
+            self.input.advance(blocks * BLOCK, 0);
+            self.place += blocks * LANES;
+            #[cfg(test)]
+            tests::BLOCKS.set(tests::BLOCKS.get() + blocks);
+
+            // The block that stopped the scan goes one ID at a time, with whatever gaps it has.
+            for _ in 0..LANES.min(self.count - 1 - self.place) {
+                if !scan::starts_with_loser(self.input.upcoming()?, best) {
+                    return Ok(());
+                }
+                self.input.advance(DIGITS.len(), 0);
+                self.place += 1;
+            }
+        }
+        Ok(())
+    }
 }
 
 fn broken_rule(id: &str) -> String {
@@ -58,35 +85,38 @@ mod tests {
     use std::cell::Cell;
 
     use io_util::reference::{Reference, Rng};
+    use io_util::Problem;
 
-    use crate::{scan, Solver};
+    use super::*;
+    use crate::Solver;
 
-    /// The number of scans, and of the IDs that they took.
-    fn scanned(input: &str) -> (usize, usize) {
-        let totals = Cell::new((0, 0));
-        let scan = |bytes: &[u8], best| {
-            let ((scans, taken), losers) = (totals.get(), scan::fastest(bytes, best));
-            totals.set((scans + 1, taken + losers));
-            losers
-        };
-        io_util::read(input.as_bytes(), |input| super::winner(input, scan)).unwrap();
-        totals.get()
+    thread_local! {
+        /// Answers cannot show whether a scan ran, so its blocks are counted.
+        pub(super) static BLOCKS: Cell<usize> = const { Cell::new(0) };
     }
 
     #[test]
-    fn the_scan_takes_nearly_all_of_a_tidy_input() {
+    fn blocks_take_nearly_all_of_a_tidy_input() {
         for (shape, generate) in Solver::SHAPES {
-            let (_, taken) = scanned(&generate(&mut Rng::with_seed(0), Solver::LARGEST));
-            assert!(taken > 299_500, "{shape}: {taken}");
+            let input = generate(&mut Rng::with_seed(0), Solver::LARGEST);
+            for solve in [Solver::solve, crate::reference::solve_portably] {
+                io_util::read(input.as_bytes(), solve).unwrap();
+                assert!(BLOCKS.take() * LANES > 295_000, "{shape}");
+            }
         }
     }
 
     #[test]
-    fn scans_are_put_off_only_while_they_stop_at_once() {
-        assert_eq!(scanned(&format!("321\n{}", "1100\n".repeat(321))), (10, 0));
-        assert_eq!(
-            scanned(&format!("51\n1100\n{}", "1100 1100 1100 1100 1100\n".repeat(10))),
-            (10, 40)
-        );
+    fn losers_are_passed_over_between_any_gaps() {
+        let input = format!("200\n{}", "1100\n1100, 1100;1100\t1100\r\n".repeat(40));
+        let given = io_util::read(input.as_bytes(), |input| {
+            let mut players = Players::new(input, scan::fastest)?;
+            let (winner, mut places) = (players.next()?, Vec::new());
+            while players.next_that_may_beat(winner)?.is_some() {
+                places.push(players.place);
+            }
+            Ok(places)
+        });
+        assert_eq!(given.unwrap().answer, Vec::from_iter((2..=20).chain([200])));
     }
 }

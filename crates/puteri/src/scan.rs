@@ -1,26 +1,114 @@
-//! The fast scans. Each counts the records at the start of `bytes` that are tidy and hold a player
-//! with a power of at most `best`.
+//! The fast scans. They pass over players who are well formed and too weak, and decide nothing.
 
-use crate::Player;
+use super::{Player, ACTIVE_HYPERPOWER, ACTIVE_SUPERPOWER, BONUS};
 
 /// The bytes of a tidy record: an ID and one space.
-pub(crate) const RECORD: usize = 5;
+pub const RECORD: usize = 5;
+/// The records of a block.
+pub const LANES: usize = 32;
+pub const BLOCK: usize = LANES * RECORD;
+
+/// Counts the blocks at the start of some bytes that hold only tidy records, none above a power.
+pub type Scan = fn(&[u8], u16) -> usize;
 
 /// Uses AVX2 where the processor has it.
-pub(crate) fn fastest(bytes: &[u8], best: u16) -> usize {
+pub fn fastest(bytes: &[u8], best: u16) -> usize {
     #[cfg(target_arch = "x86_64")]
-    let losers = crate::avx2::losers(bytes, best);
-    #[cfg(not(target_arch = "x86_64"))]
-    let losers = 0;
-    losers + portable(&bytes[losers * RECORD..], best)
+    if let Some(blocks) = super::avx2::scan(bytes, best) {
+        return blocks;
+    }
+    portable(bytes, best)
 }
 
-pub(crate) fn portable(bytes: &[u8], best: u16) -> usize {
-    let loses = |record: &&[u8]| match **record {
-        [a, b, c, d, b' '] => {
-            Player::new([a, b, c, d]).is_some_and(|player| player.power() <= best)
+/// Treats every byte as the start of an ID, and ignores the four in five that are not. That is more
+/// work, but the same work for each byte and without a branch, so the compiler does it in vectors.
+pub fn portable(bytes: &[u8], best: u16) -> usize {
+    let [plain, squared] = greatest_bases(best);
+    let is_losing = |block: &&[u8]| {
+        let mut faults = 0;
+        for at in 0..BLOCK {
+            faults |= LEAST[at].saturating_sub(block[at]) | block[at].saturating_sub(MOST[at]);
         }
-        _ => false,
+        for (id, start) in block.windows(4).zip(STARTS) {
+            let digit = |place: usize| id[place] % 16;
+            let bonus = if digit(2) == ACTIVE_SUPERPOWER { BONUS } else { 0 };
+            let most = if digit(3) == ACTIVE_HYPERPOWER { squared } else { plain };
+            faults |= (digit(0) * digit(1) + bonus).saturating_sub(most) & start;
+        }
+        faults == 0
     };
-    bytes.chunks_exact(RECORD).take_while(loses).count()
+    bytes.chunks_exact(BLOCK).take_while(is_losing).count()
+}
+
+/// The greatest values that do not beat `best`: one left as it is, and one to be squared.
+/// Comparing with these, nothing need be squared, and all fits in a byte.
+pub fn greatest_bases(best: u16) -> [u8; 2] {
+    [best.min(255) as u8, f32::from(best).sqrt() as u8]
+}
+
+/// Whether `bytes` starts with a whole ID whose power is at most `best`.
+pub fn starts_with_loser(bytes: &[u8], best: u16) -> bool {
+    let [a, b, c, d, b' ' | b'\t' | b'\n' | b'\r' | b',' | b';', ..] = *bytes else { return false };
+    Player::new([a, b, c, d]).is_some_and(|player| player.power() <= best)
+}
+
+/// For each byte of a tidy block: its least and greatest value, and all ones if it starts an ID.
+const LEAST: [u8; BLOCK] = repeated(*b"1100 ");
+const MOST: [u8; BLOCK] = repeated(*b"9923 ");
+const STARTS: [u8; BLOCK] = repeated([!0, 0, 0, 0, 0]);
+
+const fn repeated(record: [u8; RECORD]) -> [u8; BLOCK] {
+    let (mut block, mut at) = ([0; BLOCK], 0);
+    while at < BLOCK {
+        block[at] = record[at % RECORD];
+        at += 1;
+    }
+    block
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Holds each block scan to a naive twin.
+    fn check(bytes: &[u8], best: u16) {
+        let loses = |record: &&[u8]| record[4] == b' ' && starts_with_loser(record, best);
+        let blocks = bytes.chunks_exact(RECORD).take_while(loses).count() / LANES;
+        let found = [portable(bytes, best), fastest(bytes, best)];
+        assert_eq!(found, [blocks; 2], "{best}: {}", bytes.escape_ascii());
+        #[cfg(target_arch = "x86_64")]
+        assert_eq!(crate::avx2::scan(bytes, best).is_some(), is_x86_feature_detected!("avx2"));
+    }
+
+    #[test]
+    fn scans_agree_at_every_length_and_offset() {
+        for offset in 0..2 * LANES {
+            let bytes = " ".repeat(offset) + &"1100 9923 4521 ".repeat(LANES + 1);
+            (offset..=bytes.len()).for_each(|end| check(&bytes.as_bytes()[offset..end], 7921));
+        }
+    }
+
+    #[test]
+    fn scans_agree_with_any_byte_in_any_place() {
+        for (place, byte) in
+            (0..2 * BLOCK).flat_map(|place| (0..=255).map(move |byte| (place, byte)))
+        {
+            let mut bytes = b"5511 ".repeat(2 * LANES + 1);
+            bytes[place] = byte;
+            check(&bytes, [40, 7921][place / BLOCK]);
+        }
+    }
+
+    #[test]
+    fn scans_agree_for_every_player_just_above_and_below_the_best() {
+        for (index, id) in (1000..10_000).map(|id: u32| id.to_string().into_bytes()).enumerate() {
+            let Some(player) = Player::new(id[..].try_into().unwrap()) else { continue };
+            for lane in [index % LANES, (index + 1) % LANES] {
+                let mut bytes = b"1100 ".repeat(LANES + 1);
+                bytes[lane * RECORD..][..4].copy_from_slice(&id);
+                check(&bytes, player.power());
+                check(&bytes, player.power() - 1);
+            }
+        }
+    }
 }

@@ -46,11 +46,13 @@ fn the_count_decides_where_the_ids_end() {
 }
 
 #[test]
-fn explains_the_winners_place_and_power() {
-    let input = format!("100\n{}5123 1100", "6200 ".repeat(98));
+fn explains_the_first_twenty_players_and_the_winner() {
+    let input = format!("100\n4521 {}5123 1100", "6200 ".repeat(97));
+    let listed = format!("4521: 4 × 5 + 8 = 28\n{}", "6200: 6 × 2 = 12\n".repeat(19));
     assert_eq!(
         testing::explanation::<puteri::Solver>(&input),
-        "The winner is 5123, at place 99 in the list.\n\
-         Its power is (5 × 1 + 8)² = 169, and no earlier player's is as great.\n"
+        listed
+            + "... and 80 more\n\nThe winner is 5123, at place 99 in the list.\n\
+               Its power is (5 × 1 + 8)² = 169, and no earlier player's is as great.\n"
     );
 }

@@ -46,7 +46,8 @@ impl Problem<'_> {
     /// The program with the plain solution and the generator, if the crate has one.
     pub fn reference_target(&self) -> Option<&Target> {
         let name = format!("{}-reference", self.name);
-        self.package.targets.iter().find(|target| target.is_bin() && target.name == name)
+        let mut present = self.package.targets.iter().filter(|target| target.src_path.exists());
+        present.find(|target| target.is_bin() && target.name == name)
     }
 
     pub fn build(&self, target: &Target, profile: Profile) -> Result<Built> {

@@ -1,6 +1,5 @@
 //! The command line that all the programs share.
 
-use std::env;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
@@ -8,26 +7,18 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::layout::Inspector;
-use super::say;
-use crate::{quote, read, Answer, Error, Message, Position, Problem};
+use super::{say, Answer, Problem};
+use crate::{quote, read, Error, Message, Position, Solved};
 
 pub fn main<P: Problem>() -> ExitCode {
-    match execute::<P>() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(Failure::Refused) => ExitCode::from(1),
-        Err(Failure::Trouble(text)) => {
-            say(format_args!("{}: error: {text}", P::NAME));
-            ExitCode::from(2)
-        }
-    }
+    execute::<P>().unwrap_or_else(|Trouble(text)| {
+        say(format_args!("{}: error: {text}", P::NAME));
+        ExitCode::from(2)
+    })
 }
 
-enum Failure {
-    /// The input was refused, and the reasons have been given.
-    Refused,
-    /// A wrong call, or a file that cannot be read or written.
-    Trouble(String),
-}
+/// A wrong call, or a file that cannot be read or written.
+struct Trouble(String);
 
 struct Input {
     name: String,
@@ -46,22 +37,21 @@ enum Origin {
     Fallback,
 }
 
-fn execute<P: Problem>() -> Result<(), Failure> {
+fn execute<P: Problem>() -> Result<ExitCode, Trouble> {
     let (mut explain, mut strict, mut file) = (false, false, None);
-    for argument in env::args_os().skip(1) {
+    for argument in std::env::args_os().skip(1) {
         match &*argument.to_string_lossy() {
             "--explain" => explain = true,
             "--strict" => strict = true,
             "-h" | "--help" => return print(help::<P>),
             word if file.is_some() || word.starts_with('-') && word != "-" => {
-                let text = format!("unexpected argument {}; try --help", quote(word));
-                return Err(Failure::Trouble(text));
+                return Err(Trouble(format!("unexpected argument {}; try --help", quote(word))));
             }
-            _ => file = Some(PathBuf::from(argument)),
+            _ => file = Some(argument.into()),
         }
     }
     let mut input = open::<P>(file)?;
-    let answer = solve::<P>(&mut input, strict)?;
+    let Some(answer) = solve::<P>(&mut input, strict)? else { return Ok(ExitCode::from(1)) };
     if explain {
         return print(|out| answer.explain(out));
     }
@@ -75,10 +65,10 @@ fn execute<P: Problem>() -> Result<(), Failure> {
         let shown = if line.len() < 80 { line.trim_end() } else { "the answer" };
         say(format_args!("read {}, wrote {shown} to {target}", input.name));
     }
-    Ok(())
+    Ok(ExitCode::SUCCESS)
 }
 
-fn open<P: Problem>(file: Option<PathBuf>) -> Result<Input, Failure> {
+fn open<P: Problem>(file: Option<PathBuf>) -> Result<Input, Trouble> {
     let (path, origin) = match file {
         Some(path) if path.as_os_str() != "-" => (path, Origin::Chosen),
         None if P::USES_FILES => (format!("{}.in", P::FILES).into(), Origin::Convention),
@@ -101,9 +91,10 @@ fn stdin(origin: Origin) -> Input {
     Input { name: "<stdin>".into(), bytes: Box::new(io::stdin()), origin }
 }
 
-/// Solves the input, and gives its warnings or errors.
-fn solve<P: Problem>(input: &mut Input, strict: bool) -> Result<P::Answer, Failure> {
-    let mut inspector = Inspector::new(&mut input.bytes, P::LAYOUT.filter(|_| strict));
+/// Solves the input, and gives its warnings. Refused input gets its errors, and no answer.
+fn solve<P: Problem>(input: &mut Input, strict: bool) -> Result<Option<P::Answer>, Trouble> {
+    let layout = P::LAYOUT.filter(|_| strict);
+    let mut inspector = Inspector { source: &mut input.bytes, layout, seen: <_>::default() };
     let outcome = read(&mut inspector, |reader| {
         if input.origin == Origin::Fallback && reader.is_at_end()? {
             let text = format!("there is no {}.in here, and standard input is empty", P::FILES);
@@ -111,37 +102,38 @@ fn solve<P: Problem>(input: &mut Input, strict: bool) -> Result<P::Answer, Failu
         }
         P::solve(reader)
     });
-    let report = |level: &str, messages: Vec<Message>| {
-        for Message { at, text } in messages {
-            say(format_args!("{}:{at}: {level}: {text}", input.name));
-        }
-    };
-    let errors = match outcome {
-        Ok(solved) if !strict => {
-            report("warning", solved.warnings);
-            return Ok(solved.answer);
-        }
-        Ok(mut solved) => {
-            solved.hazards.append(&mut solved.warnings);
+    let (answer, messages) = match outcome {
+        Ok(solved) if !strict => (Some(solved.answer), solved.warnings),
+        Ok(Solved { answer, warnings, hazards: mut faults }) => {
+            faults.extend(warnings);
             // Any of those may upset the layout too, which would only be said twice.
-            match inspector.first_fault() {
-                _ if !solved.hazards.is_empty() => solved.hazards,
-                Some(fault) => vec![fault],
-                None => return Ok(solved.answer),
+            if faults.is_empty() {
+                faults.extend(inspector.first_fault());
             }
+            (faults.is_empty().then_some(answer), faults)
         }
-        Err(Error::Refused(message)) => vec![message],
+        Err(Error::Refused(message)) => (None, vec![message]),
         Err(Error::Unreadable(cause)) => return Err(cannot("read", &input.name, cause)),
     };
-    report("error", errors);
-    Err(Failure::Refused)
+    let level = if answer.is_some() { "warning" } else { "error" };
+    for Message { at, text } in messages {
+        say(format_args!("{}:{at}: {level}: {text}", input.name));
+    }
+    Ok(answer)
 }
 
 /// `cargo xtask` learns the files and the stack from this text.
 fn help<P: Problem>(out: &mut dyn Write) -> io::Result<()> {
     let (name, files) = (P::NAME, P::FILES);
-    writeln!(out, "{}\n\nUsage: {name} [--explain] [--strict] [FILE]\n", P::ABOUT)?;
-    writeln!(out, "Reads FILE, or standard input for `-` or no FILE, and prints the answer.")?;
+    writeln!(
+        out,
+        "{}
+
+Usage: {name} [--explain] [--strict] [FILE]
+
+Reads FILE, or standard input for `-` or no FILE, and prints the answer.",
+        P::ABOUT
+    )?;
     if P::USES_FILES {
         writeln!(
             out,
@@ -162,11 +154,12 @@ Exit status: 0 for an answer, 1 for refused input, 2 for a wrong call or a file 
     )
 }
 
-fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<ExitCode, Trouble> {
     let mut out = io::stdout();
-    write(&mut out).and_then(|()| out.flush()).map_err(|cause| cannot("write", "<stdout>", cause))
+    write(&mut out).and(out.flush()).map_err(|cause| cannot("write", "<stdout>", cause))?;
+    Ok(ExitCode::SUCCESS)
 }
 
-fn cannot(verb: &str, name: impl Display, cause: io::Error) -> Failure {
-    Failure::Trouble(format!("cannot {verb} {name}: {cause}"))
+fn cannot(verb: &str, name: impl Display, cause: io::Error) -> Trouble {
+    Trouble(format!("cannot {verb} {name}: {cause}"))
 }

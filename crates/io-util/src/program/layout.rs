@@ -29,98 +29,29 @@ pub enum Line {
 
 /// Passes its source on unchanged.
 pub(super) struct Inspector<R> {
-    source: R,
-    layout: Option<Layout>,
+    pub source: R,
+    pub layout: Option<Layout>,
+    pub seen: Seen,
+}
+
+#[derive(Default)]
+pub(super) struct Seen {
+    /// The number that the input starts with, and the lines that have ended.
     count: usize,
-    number: usize,
-    line: Seen,
-    /// A blank line's fault counts only if an item follows.
+    lines: usize,
+    /// The bytes and words of this line, and where its last word ends.
+    length: usize,
+    words: usize,
+    end: usize,
+    /// A fault in a blank line counts only if an item follows.
     pending: Option<Message>,
     fault: Option<Message>,
 }
 
-/// What a line has held so far.
-#[derive(Default)]
-struct Seen {
-    length: usize,
-    words: usize,
-    /// The characters before the first word, and up to the end of the last.
-    indent: usize,
-    end: usize,
-}
-
 impl<R> Inspector<R> {
-    pub(super) fn new(source: R, layout: Option<Layout>) -> Self {
-        Self {
-            source,
-            layout,
-            count: 0,
-            number: 1,
-            line: Seen::default(),
-            pending: None,
-            fault: None,
-        }
-    }
-
-    pub(super) fn first_fault(mut self) -> Option<Message> {
-        self.see(b'\n', self.layout?);
-        self.fault
-    }
-
-    fn see(&mut self, byte: u8, layout: Layout) {
-        let line = &mut self.line;
-        match byte {
-            b'\n' => self.end_line(layout(self.number, self.count)),
-            b'\r' => {}
-            b'\t' if self.fault.is_none() => {
-                self.fault = self.message(self.line.length, "found a tab; use spaces".into())
-            }
-            b' ' => line.length += 1,
-            _ => {
-                if line.words == 0 {
-                    line.indent = line.length;
-                }
-                line.words += usize::from(line.words == 0 || line.end < line.length);
-                line.length += 1;
-                line.end = line.length;
-                if (self.number, line.words) == (1, 1) && byte.is_ascii_digit() {
-                    self.count =
-                        self.count.saturating_mul(10).saturating_add(usize::from(byte - b'0'));
-                }
-            }
-        }
-    }
-
-    fn end_line(&mut self, rule: Line) {
-        let Seen { length, words, indent, end } = std::mem::take(&mut self.line);
-        let fault = match rule {
-            Line::Text(most) if (1..=most).contains(&length) => None,
-            Line::Text(most) => self.message(
-                0,
-                format!(
-                    "the text has {length} characters, spaces included; it must have 1 to {most}"
-                ),
-            ),
-            Line::Words(0) if words == 0 => None,
-            _ if words == 0 => self.message(0, "found a blank line before the last item".into()),
-            _ if indent > 0 => self.message(0, "the line starts with a space".into()),
-            Line::Words(wanted) if words != wanted => {
-                self.message(0, format!("the items on this line must number {wanted}, not {words}"))
-            }
-            Line::Row if words > 1 || end < length => {
-                self.message(end, "found a space in or after the row".into())
-            }
-            _ => None,
-        };
-        self.pending = self.pending.take().or(fault);
-        if words > 0 {
-            self.fault = self.fault.take().or(self.pending.take());
-        }
-        self.number += 1;
-    }
-
-    fn message(&self, before: usize, text: String) -> Option<Message> {
-        Some(Message { at: Position { line: self.number, column: before + 1 }, text })
+    pub fn first_fault(mut self) -> Option<Message> {
+        self.seen.add(b'\n', self.layout?);
+        self.seen.fault
     }
 }
 
@@ -128,9 +59,64 @@ impl<R: Read> Read for Inspector<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let length = self.source.read(out)?;
         if let Some(layout) = self.layout {
-            out[..length].iter().for_each(|&byte| self.see(byte, layout));
+            out[..length].iter().for_each(|&byte| self.seen.add(byte, layout));
         }
         Ok(length)
+    }
+}
+
+impl Seen {
+    fn add(&mut self, byte: u8, layout: Layout) {
+        let rule = layout(self.lines + 1, self.count);
+        match byte {
+            b'\r' => {}
+            b' ' => self.length += 1,
+            b'\t' => self.note(self.length, "found a tab; use spaces", true),
+            b'\n' => self.end_line(rule),
+            _ => {
+                if self.words == 0 && self.length > 0 && !matches!(rule, Line::Text(_)) {
+                    self.note(0, "the line starts with a space", true);
+                }
+                self.words += usize::from(self.words == 0 || self.end < self.length);
+                self.length += 1;
+                self.end = self.length;
+                if self.lines == 0 && self.words == 1 {
+                    self.count = self.count.wrapping_mul(10).wrapping_add(usize::from(byte % 16));
+                }
+            }
+        }
+    }
+
+    fn end_line(&mut self, rule: Line) {
+        let Self { length, words, end, .. } = *self;
+        let fault = match rule {
+            Line::Text(most) if length == 0 || length > most => {
+                format!(
+                    "the text has {length} characters, spaces included; it must have 1 to {most}"
+                )
+            }
+            Line::Words(1..) | Line::Row if words == 0 => {
+                "found a blank line before the last item".into()
+            }
+            Line::Words(wanted) if words != wanted => {
+                format!("the items on this line must number {wanted}, not {words}")
+            }
+            Line::Row if words > 1 || end < length => "found a space in or after the row".into(),
+            _ => String::new(),
+        };
+        self.note(if let Line::Row = rule { end } else { 0 }, &fault, words > 0);
+        (self.lines, self.length, self.words, self.end) = (self.lines + 1, 0, 0, 0);
+    }
+
+    /// Keeps the first fault. `text` is empty for none.
+    fn note(&mut self, before: usize, text: &str, counts: bool) {
+        if self.pending.is_none() && !text.is_empty() {
+            let at = Position { line: self.lines + 1, column: before + 1 };
+            self.pending = Some(Message { at, text: text.into() });
+        }
+        if counts && self.fault.is_none() {
+            self.fault = self.pending.take();
+        }
     }
 }
 
@@ -162,7 +148,8 @@ mod tests {
             ("1 9\n5\na\n#\n \n\n#", "5:1: found a blank line before the last item"),
             ("1 9\n5\n \t\t", "3:2: found a tab; use spaces"),
         ] {
-            let mut inspector = Inspector::new(input.as_bytes(), Some(layout));
+            let mut inspector =
+                Inspector { source: input.as_bytes(), layout: Some(layout), seen: Seen::default() };
             assert_eq!(io::read_to_string(&mut inspector).unwrap(), input);
             let found = inspector.first_fault().map(|fault| fault.to_string());
             assert_eq!(found.unwrap_or_default(), fault, "{input:?}");

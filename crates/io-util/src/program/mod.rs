@@ -12,7 +12,7 @@ use std::thread;
 #[cfg(not(judge_only))]
 use cli::main;
 
-use crate::{Layout, Number, Reader, Result};
+use crate::{Layout, Reader, Result};
 
 /// A contest problem. [`run`] turns it into a program.
 pub trait Problem {
@@ -44,25 +44,22 @@ pub trait Answer: Display {
     }
 }
 
-impl Answer for String {}
-impl Answer for &str {}
-impl<T: Number> Answer for T {}
+macro_rules! answers {
+    ($($type:ty)*) => {$(impl Answer for $type {})*};
+}
+
+answers!(String &str u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64);
 
 /// Runs `P` as a program: reads the arguments and the input, and writes the answer or says why not.
 pub fn run<P: Problem>() -> ExitCode {
-    let main: fn() -> ExitCode = main::<P>;
     if P::STACK_MB == 0 {
-        return main();
+        return main::<P>();
     }
-    match thread::Builder::new().stack_size(P::STACK_MB << 20).spawn(main) {
+    match thread::Builder::new().stack_size(P::STACK_MB << 20).spawn(main::<P> as fn() -> _) {
         // The status of a panic, which has given its own message.
         Ok(solver) => solver.join().unwrap_or(ExitCode::from(101)),
         Err(cause) => {
-            say(format_args!(
-                "{}: error: cannot get a stack of {} MB: {cause}",
-                P::NAME,
-                P::STACK_MB
-            ));
+            say(format_args!("{}: error: cannot get the stack: {cause}", P::NAME));
             ExitCode::from(2)
         }
     }

@@ -20,8 +20,9 @@ pub struct Buffer<'a> {
 
 impl<'a> Buffer<'a> {
     pub fn new(source: impl Read + 'a) -> Self {
-        let source = Box::new(Capped { source, total: 0 });
-        Self { source, bytes: vec![0; FIRST_SIZE], start: 0, end: 0 }
+        #[cfg(not(judge_only))]
+        let source = Capped { source, left: MOST_MIB << 20 };
+        Self { source: Box::new(source), bytes: vec![0; FIRST_SIZE], start: 0, end: 0 }
     }
 
     #[inline]
@@ -85,19 +86,18 @@ impl<'a> Buffer<'a> {
 /// Fails with `InvalidData` once too much has been read, so that endless input ends too.
 struct Capped<R> {
     source: R,
-    total: usize,
+    left: usize,
 }
 
 impl<R: Read> Read for Capped<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let left = (MOST_MIB << 20) - self.total;
-        let room = out.len().min(left.max(1));
+        let room = out.len().min(self.left.max(1));
         let length = self.source.read(&mut out[..room])?;
-        if length > left {
-            let cause = format!("the input is longer than {MOST_MIB} MiB");
-            return Err(io::Error::new(ErrorKind::InvalidData, cause));
-        }
-        self.total += length;
+        let cause = || format!("the input is longer than {MOST_MIB} MiB");
+        self.left = self
+            .left
+            .checked_sub(length)
+            .ok_or_else(|| io::Error::new(ErrorKind::InvalidData, cause()))?;
         Ok(length)
     }
 }

@@ -1,7 +1,6 @@
 //! What lies between the items: blanks and line ends.
 
-use super::Reader;
-use crate::Result;
+use super::{Reader, Result};
 
 /// Old editors end a file with this.
 pub const CTRL_Z: u8 = 0x1A;
@@ -10,14 +9,14 @@ pub const CTRL_Z: u8 = 0x1A;
 impl Reader<'_> {
     /// Whether only blanks and line ends are left. If not, a raw line still has all of its blanks.
     pub fn is_at_end(&mut self) -> Result<bool> {
-        let (commas_separate, mut ahead) = (self.commas_separate, 0);
+        let mut ahead = 0;
         while ahead < self.longest {
-            match &self.fill(ahead + 2)?[ahead..] {
-                [] | [CTRL_Z] => break,
-                rest => match gap_length(rest, commas_separate) {
-                    0 => return Ok(false),
-                    length => ahead += length,
-                },
+            self.fill(ahead + 2)?;
+            let rest = &self.buffer.unread()[ahead..];
+            match gap_length(rest, self.commas_split) {
+                0 if matches!(rest, [] | [CTRL_Z]) => break,
+                0 => return Ok(false),
+                length => ahead += length,
             }
         }
         Ok(self.upcoming()?.is_empty())
@@ -44,11 +43,13 @@ impl Reader<'_> {
     #[inline(always)]
     pub(super) fn skip_gap(&mut self) -> Result<bool> {
         // Two bytes tell CRLF from CR, and a no-break space (C2 A0) from other characters.
-        match self.fill(2)? {
+        self.fill(2)?;
+        match self.buffer.unread() {
             [b'-'..=b'9', ..] => return Ok(false),
             [b' ' | b'\t', ..] => self.advance(1, 0),
             [b'\n', ..] => self.advance(1, 1),
             [b'\r', b'\n', ..] => self.advance(2, 1),
+            [b',' | b';', ..] if self.saw_comma => self.advance(1, 0),
             [b'\r' | b',' | b';', ..] | [0xC2, 0xA0, ..] | [CTRL_Z] => {
                 return Ok(self.skip_odd_gap())
             }
@@ -60,37 +61,28 @@ impl Reader<'_> {
     /// Skips a separator that deserves a remark.
     #[inline(never)]
     fn skip_odd_gap(&mut self) -> bool {
-        match self.buffer.unread()[0] {
-            b',' | b';' if !self.commas_separate => return false,
-            b',' | b';' => {
-                let text = "found a comma or semicolon where the statement has a space";
-                self.warn("comma", self.at, text);
-                self.advance(1, 0);
+        let byte = self.buffer.unread()[0];
+        if matches!(byte, b',' | b';') {
+            if !self.commas_split {
+                return false;
             }
-            b'\r' => {
-                self.hazards.add("CR", self.at, "found CR without LF; end lines in LF or CRLF");
-                self.advance(1, 1);
-            }
-            CTRL_Z => {
-                self.hazards.add_non_ascii(self.at, "a Ctrl-Z");
-                self.advance(1, 0);
-            }
-            _ => {
-                self.hazards.add_non_ascii(self.at, "a no-break space");
-                self.buffer.take(2);
-                self.at.column += 1;
-            }
+            self.saw_comma = true;
         }
+        #[cfg(not(judge_only))]
+        self.remark_on_gap(byte);
+        self.advance(1, usize::from(byte == b'\r'));
+        // A no-break space is one column, but two bytes.
+        self.buffer.take(usize::from(byte == 0xC2));
         true
     }
 }
 
 /// The bytes of the blank or line end that `bytes` starts with, or 0.
 #[inline(always)]
-pub fn gap_length(bytes: &[u8], commas_separate: bool) -> usize {
+pub fn gap_length(bytes: &[u8], commas_split: bool) -> usize {
     match bytes {
         [b' ' | b'\t' | b'\n' | b'\r', ..] => 1,
-        [b',' | b';', ..] if commas_separate => 1,
+        [b',' | b';', ..] if commas_split => 1,
         [0xC2, 0xA0, ..] => 2,
         _ => 0,
     }

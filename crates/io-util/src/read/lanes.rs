@@ -2,9 +2,9 @@
 //! eight bytes to a `u64`.
 
 #[cfg(not(target_arch = "x86_64"))]
-pub use portable::{digit_mask, join};
+pub use portable::{digit_mask, join_digits};
 #[cfg(target_arch = "x86_64")]
-pub use sse2::{digit_mask, join};
+pub use sse2::{digit_mask, join_digits};
 
 #[cfg(any(test, not(target_arch = "x86_64")))]
 mod portable {
@@ -20,7 +20,7 @@ mod portable {
 
     /// The number whose digits are `bytes & keep`. Neighbours join into twos, fours and eights.
     #[inline(always)]
-    pub fn join(bytes: &[u8; 16], keep: &[u8; 16]) -> u64 {
+    pub fn join_digits(bytes: &[u8; 16], keep: &[u8; 16]) -> u64 {
         let eight = |digits: u128| {
             let twos = (digits as u64).wrapping_mul(10 << 8 | 1) >> 8;
             let fours = (twos & 0x00FF_00FF_00FF_00FF).wrapping_mul(100 << 16 | 1) >> 16;
@@ -47,7 +47,7 @@ mod sse2 {
     }
 
     #[inline(always)]
-    pub fn join(bytes: &[u8; 16], keep: &[u8; 16]) -> u64 {
+    pub fn join_digits(bytes: &[u8; 16], keep: &[u8; 16]) -> u64 {
         // SAFETY: as above.
         let eights = unsafe {
             let digits = _mm_and_si128(
@@ -81,7 +81,10 @@ mod tests {
             keep[..first].fill(0);
             let number =
                 bytes[first..].iter().fold(0, |sum, digit| 10 * sum + u64::from(digit - b'0'));
-            assert_eq!([join(&bytes, &keep), portable::join(&bytes, &keep)], [number; 2]);
+            assert_eq!(
+                [join_digits(&bytes, &keep), portable::join_digits(&bytes, &keep)],
+                [number; 2]
+            );
         }
     }
 }

@@ -72,28 +72,6 @@ impl Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Messages, of which only the first of each kind is kept.
-#[derive(Default)]
-pub(super) struct Remarks {
-    kinds: Vec<&'static str>,
-    pub(super) messages: Vec<Message>,
-}
-
-impl Remarks {
-    #[inline(always)]
-    pub(super) fn add(&mut self, kind: &'static str, at: Position, text: impl Display) {
-        #[cfg(not(judge_only))]
-        if !self.kinds.contains(&kind) {
-            self.kinds.push(kind);
-            self.messages.push(Message { at, text: text.to_string() });
-        }
-    }
-
-    pub(super) fn add_non_ascii(&mut self, at: Position, found: &str) {
-        self.add("ASCII", at, format_args!("found {found}; test files should be plain ASCII"));
-    }
-}
-
 /// Puts input in backticks for a message, shortened and with invisible characters escaped.
 ///
 /// ```

@@ -6,18 +6,17 @@ mod gaps;
 mod lanes;
 pub mod message;
 pub mod number;
+mod remarks;
 mod text;
 pub mod token;
 mod utf16;
 
-use std::fmt::Display;
 use std::io::{ErrorKind, Read};
-use std::ops::RangeInclusive;
 
 use buffer::Buffer;
-use message::Remarks;
-
-use crate::{quote, Error, Item, Message, Position, Result};
+use message::{quote, Error, Message, Position, Result};
+use remarks::Remarks;
+use token::{Item, Token};
 
 /// Gives `solve` a [`Reader`] of `source`, then refuses any input that it left unread.
 pub fn read<T>(
@@ -30,12 +29,16 @@ pub fn read<T>(
         last: ("its start".into(), Position::START),
         last_raw_line: 0,
         longest: usize::MAX,
-        commas_separate: false,
+        commas_split: false,
+        saw_comma: false,
+        #[cfg(not(judge_only))]
         warnings: Remarks::default(),
+        #[cfg(not(judge_only))]
         hazards: Remarks::default(),
     };
-    input.skip_byte_order_mark()?;
+    input.detect_encoding()?;
     let answer = solve(&mut input)?;
+    #[cfg(not(judge_only))]
     if !input.upcoming()?.is_empty() {
         let (last, _) = input.last;
         let extra = input.word("the extra word")?;
@@ -44,7 +47,13 @@ pub fn read<T>(
             .at
             .error(format!("expected the input to end after {last}, found {found}")));
     }
-    Ok(Solved { answer, warnings: input.warnings.messages, hazards: input.hazards.messages })
+    Ok(Solved {
+        answer,
+        #[cfg(not(judge_only))]
+        warnings: input.warnings.messages,
+        #[cfg(not(judge_only))]
+        hazards: input.hazards.messages,
+    })
 }
 
 /// An answer, and what was noticed on the way to it.
@@ -53,9 +62,11 @@ pub struct Solved<T> {
     /// The answer.
     pub answer: T,
     /// Where the input oversteps the statement: the first place of each kind.
+    #[cfg(not(judge_only))]
     pub warnings: Vec<Message>,
     /// What would trip an ordinary solution. Only `--strict` minds.
-    pub(crate) hazards: Vec<Message>,
+    #[cfg(not(judge_only))]
+    pub(super) hazards: Vec<Message>,
 }
 
 /// Reads numbers, words and lines in time linear in their length, and knows where it is.
@@ -68,40 +79,23 @@ pub struct Reader<'a> {
     pub(super) last_raw_line: usize,
     /// The most bytes in a word or a line.
     longest: usize,
-    commas_separate: bool,
+    commas_split: bool,
+    saw_comma: bool,
+    #[cfg(not(judge_only))]
     warnings: Remarks,
+    #[cfg(not(judge_only))]
     hazards: Remarks,
 }
 
 impl Reader<'_> {
     /// From here on, commas and semicolons separate words too, with a warning.
     pub fn tolerate_commas(&mut self) {
-        self.commas_separate = true;
+        self.commas_split = true;
     }
 
     /// From here on, a word or line over `kib` KiB is refused, which bounds the reader's memory.
     pub fn limit_length(&mut self, kib: usize) {
         self.longest = kib.saturating_mul(1024);
-    }
-
-    /// Warns about the input, unless a warning of this `kind` has been given.
-    pub fn warn(&mut self, kind: &'static str, at: Position, text: impl Display) {
-        self.warnings.add(kind, at, text);
-    }
-
-    /// Warns, at the last token, if `value` is outside the statement's `limits` for `name`.
-    pub fn check_limits<T>(&mut self, name: &'static str, value: T, limits: RangeInclusive<T>)
-    where
-        T: PartialOrd + Display,
-    {
-        if !limits.contains(&value) {
-            let (least, most) = limits.into_inner();
-            self.warn(
-                name,
-                self.last.1,
-                format_args!("{name} is {value}; the statement allows {least} to {most}"),
-            );
-        }
     }
 
     /// The unread bytes: at least `wanted`, unless the input ends first.
@@ -121,7 +115,7 @@ impl Reader<'_> {
         })
     }
 
-    fn skip_byte_order_mark(&mut self) -> Result<()> {
+    fn detect_encoding(&mut self) -> Result<()> {
         #[cfg(not(judge_only))]
         match self.fill(2)? {
             [0xFF, 0xFE, ..] => self.buffer.decode_utf16(u16::from_le_bytes),
@@ -130,6 +124,7 @@ impl Reader<'_> {
         }
         let mark = "\u{FEFF}".as_bytes();
         if self.fill(mark.len())?.starts_with(mark) {
+            #[cfg(not(judge_only))]
             self.hazards.add_non_ascii(self.at, "a byte order mark");
             self.buffer.take(mark.len());
         }

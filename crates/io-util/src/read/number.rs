@@ -4,9 +4,12 @@ use std::fmt::Display;
 use std::ops::{Bound, RangeBounds};
 use std::str::FromStr;
 
+#[cfg(not(judge_only))]
+use super::digits::one;
+#[cfg(judge_only)]
+use super::digits::one_by_bytes as one;
 use super::digits::{self, BEHIND};
-use super::Reader;
-use crate::{Item, Position, Result};
+use super::{Item, Position, Reader, Result};
 
 /// The integer types, `f32` and `f64`. It is not for other types to implement.
 pub trait Number: Copy + FromStr + PartialOrd + Display {
@@ -18,7 +21,7 @@ pub trait Number: Copy + FromStr + PartialOrd + Display {
     fn from_whole(value: i64) -> Option<Self>;
 }
 
-macro_rules! numbers {
+macro_rules! implement {
     ($is_whole:literal, $convert:expr, $($type:ty)*) => {$(
         impl Number for $type {
             const ENDS: [Self; 2] = [Self::MIN, Self::MAX];
@@ -32,8 +35,8 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(true, |value| Self::try_from(value).ok(), u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
-numbers!(false, |value| Some(value as Self), f32 f64);
+implement!(true, |value| Self::try_from(value).ok(), u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+implement!(false, |value| Some(value as Self), f32 f64);
 
 impl Reader<'_> {
     /// The next word as a number in `range`, spelt as `str::parse` takes it. `+5`, `nan` and `inf`
@@ -59,6 +62,7 @@ impl Reader<'_> {
         while values.len() < count {
             values.push(self.number_in(Item::nth(name, values.len() + 1, count), &range)?);
             // A short list would not repay a block's mask. The last number is left to be named.
+            #[cfg(not(judge_only))]
             if T::IS_WHOLE && count - values.len() > 4 {
                 let length =
                     digits::each(self.buffer.with_behind(BEHIND).unwrap_or_default(), |value| {
@@ -86,7 +90,7 @@ impl Reader<'_> {
                 [b'\n', ..] => (1, next_line),
                 _ => (0, self.at),
             };
-            if let Some((value, end)) = digits::one(window, gap) {
+            if let Some((value, end)) = one(window, gap) {
                 if let Some(value) = T::from_whole(value).filter(|value| range.contains(value)) {
                     (self.last.1, self.at) = (at, at.right(end - gap));
                     self.buffer.take(end);
@@ -105,35 +109,8 @@ impl Reader<'_> {
         let (text, [least, most]) = (word.text(), T::ENDS);
         // This leaves out `nan` and `inf`.
         let value = text.parse().ok().filter(|value| (least..=most).contains(value));
-        let digits = text.strip_prefix('-').unwrap_or(text);
-        let (start, end) = match value {
-            Some(_) if text.starts_with('+') => {
-                return Err(word.error("it must be written without `+`"))
-            }
-            Some(value) if range.contains(&value) => return Ok(value),
-            Some(_) => (None, None),
-            None if !T::IS_WHOLE => {
-                return Err(word.error("it must be a finite number, such as 2.5"))
-            }
-            None if digits.is_empty() || digits.bytes().any(|byte| !byte.is_ascii_digit()) => {
-                return Err(word.error("it must be a whole number"))
-            }
-            None => (Some(&least), Some(&most)),
-        };
-        // An open end is named only if the type's own end was passed.
-        let describe = |bound, end: Option<&T>, at, past| match bound {
-            Bound::Included(limit) => Some(format!("at {at} {limit}")),
-            Bound::Excluded(limit) => Some(format!("{past} {limit}")),
-            Bound::Unbounded => end.map(|limit| format!("at {at} {limit}")),
-        };
-        let limits = [
-            describe(range.start_bound(), start, "least", "above"),
-            describe(range.end_bound(), end, "most", "below"),
-        ];
-        Err(word.error(format!(
-            "it must be {}",
-            Vec::from_iter(limits.into_iter().flatten()).join(" and ")
-        )))
+        let legal = value.filter(|value| range.contains(value) && !text.starts_with('+'));
+        legal.ok_or_else(|| word.error(broken_rule(text, value.is_some(), range)))
     }
 
     /// Passes over `length` ASCII bytes whose lines all end in LF.
@@ -151,4 +128,34 @@ impl Reader<'_> {
         self.advance(whole, lines);
         self.advance(length - whole, 0);
     }
+}
+
+/// Why `text` was refused, given whether it `fits` the type.
+#[cfg(not(judge_only))]
+fn broken_rule<T: Number>(text: &str, fits: bool, (start, end): (Bound<T>, Bound<T>)) -> String {
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    let is_whole = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    let rule = match fits {
+        true if text.starts_with('+') => "written without `+`".into(),
+        false if !T::IS_WHOLE => "a finite number, such as 2.5".into(),
+        false if !is_whole => "a whole number".into(),
+        _ => {
+            let describe = |bound, type_end, at, past| match bound {
+                Bound::Included(limit) => Some(format!("at {at} {limit}")),
+                Bound::Excluded(limit) => Some(format!("{past} {limit}")),
+                // An open end is named only if the type's own end was passed.
+                Bound::Unbounded => (!fits).then(|| format!("at {at} {type_end}")),
+            };
+            let [least, most] = T::ENDS;
+            let limits =
+                [describe(start, least, "least", "above"), describe(end, most, "most", "below")];
+            Vec::from_iter(limits.into_iter().flatten()).join(" and ")
+        }
+    };
+    format!("it must be {rule}")
+}
+
+#[cfg(judge_only)]
+fn broken_rule<R>(_: &str, _: bool, _: R) -> &'static str {
+    "it must be a number in its range"
 }

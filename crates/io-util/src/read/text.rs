@@ -3,16 +3,14 @@
 use std::str;
 
 use super::gaps::{gap_length, CTRL_Z};
-use super::message::Remarks;
-use super::Reader;
-use crate::{quote, Item, Position, Result, Token};
+use super::{quote, Item, Reader, Result, Token};
 
 // A call that returns a token costs as much as finding it, so the usual path is always inlined.
 impl Reader<'_> {
     /// The next word, on this line or a later one.
     #[inline(always)]
     pub fn word(&mut self, item: impl Into<Item>) -> Result<Token<'_>> {
-        let commas_separate = self.commas_separate;
+        let commas_split = self.commas_split;
         self.upcoming()?;
         self.token(item.into(), |bytes| {
             // Most words are numbers or letters, and those take one test instead of seven.
@@ -20,7 +18,7 @@ impl Reader<'_> {
                 .iter()
                 .take_while(|&&byte| (b'-'..0x80).contains(&byte) && byte != b';')
                 .count();
-            (plain..bytes.len()).find(|&index| gap_length(&bytes[index..], commas_separate) > 0)
+            (plain..bytes.len()).find(|&index| gap_length(&bytes[index..], commas_split) > 0)
         })
     }
 
@@ -64,16 +62,33 @@ impl Reader<'_> {
         self.last = (item, at);
         let length = match end_in(self.buffer.unread()) {
             Some(length) if length <= self.longest => length,
-            _ => self.length_past_the_buffer(&end_in)?,
+            _ => self.refill_token(&end_in)?,
         };
-        let bytes = self.buffer.take(length);
-        self.at.column +=
-            if bytes.is_ascii() { length } else { decode(bytes, at, &mut self.hazards)? };
-        Ok(Token { bytes, at, item })
+        let is_ascii = self.buffer.unread()[..length].is_ascii();
+        self.at.column += if is_ascii { length } else { self.count_characters(length)? };
+        Ok(Token { bytes: self.buffer.take(length), at, item })
     }
 
+    /// Also checks the encoding of the next `length` bytes.
     #[cold]
-    fn length_past_the_buffer(&mut self, end_in: &dyn Fn(&[u8]) -> Option<usize>) -> Result<usize> {
+    fn count_characters(&mut self, length: usize) -> Result<usize> {
+        let bytes = &self.buffer.unread()[..length];
+        let text = str::from_utf8(bytes).map_err(|broken| {
+            let valid = String::from_utf8_lossy(&bytes[..broken.valid_up_to()]);
+            let place = self.at.right(valid.chars().count());
+            place.error("found bytes that are neither UTF-8 nor marked UTF-16; save as UTF-8")
+        })?;
+        #[cfg(not(judge_only))]
+        self.hazards.add_non_ascii(
+            self.at.right(text.bytes().take_while(u8::is_ascii).count()),
+            "a special character",
+        );
+        Ok(text.chars().count())
+    }
+
+    /// Reads on until the token ends, and gives its length.
+    #[cold]
+    fn refill_token(&mut self, end_in: &dyn Fn(&[u8]) -> Option<usize>) -> Result<usize> {
         let (mut searched, (item, at)) = (0, self.last);
         let length = loop {
             let bytes = self.buffer.unread();
@@ -103,17 +118,4 @@ fn line_end(bytes: &[u8]) -> Option<usize> {
         None if !far.is_empty() => Some(near.len() + memchr::memchr2(b'\n', b'\r', far)?),
         end => end,
     }
-}
-
-/// Checks a token that goes beyond ASCII, and counts its characters.
-#[cold]
-fn decode(bytes: &[u8], at: Position, hazards: &mut Remarks) -> Result<usize> {
-    let text = str::from_utf8(bytes).map_err(|broken| {
-        let valid = String::from_utf8_lossy(&bytes[..broken.valid_up_to()]);
-        let place = at.right(valid.chars().count());
-        place.error("found bytes that are neither UTF-8 nor marked UTF-16; save as UTF-8")
-    })?;
-    let ascii = text.bytes().take_while(u8::is_ascii).count();
-    hazards.add_non_ascii(at.right(ascii), "a special character");
-    Ok(text.chars().count())
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::{self, FromStr};
 
-use crate::{quote, Error, Position, Result};
+use super::{quote, Error, Position, Result};
 
 /// A word or a line of the input.
 #[derive(Clone, Copy, Debug)]
@@ -51,18 +51,19 @@ impl<'a> Token<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Item {
     name: &'static str,
-    place_and_count: Option<(usize, usize)>,
+    /// Its place, and the count that it is one of.
+    place: Option<(usize, usize)>,
 }
 
 impl Item {
     /// One of `count` items, with `place` counted from 1. It displays as `ID 3 of 6`.
     pub fn nth(name: &'static str, place: usize, count: usize) -> Self {
-        Self { name, place_and_count: Some((place, count)) }
+        Self { name, place: Some((place, count)) }
     }
 
     #[cold]
     pub(super) fn missing(self, at: Position) -> Error {
-        let found = match self.place_and_count {
+        let found = match self.place {
             Some((place, _)) => format!(" after {}", place.saturating_sub(1)),
             None => String::new(),
         };
@@ -72,13 +73,13 @@ impl Item {
 
 impl From<&'static str> for Item {
     fn from(name: &'static str) -> Self {
-        Self { name, place_and_count: None }
+        Self { name, place: None }
     }
 }
 
 impl Display for Item {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.place_and_count {
+        match self.place {
             Some((place, count)) => write!(f, "{} {place} of {count}", self.name),
             None => f.write_str(self.name),
         }

@@ -1,13 +1,15 @@
-//! Saves bytes in formatted source, without touching a token.
+//! Saves bytes in formatted source, without changing what it means.
 
 use anyhow::Result;
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+use super::tokens::is;
 
 /// Pairs of marks that would become one operator, or start a comment, without a space.
 const JOINED: &str =
     "== != <= >= && || << >> -> => <- :: .. .= += -= *= /= %= ^= &= |= // /* ## #!";
 /// Some judges' editors choke on one endless line.
-const LINE: usize = 200;
+const LINE: usize = 1000;
 
 /// Indents with `step` instead of four spaces.
 pub fn reindent(source: &str, step: &str) -> Result<String> {
@@ -17,9 +19,13 @@ pub fn reindent(source: &str, step: &str) -> Result<String> {
     })
 }
 
-/// Keeps only the spaces that part tokens.
+/// Keeps only the spaces that part tokens, and the commas that part items.
 pub fn squeeze(source: &str) -> Result<String> {
-    respace(source, |before, gap, next| {
+    let mut source = source.to_string();
+    for comma in last_commas(syn::parse_str(&source)?).into_iter().rev() {
+        source.remove(comma);
+    }
+    respace(&source, |before, gap, next| {
         let (Some(last), Some(first)) = (before.chars().last(), next.chars().next()) else {
             return "\n".into();
         };
@@ -37,6 +43,27 @@ pub fn squeeze(source: &str) -> Result<String> {
             _ => String::new(),
         }
     })
+}
+
+/// Where a comma ends a list, in order. It matters in a tuple of one, and may to a macro.
+fn last_commas(stream: TokenStream) -> Vec<usize> {
+    let (tokens, mut commas) = (Vec::from_iter(stream), Vec::new());
+    for (index, token) in tokens.iter().enumerate() {
+        let TokenTree::Group(group) = token else { continue };
+        let is_name = |token: &TokenTree| syn::parse2::<syn::Ident>(token.clone().into()).is_ok();
+        let is_call = match &tokens[..index] {
+            [.., mark] if is(mark, "!") || is(mark, "#") => continue,
+            [.., rules, _, _] if is(rules, "macro_rules") => continue,
+            [.., tick, _] if is(tick, "'") => false,
+            before => before.last().is_some_and(is_name),
+        };
+        commas.extend(last_commas(group.stream()));
+        if is_call || group.delimiter() != Delimiter::Parenthesis {
+            let comma = group.stream().into_iter().last().filter(|last| is(last, ","));
+            commas.extend(comma.map(|comma| comma.span().byte_range().start));
+        }
+    }
+    commas
 }
 
 /// Replaces each gap between tokens, given all that is before it and the token after it.
@@ -85,5 +112,12 @@ mod tests {
             super::squeeze(source).unwrap(),
             "fn f<'a>(x:&'a mut u8){let s=r#\"a\n    ș\"#;a/ *b< -1 .max(2. as u8);return \"x\"& &y;/// c\n}\n"
         );
+    }
+
+    #[test]
+    fn a_last_comma_goes_only_where_it_means_nothing() {
+        let source = "fn f(a: &'a (u8,),) { m!([1,]); g((1,), [2,], S { a, },); return (a,); }";
+        let squeezed = "fn f(a:&'a(u8,)){m!([1,]);g((1,),[2],S{a});return(a,);}\n";
+        assert_eq!(super::squeeze(source).unwrap(), squeezed);
     }
 }

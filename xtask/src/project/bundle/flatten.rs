@@ -51,7 +51,7 @@ pub fn program(problem: &Problem, is_judge_only: bool) -> Result<File> {
     }
     // The libraries come first, where the program's macros cannot reach them.
     let modules = modules.values();
-    Ok(parse_quote!(#![allow(unused)] #(#attrs)* mod bundled { #(#modules)* } #(#items)*))
+    Ok(parse_quote!(#![allow(unused)] #(#attrs)* mod libs { #(#modules)* } #(#items)*))
 }
 
 fn library_of(package: &Package) -> Option<&Target> {

@@ -1,15 +1,15 @@
 //! Stands in for the `memchr` crate in a bundle, since a judge has no crates.
 
 pub fn memchr(needle: u8, haystack: &[u8]) -> Option<usize> {
-    first(haystack, |byte| byte == needle)
+    first_where(haystack, |byte| byte == needle)
 }
 
 pub fn memchr2(a: u8, b: u8, haystack: &[u8]) -> Option<usize> {
-    first(haystack, |byte| (byte == a) | (byte == b))
+    first_where(haystack, |byte| (byte == a) | (byte == b))
 }
 
 pub fn memchr3(a: u8, b: u8, c: u8, haystack: &[u8]) -> Option<usize> {
-    first(haystack, |byte| (byte == a) | (byte == b) | (byte == c))
+    first_where(haystack, |byte| (byte == a) | (byte == b) | (byte == c))
 }
 
 pub fn memrchr(needle: u8, haystack: &[u8]) -> Option<usize> {
@@ -21,7 +21,7 @@ pub fn memchr_iter(needle: u8, haystack: &[u8]) -> impl DoubleEndedIterator<Item
 }
 
 /// The compiler tests each whole block with vector instructions.
-fn first(haystack: &[u8], is_needle: impl Fn(u8) -> bool) -> Option<usize> {
+fn first_where(haystack: &[u8], is_needle: impl Fn(u8) -> bool) -> Option<usize> {
     let is_clear = |block: &&[u8]| !block.iter().fold(false, |any, &byte| any | is_needle(byte));
     let clear = 32 * haystack.chunks_exact(32).take_while(is_clear).count();
     Some(clear + haystack[clear..].iter().position(|&byte| is_needle(byte))?)

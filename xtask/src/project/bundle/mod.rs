@@ -2,9 +2,11 @@
 
 mod compact;
 mod flatten;
+mod items;
 mod macros;
 #[cfg(test)]
 mod memchr;
+mod mentions;
 mod prune;
 mod refuse;
 mod rewrite;
@@ -29,7 +31,7 @@ pub struct Bundle {
 const SAVINGS: [&str; 3] = [
     "the indentation",
     "the spaces between tokens",
-    "what a judge never uses (the flags, warnings and UTF-16)",
+    "what a judge never uses (the flags, warnings, UTF-16), and the fastest reading of numbers",
 ];
 
 /// The fullest form within `most_bytes`, or else the smallest.

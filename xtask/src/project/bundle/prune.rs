@@ -13,11 +13,12 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use cargo_metadata::diagnostic::Diagnostic;
 use proc_macro2::{Ident, LineColumn, TokenTree};
-use quote::{ToTokens, quote};
-use syn::ext::IdentExt;
-use syn::{Attribute, File, ImplItem, Item, ItemImpl, ItemTrait, TraitItem, UseTree};
+use quote::ToTokens;
+use syn::{File, Item, ItemImpl, ItemMacro, ItemTrait, ItemUse, UseTree};
 
-use super::tokens::{self, contains};
+use super::items::{acts_unnamed, attributes, declared_name, member_name, name_of, only_trait};
+use super::mentions::{Mentions, names, text};
+use super::tokens;
 
 pub fn unreached(file: &File, rustc: &OsStr, scratch: &Path) -> Result<File> {
     let source = prettyplease::unparse(file);
@@ -26,11 +27,11 @@ pub fn unreached(file: &File, rustc: &OsStr, scratch: &Path) -> Result<File> {
     marks.dead_names =
         names(&file).filter(|name| marks.is_dead(name)).map(|name| text(&name)).collect();
     marks.survey(&file.items);
-    marks.mentioned.insert("main".into());
+    marks.mentioned.any.insert("main".into());
     loop {
-        let (mut kept, known) = (file.clone(), marks.mentioned.len() + marks.forced.len());
+        let (mut kept, known) = (file.clone(), marks.mentioned.count() + marks.forced.count());
         marks.sweep(&mut kept.items, false);
-        if marks.mentioned.len() + marks.forced.len() == known {
+        if marks.mentioned.count() + marks.forced.count() == known {
             return Ok(kept);
         }
     }
@@ -65,13 +66,15 @@ fn dead_places(source: &str, rustc: &OsStr, scratch: &Path) -> Result<HashSet<Li
 struct Marks {
     dead: HashSet<LineColumn>,
     dead_names: HashSet<String>,
-    /// What the bundle defines: all names, those of its types, and the methods of each trait.
+    /// What the bundle defines: all names, those of its types, and the members of each trait.
     defined: HashSet<String>,
     types: HashSet<String>,
     traits: HashMap<String, HashSet<String>>,
+    /// Its macros, each with the trait that it implements, if it does nothing else.
+    macros: HashMap<String, Option<String>>,
     /// Names in the code that stays, and in the part of it that rustc does not vouch for.
-    mentioned: HashSet<String>,
-    forced: HashSet<String>,
+    mentioned: Mentions,
+    forced: Mentions,
 }
 
 impl Marks {
@@ -85,8 +88,14 @@ impl Marks {
                 Item::Struct(_) | Item::Enum(_) | Item::Union(_) => {
                     self.types.extend(name_of(item).map(text))
                 }
+                Item::Macro(ItemMacro { ident: Some(name), mac, .. }) => {
+                    // Of two macros with one name, nothing is assumed.
+                    let entry = self.macros.entry(text(name));
+                    entry.and_modify(|known| *known = None).or_insert(only_trait(&mac.tokens));
+                }
                 Item::Trait(own) => {
-                    self.traits.entry(text(&own.ident)).or_default().extend(methods(own).map(text))
+                    let members = own.items.iter().filter_map(declared_name);
+                    self.traits.entry(text(&own.ident)).or_default().extend(members.map(text))
                 }
                 _ => {}
             }
@@ -99,19 +108,24 @@ impl Marks {
             Item::Mod(module) => {
                 let Some((_, items)) = &mut module.content else { return true };
                 self.sweep(items, is_unseen || self.is_unseen(&attributes(&module.attrs)));
-                self.is_mentioned(&module.ident)
-                    || items.iter().any(|item| !matches!(item, Item::Use(_)))
+                self.mentioned.parents.contains(&text(&module.ident))
+                    || items.iter().any(acts_unnamed)
             }
             Item::Use(import) => {
-                self.sweep_import(&mut import.tree, false) && self.keep(import, true)
+                self.sweep_import(&mut import.tree, false) && self.keep_import(import)
             }
             Item::Trait(own) => self.sweep_trait(own, is_unseen),
             Item::Impl(block) => self.sweep_impl(block, is_unseen),
             _ => {
                 let is_wanted = match (&*item, name_of(item)) {
                     (Item::Fn(_) | Item::Const(_) | Item::Static(_), Some(name)) => {
-                        name == "_" || self.is_reached(name) || is_linked(item)
+                        self.users(name).any.contains(&text(name)) || acts_unnamed(item)
                     }
+                    (Item::Macro(call), None) => call.mac.path.get_ident().is_none_or(|name| {
+                        let own_trait = self.macros.get(&text(name)).and_then(Option::as_ref);
+                        let own_trait = own_trait.filter(|name| self.traits.contains_key(*name));
+                        own_trait.is_none_or(|name| self.mentioned.any.contains(name))
+                    }),
                     (_, name) => name.is_none_or(|name| self.is_mentioned(name)),
                 };
                 is_wanted && self.keep(item, is_unseen || matches!(item, Item::Macro(_)))
@@ -121,17 +135,12 @@ impl Marks {
 
     /// An extension trait is used through its methods, and need not be named.
     fn sweep_trait(&mut self, own: &mut ItemTrait, is_unseen: bool) -> bool {
-        let is_dead = self.is_dead(&own.ident);
-        let used = if is_dead { &self.forced } else { &self.mentioned };
-        let mut members = own.items.iter().filter_map(|member| match member {
-            TraitItem::Fn(method) => Some(&method.sig.ident),
-            TraitItem::Const(constant) => Some(&constant.ident),
-            _ => None,
-        });
+        let used = &self.users(&own.ident).members;
+        let mut members = own.items.iter().filter_map(declared_name);
         if !self.is_mentioned(&own.ident) && !members.any(|name| used.contains(&text(name))) {
             return false;
         }
-        own.items.retain(|member| !matches!(member, TraitItem::Fn(method) if !self.is_mentioned(&method.sig.ident)));
+        own.items.retain(|member| declared_name(member).is_none_or(|name| self.is_called(name)));
         self.keep(own, is_unseen)
     }
 
@@ -143,27 +152,25 @@ impl Marks {
             .and_then(|(path, ..)| path.segments.last())
             .map(|last| text(&last.ident));
         // A trait of the standard library may share its name with one of the bundle's.
-        let own_methods = trait_name.as_ref().and_then(|name| self.traits.get(name)).filter(|methods| {
-            members.iter().all(|member| !matches!(member, ImplItem::Fn(method) if !methods.contains(&text(&method.sig.ident))))
+        let own_trait = trait_name.as_ref().filter(|name| {
+            let mut names = members.iter().filter_map(member_name);
+            self.traits.get(*name).is_some_and(|own| names.all(|name| own.contains(&text(name))))
         });
-        let own_trait = trait_name.as_ref().filter(|_| own_methods.is_some());
         let header: Vec<String> = names(block).map(|name| text(&name)).collect();
         let mut needed = header.iter().filter(|name| self.types.contains(*name)).chain(own_trait);
-        if !needed.all(|name| self.mentioned.contains(name)) {
+        if !needed.all(|name| self.mentioned.any.contains(name)) {
             return false;
         }
         let is_unseen = is_unseen
             || self.is_unseen(block)
             || header.iter().any(|name| self.dead_names.contains(name));
         members.retain(|member| {
-            let name = match member {
-                ImplItem::Fn(method) => &method.sig.ident,
-                ImplItem::Const(constant) if trait_name.is_none() => &constant.ident,
-                _ => return self.keep(member, true),
-            };
+            let Some(name) = member_name(member) else { return self.keep(member, true) };
             match trait_name {
-                None => self.is_reached(name) && self.keep(member, is_unseen),
-                Some(_) if own_trait.is_some() && !self.is_mentioned(name) => false,
+                None => {
+                    self.users(name).members.contains(&text(name)) && self.keep(member, is_unseen)
+                }
+                Some(_) if own_trait.is_some() && !self.is_called(name) => false,
                 Some(_) => self.keep(member, is_unseen || self.dead_names.contains(&text(name))),
             }
         });
@@ -196,31 +203,24 @@ impl Marks {
         }
     }
 
-    fn keep(&mut self, node: &impl ToTokens, is_unseen: bool) -> bool {
-        let mut mentions = Vec::new();
-        for token in tokens::flat(node) {
-            match token {
-                TokenTree::Ident(name) => mentions.push(text(&name)),
-                // A format string mentions what stands in its braces.
-                TokenTree::Literal(literal) => {
-                    let literal = literal.to_string();
-                    let fields =
-                        literal.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-                    mentions.extend(
-                        fields
-                            .flat_map(|field| {
-                                field.split(|mark: char| !mark.is_alphanumeric() && mark != '_')
-                            })
-                            .map(String::from),
-                    );
-                }
-                _ => {}
+    /// What an import ends in must stay even if it is dead. The path to it names no function.
+    fn keep_import(&mut self, import: &ItemUse) -> bool {
+        for pair in tokens::flat(import).windows(2) {
+            if let TokenTree::Ident(name) = &pair[0] {
+                self.forced.any.extend((!tokens::is(&pair[1], ":")).then(|| text(name)));
+                self.mentioned.any.insert(text(name));
+                self.mentioned.parents.insert(text(name));
             }
         }
+        true
+    }
+
+    fn keep(&mut self, node: &impl ToTokens, is_unseen: bool) -> bool {
+        let has_macro = names(node).any(|name| self.macros.contains_key(&text(&name)));
         if is_unseen || self.is_unseen(node) {
-            self.forced.extend(mentions.clone());
+            self.forced.add(node, has_macro);
         }
-        self.mentioned.extend(mentions);
+        self.mentioned.add(node, has_macro);
         true
     }
 
@@ -233,59 +233,15 @@ impl Marks {
     }
 
     fn is_mentioned(&self, name: &Ident) -> bool {
-        self.mentioned.contains(&text(name))
+        self.mentioned.any.contains(&text(name))
     }
 
-    fn is_reached(&self, name: &Ident) -> bool {
-        if self.is_dead(name) { &self.forced } else { &self.mentioned }.contains(&text(name))
+    fn is_called(&self, member: &Ident) -> bool {
+        self.mentioned.members.contains(&text(member))
     }
-}
 
-fn name_of(item: &Item) -> Option<&Ident> {
-    Some(match item {
-        Item::Const(item) => &item.ident,
-        Item::Enum(item) => &item.ident,
-        Item::Fn(item) => &item.sig.ident,
-        Item::Macro(item) => item.ident.as_ref()?,
-        Item::Static(item) => &item.ident,
-        Item::Struct(item) => &item.ident,
-        Item::Trait(item) => &item.ident,
-        Item::Type(item) => &item.ident,
-        Item::Union(item) => &item.ident,
-        _ => return None,
-    })
-}
-
-fn methods(own: &ItemTrait) -> impl Iterator<Item = &Ident> {
-    own.items.iter().filter_map(|member| {
-        if let TraitItem::Fn(method) = member { Some(&method.sig.ident) } else { None }
-    })
-}
-
-/// The linker or the runtime finds such an item, and no code need mention it.
-fn is_linked(item: &Item) -> bool {
-    let attributes = match item {
-        Item::Fn(item) => attributes(&item.attrs),
-        Item::Static(item) => attributes(&item.attrs),
-        _ => return false,
-    };
-    let all = tokens::flat(&attributes);
-    ["global_allocator", "no_mangle", "export_name", "link_section", "used"]
-        .iter()
-        .any(|word| contains(&all, &[word]))
-}
-
-fn attributes(list: &[Attribute]) -> impl ToTokens + use<> {
-    quote!(#(#list)*)
-}
-
-fn names(node: &impl ToTokens) -> std::vec::IntoIter<Ident> {
-    let names = tokens::flat(node)
-        .into_iter()
-        .filter_map(|token| if let TokenTree::Ident(name) = token { Some(name) } else { None });
-    names.collect::<Vec<_>>().into_iter()
-}
-
-fn text(name: &Ident) -> String {
-    name.unraw().to_string()
+    /// The code whose mention keeps the item that is defined at `name`.
+    fn users(&self, name: &Ident) -> &Mentions {
+        if self.is_dead(name) { &self.forced } else { &self.mentioned }
+    }
 }

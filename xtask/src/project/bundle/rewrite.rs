@@ -71,9 +71,8 @@ pub fn paths<'a>(
                 .any(|row| is_segment_before(&row[..3]) && is(&row[3], name) && is(&row[4], ";"))
     };
     let libraries = libraries.map(|name| (&**name, is_taken(name))).collect();
-    let home = module
-        .map(|module| format_ident!("{module}"))
-        .map(|module| quote!(crate::bundled::#module));
+    let home =
+        module.map(|module| format_ident!("{module}")).map(|module| quote!(crate::libs::#module));
     Ok(syn::parse2(Scope { home, libraries }.redirect(file.to_token_stream(), Place::Code))?)
 }
 
@@ -124,7 +123,7 @@ impl Scope<'_> {
                 (Ident(name), Some(home)) if is_path && name == "crate" => out.extend(home.clone()),
                 (Ident(name), _) if is_path && !is_variable && is_library() => {
                     out.truncate(out.len() - if is_rooted { 2 } else { 0 });
-                    out.extend(quote!(crate::bundled::#name));
+                    out.extend(quote!(crate::libs::#name));
                 }
                 _ => out.push(token.clone()),
             }

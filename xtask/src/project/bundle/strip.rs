@@ -86,7 +86,7 @@ impl Stripper {
     /// Whether an attribute makes no difference to the program. A lint could only fail it.
     fn is_idle(&self, attribute: &Meta) -> bool {
         match &*attribute.path().to_token_stream().to_string() {
-            "doc" | "deny" | "forbid" | "warn" | "must_use" => true,
+            "doc" | "deny" | "forbid" | "warn" | "must_use" | "non_exhaustive" => true,
             "cfg" => self.holds(attribute) == Some(true),
             "cfg_attr" => parts(attribute).split_first().is_some_and(|(condition, rest)| {
                 self.holds(condition) == Some(false) || rest.iter().all(|part| self.is_idle(part))
