@@ -20,20 +20,25 @@ pub fn fastest(bytes: &[u8], best: u16) -> usize {
     portable(bytes, best)
 }
 
-/// Treats every byte as the start of an ID, and ignores the four in five that are not. That is more
-/// work, but the same work for each byte and without a branch, so the compiler does it in vectors.
+/// Lays a block out as five rows of 32 lanes. As 5 and 32 share no factor, one ID starts in each
+/// lane, and masks pick it out. All lanes get the same work, so the compiler does it in vectors.
 pub fn portable(bytes: &[u8], best: u16) -> usize {
     let [plain, squared] = greatest_bases(best);
-    let is_losing = |block: &&[u8]| {
-        let mut faults = 0;
-        for at in 0..BLOCK {
-            faults |= LEAST[at].saturating_sub(block[at]) | block[at].saturating_sub(MOST[at]);
-        }
-        for (id, start) in block.windows(4).zip(STARTS) {
-            let digit = |place: usize| id[place] % 16;
-            let bonus = if digit(2) == ACTIVE_SUPERPOWER { BONUS } else { 0 };
-            let most = if digit(3) == ACTIVE_HYPERPOWER { squared } else { plain };
-            faults |= (digit(0) * digit(1) + bonus).saturating_sub(most) & start;
+    let is_losing = |whole: &&[u8]| {
+        let (mut block, mut faults) = ([0; BLOCK + 3], 0);
+        block[..BLOCK].copy_from_slice(whole);
+        for lane in 0..LANES {
+            let mut id = [0; 4];
+            for row in 0..RECORD {
+                let at = row * LANES + lane;
+                faults |= block[at].max(LEAST[at]).min(MOST[at]) ^ block[at];
+                for place in 0..4 {
+                    id[place] |= block[at + place] & STARTS[at];
+                }
+            }
+            let bonus = if id[2] == ACTIVE_SUPERPOWER { BONUS } else { 0 };
+            let most = if id[3] == ACTIVE_HYPERPOWER { squared } else { plain };
+            faults |= (id[0] * id[1] + bonus).saturating_sub(most);
         }
         faults == 0
     };
@@ -52,10 +57,11 @@ pub fn starts_with_loser(bytes: &[u8], best: u16) -> bool {
     Player::new([a, b, c, d]).is_some_and(|player| player.power() <= best)
 }
 
-/// For each byte of a tidy block: its least and greatest value, and all ones if it starts an ID.
+/// For each byte of a tidy block: its least and greatest value, and, where an ID starts, the mask
+/// that turns an ASCII digit into its value.
 const LEAST: [u8; BLOCK] = repeated(*b"1100 ");
 const MOST: [u8; BLOCK] = repeated(*b"9923 ");
-const STARTS: [u8; BLOCK] = repeated([!0, 0, 0, 0, 0]);
+const STARTS: [u8; BLOCK] = repeated([0x0F, 0, 0, 0, 0]);
 
 const fn repeated(record: [u8; RECORD]) -> [u8; BLOCK] {
     let (mut block, mut at) = ([0; BLOCK], 0);
