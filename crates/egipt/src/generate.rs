@@ -28,6 +28,7 @@ impl Reference for Solver {
         ("many-short-texts", |rng, size| {
             random(rng, (size.clamp(*TEXTS.start(), *TEXTS.end()), 1), LETTERS)
         }),
+        ("tied-runs", tied_runs),
     ];
 
     fn plain(input: &str) -> String {
@@ -59,6 +60,18 @@ fn carries(rng: &mut Rng, size: usize) -> String {
     let mut texts: Vec<_> = (0..count).map(|_| "c".repeat([1, length][rng.usize(..2)])).collect();
     texts[rng.usize(..count)] = "c".repeat(length);
     with_any_year(rng, &texts).unwrap_or_else(|| carries(rng, size))
+}
+
+/// Tries inputs until one has a later run as long as its password, with other digits.
+fn tied_runs(rng: &mut Rng, size: usize) -> String {
+    loop {
+        let input = random(rng, dimensions(size), LETTERS);
+        let (password, product) = (plain::solve(&input), plain::product(&input));
+        let mut runs = product.rsplit(['0', '2', '4', '6', '8']);
+        if runs.find(|run| run.len() == password.len()) != Some(&password) {
+            return input;
+        }
+    }
 }
 
 /// The input with a random year, if it then has a password.

@@ -3,6 +3,20 @@
 
 /// Takes the whole input, and gives the password.
 pub fn solve(input: &str) -> String {
+    let product = product(input);
+    // The even digits cut the product into runs of odd ones. Only a longer run replaces the best
+    // so far, so the leftmost of the longest wins.
+    let mut password = "";
+    for run in product.split(&['0', '2', '4', '6', '8'][..]) {
+        if run.len() > password.len() {
+            password = run;
+        }
+    }
+    password.to_string()
+}
+
+/// The sum of the texts' numbers, times the year.
+pub fn product(input: &str) -> String {
     let lines: Vec<&str> = input.lines().collect();
     let count: usize = lines[0].trim().parse().expect("the count is a number");
     let year: u64 = lines[count + 1].trim().parse().expect("the year is a number");
@@ -19,17 +33,7 @@ pub fn solve(input: &str) -> String {
         sum = carried(sum);
     }
     let product = carried(sum.iter().map(|digit| digit * year).collect());
-    let product: String = product.iter().rev().map(u64::to_string).collect();
-
-    // The even digits cut the product into runs of odd ones. Only a longer run replaces the best
-    // so far, so the leftmost of the longest wins.
-    let mut password = "";
-    for run in product.split(&['0', '2', '4', '6', '8'][..]) {
-        if run.len() > password.len() {
-            password = run;
-        }
-    }
-    password.to_string()
+    product.iter().rev().map(u64::to_string).collect()
 }
 
 /// Leaves one digit in each place, and carries the rest to the next.

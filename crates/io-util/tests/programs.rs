@@ -19,7 +19,11 @@ impl Desk {
     fn command(&self, call: &str, stdin: &str) -> Command {
         let (mut words, piped) = (call.split(' '), self.0.path().join("piped"));
         fs::write(&piped, stdin).unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_io-util-toy"));
+        // Tests built for another processor need their emulator for the toy too.
+        let emulator = std::env::var("EMULATOR").unwrap_or_default();
+        let mut start = emulator.split_whitespace().chain([env!("CARGO_BIN_EXE_io-util-toy")]);
+        let mut command = Command::new(start.next().unwrap());
+        command.args(start);
         command.env("TOY", words.next().unwrap()).args(words).current_dir(&self.0);
         command.stdin(File::open(piped).unwrap()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

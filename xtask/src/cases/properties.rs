@@ -115,7 +115,9 @@ mod tests {
 
     use super::*;
 
-    fn read(text: &str) -> Result<(Settings, Vec<(f64, Vec<usize>)>)> {
+    type Groups = Vec<(f64, Vec<usize>)>;
+
+    fn read(text: &str) -> Result<(Settings, Groups)> {
         let properties = Properties::parse("p", text)?;
         let groups =
             properties.groups(&Numbering::new(&["0", "1", "2", "3"]))?.into_iter().flatten();

@@ -185,7 +185,7 @@ impl Check<'_> {
             self.matching_snapshots += usize::from(matches);
             if !matches {
                 self.session.fail(format!(
-                    "{0}'s `{name}` snapshot differs; if the new text is right, run \
+                    "the `{name}` snapshot of {0} differs; if the new text is right, run \
                      `INSTA_UPDATE=always cargo xtask check-fixtures {0}`",
                     problem.name
                 ));

@@ -3,13 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anstream::adapter::strip_str;
 use anstream::{print, println};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::rules::Rules;
 use super::{Session, require_compilers};
-use crate::cases::class::{self, Pupil, fold};
+use crate::cases::class::{self, fold};
 use crate::cases::points::Points;
 use crate::cases::{Suite, archive};
 use crate::judge::language::Language;
@@ -17,9 +16,9 @@ use crate::judge::program::NotBuilt;
 use crate::judge::{Task, Trial};
 use crate::project::Workspace;
 use crate::project::generator::FIXTURE_SEED;
-use crate::report::ranking::{self, Ranking};
+use crate::report::feedback::{self, list};
+use crate::report::ranking::Ranking;
 use crate::report::terminal::shell_path;
-use crate::report::{self, explain};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -87,13 +86,15 @@ pub fn run(args: Args) -> Result<()> {
     }
     session.judge(&mut trials)?;
 
-    let mut marks = Vec::new();
+    let (problems, mut marks) =
+        (Vec::from_iter(rounds.iter().map(|round| &*round.name)), Vec::new());
     for (pupil, trials) in pupils.iter().zip(trials.chunks(rounds.len())) {
-        let page = strip_str(&feedback(pupil, &rounds, trials, &args)?).to_string();
+        let page =
+            feedback::page(pupil, &args.class.join(&pupil.name), &problems, trials, &args.out)?;
         write(&args.out.join(format!("{}.txt", pupil.name)), page.as_bytes())?;
         marks.push((&*pupil.name, trials.iter().flat_map(Trial::points).collect()));
     }
-    let ranking = Ranking::new(&rounds.iter().map(|round| &*round.name).collect::<Vec<_>>(), marks);
+    let ranking = Ranking::new(&problems, marks);
     write(&args.out.join("ranking.csv"), &ranking.csv()?)?;
     print!("{}", ranking.table());
     for ((pupil, (sources, round)), trial) in entries().zip(&trials) {
@@ -129,17 +130,17 @@ fn rounds(args: &Args, session: &mut Session) -> Result<Vec<Round>> {
         let known = workspace.problem_names().into_iter().find(|known| fold(known) == fold(&name));
         let problem = known.map(|known| workspace.problem(&known)).transpose()?;
         let mut suite = match &archives {
-            Some(archives) => match &archives
-                .iter()
-                .filter(|(other, _)| fold(other) == fold(&name))
-                .collect::<Vec<_>>()[..]
-            {
-                [(_, tests)] => archive::read(tests, session.scratch())?,
-                found => bail!(
-                    "--tests must hold one folder or zip for `{name}`, and holds {}",
-                    found.len()
-                ),
-            },
+            Some(archives) => {
+                let found =
+                    Vec::from_iter(archives.iter().filter(|(other, _)| fold(other) == fold(&name)));
+                let [(_, tests)] = found[..] else {
+                    bail!(
+                        "--tests must hold one folder or zip for `{name}`, and holds {}",
+                        found.len()
+                    );
+                };
+                archive::read(tests, session.scratch())?
+            }
             None => session.marking_tests(
                 &workspace.problem(problem.as_ref().map_or(&name, |problem| problem.name))?,
                 FIXTURE_SEED,
@@ -188,67 +189,6 @@ fn archives(folder: &Path, session: &mut Session) -> Result<Vec<(String, PathBuf
     }
     archives.sort();
     Ok(archives)
-}
-
-/// A pupil's page. The input of each first failure is saved beside it.
-fn feedback(pupil: &Pupil, rounds: &[Round], trials: &[Trial], args: &Args) -> Result<String> {
-    let (home, total) = (args.class.join(&pupil.name), trials.iter().flat_map(Trial::points).sum());
-    let mut page = format!("{}: {} points\n", pupil.name, crate::cases::points::round(total));
-    for ((round, trial), sources) in rounds.iter().zip(trials).zip(&pupil.sources) {
-        let points = round.suite.points.as_ref().context("the tests carry no points")?;
-        let (earned, most) = (trial.points().unwrap_or_default(), points.earned(|_| true));
-        let free = if points.free > 0.0 {
-            format!(", {} of them free", points.free)
-        } else {
-            String::new()
-        };
-        let source = if sources.len() == 1 {
-            format!(", from {}", list(sources, &home))
-        } else {
-            String::new()
-        };
-        page += &format!("\n{}: {earned} of {most} points{free}{source}\n", round.name);
-        let program = match &trial.program {
-            Ok(program) => program,
-            Err(failure) => {
-                page += &match explain::not_built(failure) {
-                    ("CE", reason) => {
-                        format!("  CE: it does not compile. {reason}").trim_end().to_string()
-                    }
-                    (_, reason) => format!("  {reason}"),
-                };
-                page += &format!("\n{}", explain::compiler_errors(failure));
-                continue;
-            }
-        };
-        page += &ranking::groups(trial);
-        page.extend(report::remarks(trial).iter().map(|remark| format!("  note: it {remark}\n")));
-        if let Some(first) = trial.first_failure() {
-            let (case, outcome) = (&round.suite.cases[first], &trial.outcomes[first]);
-            let input = case.save(&args.out.join("inputs").join(&round.name))?;
-            page += &format!(
-                "First failure: {}",
-                explain::headline(&round.task, program, case, outcome)
-            );
-            page += &explain::details(program, case, outcome, input.strip_prefix(&args.out)?)?;
-        }
-    }
-    if !pupil.unassigned.is_empty() {
-        page += &format!(
-            "\nNot judged, as no problem has their name: {}\n",
-            list(&pupil.unassigned, &home)
-        );
-    }
-    // Compilers name a source by the teacher's path to it.
-    Ok(page.replace(&home.join("").display().to_string(), ""))
-}
-
-fn list(files: &[PathBuf], home: &Path) -> String {
-    files
-        .iter()
-        .map(|file| file.strip_prefix(home).unwrap_or(file).display().to_string())
-        .collect::<Vec<_>>()
-        .join(", ")
 }
 
 fn write(file: &Path, bytes: &[u8]) -> Result<()> {

@@ -145,10 +145,12 @@ impl<'a> Session<'a> {
     }
 
     /// Prints the first failure explained, and a line for each further one.
-    fn print_failures(&self, trial: &Trial, context: Blame) -> Result<()> {
-        let program = match &trial.program {
-            Ok(program) => program,
-            Err(failure) => return Ok(print!("{}", explain::compiler_errors(failure))),
+    fn print_failures(&self, trial: &Trial, blame: Blame) -> Result<()> {
+        let built = trial.program.as_ref();
+        let Ok(program) =
+            built.inspect_err(|failure| print!("{}", explain::compiler_errors(failure)))
+        else {
+            return Ok(());
         };
         let failures = trial
             .suite
@@ -159,7 +161,7 @@ impl<'a> Session<'a> {
         for (earlier, (case, outcome)) in failures.enumerate() {
             print!("{}", explain::headline(trial.task, program, case, outcome));
             if earlier == 0 {
-                self.print_details(program, case, outcome, context)?;
+                self.print_details(program, case, outcome, blame)?;
             }
         }
         Ok(())

@@ -113,31 +113,7 @@ impl<'a> Compiler<'a> {
 
     fn compile(&self, language: &Language, file: &Path, bytes: Vec<u8>) -> Result<Built> {
         let dir = TempDir::new_in(self.scratch)?.keep();
-        let text = text::decode(bytes.clone());
-        let is_code_page = str::from_utf8(&text).is_err();
-        let class =
-            language.run.contains("{class}").then(|| java::names(&String::from_utf8_lossy(&text)));
-        let source = match &class {
-            Some(names) => dir.join(format!("{}.java", names.file)),
-            None if text != bytes => dir.join(file.file_name().unwrap_or_default()),
-            None if file.as_os_str().as_encoded_bytes().starts_with(b"-") => {
-                Path::new(".").join(file)
-            }
-            None => file.into(),
-        };
-        if source.starts_with(&dir) {
-            fs::write(&source, text)?;
-        }
-        let beside = path::absolute(file)?.with_file_name("");
-        let mut values = vec![
-            ("{source}", source.into()),
-            ("{beside}", beside.into()),
-            ("{dir}", dir.clone().into()),
-            ("{out}", dir.join("solution").with_extension(EXE_EXTENSION).into()),
-            ("{class}", class.unwrap_or_default().class.into()),
-            ("{compile.py}", include_str!("compile.py").into()),
-        ];
-
+        let (mut values, is_code_page) = prepare(language, file, bytes, &dir)?;
         let sanitize = language.sanitize.filter(|_| self.sanitize);
         let compiler = self.compiler(language);
         let attempt = |flags: &str, mode: &str| {
@@ -157,21 +133,17 @@ impl<'a> Compiler<'a> {
             }
             match ending {
                 Ending::Exited(0) => {
-                    values.push((
-                        "{interpreter}",
-                        fs::read_to_string(dir.join("interpreter")).unwrap_or_default().into(),
-                    ));
+                    let interpreter =
+                        fs::read_to_string(dir.join("interpreter")).unwrap_or_default();
+                    values.push(("{interpreter}", interpreter.into()));
                     let (variables, command) = split_variables(language.run, &values);
-                    let warnings = said.chars().take(4096).collect();
-                    let (origin, time_factor, is_sanitized) =
-                        (file.into(), language.time_factor, sanitize.is_some());
                     return Ok(Ok(Program {
                         command,
                         variables,
-                        origin,
-                        time_factor,
-                        is_sanitized,
-                        warnings,
+                        origin: file.into(),
+                        time_factor: language.time_factor,
+                        is_sanitized: sanitize.is_some(),
+                        warnings: said.chars().take(4096).collect(),
                         remark,
                     }));
                 }
@@ -200,8 +172,37 @@ impl<'a> Compiler<'a> {
     }
 }
 
+/// What each placeholder in a language's commands stands for.
+type Values = Vec<(&'static str, OsString)>;
+
+/// Copies the source to `dir` if it needs another encoding or name. Also says whether it is in a
+/// code page.
+fn prepare(language: &Language, file: &Path, bytes: Vec<u8>, dir: &Path) -> Result<(Values, bool)> {
+    let text = text::decode(bytes.clone());
+    let class =
+        language.run.contains("{class}").then(|| java::names(&String::from_utf8_lossy(&text)));
+    let source = match &class {
+        Some(names) => dir.join(format!("{}.java", names.file)),
+        None if text != bytes => dir.join(file.file_name().unwrap_or_default()),
+        None if file.as_os_str().as_encoded_bytes().starts_with(b"-") => Path::new(".").join(file),
+        None => file.into(),
+    };
+    if source.starts_with(dir) {
+        fs::write(&source, &text)?;
+    }
+    let values = vec![
+        ("{source}", source.into()),
+        ("{beside}", path::absolute(file)?.with_file_name("").into()),
+        ("{dir}", dir.into()),
+        ("{out}", dir.join("solution").with_extension(EXE_EXTENSION).into()),
+        ("{class}", class.unwrap_or_default().class.into()),
+        ("{compile.py}", include_str!("compile.py").into()),
+    ];
+    Ok((values, str::from_utf8(&text).is_err()))
+}
+
 /// The words of `template`, each with its placeholder filled in.
-fn fill(template: &str, values: &[(&str, OsString)]) -> Vec<OsString> {
+fn fill(template: &str, values: &Values) -> Vec<OsString> {
     let fill_word = |word: &str| {
         let found = values.iter().find_map(|(name, value)| Some((word.split_once(name)?, value)));
         found.map_or(word.into(), |((before, after), value)| {
@@ -212,10 +213,7 @@ fn fill(template: &str, values: &[(&str, OsString)]) -> Vec<OsString> {
 }
 
 /// The `NAME=VALUE` word that `template` may start with, and the command after it.
-fn split_variables(
-    template: &str,
-    values: &[(&str, OsString)],
-) -> (Vec<(String, OsString)>, Vec<OsString>) {
+fn split_variables(template: &str, values: &Values) -> (Vec<(String, OsString)>, Vec<OsString>) {
     match template.split_once('=').filter(|(name, _)| !name.contains(' ')) {
         Some((name, rest)) => {
             let mut words = fill(rest, values);

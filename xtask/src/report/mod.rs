@@ -1,6 +1,7 @@
 //! Outcomes as text, JSON and a ranking. These are plain functions of what the judge returned.
 
 pub mod explain;
+pub mod feedback;
 pub mod json;
 pub mod ranking;
 pub mod terminal;

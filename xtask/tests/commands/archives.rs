@@ -1,63 +1,147 @@
 //! `--tests` and `export`.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Write;
+use std::os::unix::fs::symlink;
 
-use crate::workshop::Workshop;
+use zip::write::SimpleFileOptions;
 
-const INPUT: &str = "Cup\n1\nana 5\n";
+use crate::workshop::{JUDGE, Workshop};
+
+/// It comes with a solution that always says 7.
+fn workshop() -> Workshop {
+    let workshop = Workshop::new();
+    workshop.script("seven", "echo 7");
+    workshop
+}
+
+fn write_zip(workshop: &Workshop, files: &[(&str, &str)]) {
+    let mut zip = zip::ZipWriter::new(File::create(workshop.path("a.zip")).unwrap());
+    for (name, text) in files {
+        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap();
+}
 
 #[test]
 fn pairs_files_as_archives_name_them_and_runs_them_in_natural_order() {
-    let workshop = Workshop::new();
+    let workshop = workshop();
     for (file, text) in [
-        ("10.in", INPUT),
-        ("10.ok", "ten"),
-        ("10.out", "Cup: ana"),
-        ("2.IN", INPUT),
-        ("2.Sol", "two"),
-        ("deep/Test.in", "Cup\r1\rana 5\r"),
-        ("deep/test.ANS", "\u{FEFF}Cup:\r\nana"),
-        ("deep/test.sol", "no"),
-        ("__MACOSX/._2.in", "junk"),
+        ("10.in", &b"10"[..]),
+        ("10.ok", b"ten"),
+        ("10.out", b"7"),
+        ("2.IN", b"2"),
+        ("2.Sol", b"two"),
+        ("deep/Test.in", b"3"),
+        ("deep/test.ANS", b"\xFF\xFE7\0\r\0\n\0\x1A\0"),
+        ("deep/test.sol", b"no"),
+        ("__MACOSX/._2.in", b"junk"),
     ] {
         workshop.write(format!("tests/{file}"), text);
     }
-    let parts = ["--strict refuses tests/deep/Test.in:1:4: error: found CR", "demo  1/3  WA 2"];
-    let printed = workshop.expect("check-fixtures demo --tests tests", 1, &parts);
+    let printed =
+        workshop.expect(&format!("{JUDGE} seven"), 1, &["seven  2/4  WA 2", "unused files"]);
     let failures: Vec<_> = printed.lines().filter(|line| line.starts_with("WA")).collect();
-    assert_eq!(failures, ["WA 2: expected `two`, got `Cup:`", "WA 10: expected `ten`, got `Cup:`"]);
-    assert_eq!(walkdir::WalkDir::new(workshop.path("tests")).into_iter().count(), 12);
+    assert_eq!(failures, ["WA 2: expected `two`, got `7`", "WA 10: expected `ten`, got `7`"]);
+    assert_eq!(walkdir::WalkDir::new(workshop.path("tests")).into_iter().count(), 14);
 }
 
 #[test]
-fn nothing_passes_without_an_answer() {
-    let workshop = Workshop::new();
-    let judge = "check-fixtures demo --tests tests";
-    workshop.expect(judge, 2, &["there is no folder tests"]);
-    workshop.write("tests/1.ok", "Cup: ana");
-    workshop.expect(judge, 1, &["found no case"]);
-    for file in ["1.in", "2.in", "3.in"] {
-        workshop.write(format!("tests/{file}"), INPUT);
+fn links_are_followed_and_a_broken_one_matters_only_as_a_test() {
+    let workshop = workshop();
+    workshop.write("elsewhere/2.in", "2");
+    for (link, to) in [
+        ("elsewhere/2.ok", "../tests/1.ok"),
+        ("tests/more", "../elsewhere"),
+        ("tests/notes", "gone"),
+    ] {
+        symlink(to, workshop.path(link)).unwrap();
     }
-    workshop.write("tests/3.ok", " \n");
-    workshop.expect(
-        judge,
-        1,
-        &["tests/2.in has no answer", "tests/3.in has no answer", "1 passed, 2 failed"],
-    );
+    workshop.expect(&format!("{JUDGE} seven"), 0, &["2/2  AC"]);
+    symlink("gone", workshop.path("tests/3.in")).unwrap();
+    workshop.expect(&format!("{JUDGE} seven"), 1, &["3.in is a link that cannot be followed"]);
 }
 
 #[test]
-fn export_writes_the_legal_cases_smallest_first_and_overwrites_nothing() {
-    let workshop = Workshop::new();
-    workshop.expect("export demo a", 0, &["wrote 3 tests to a"]);
-    assert_eq!(fs::read_dir(workshop.path("a")).unwrap().count(), 6);
-    assert_eq!(workshop.read("a/1-demo.ok"), "Spring Cup: ana\n");
-    assert!(workshop.read("a/2-demo.in").len() < workshop.read("a/3-demo.in").len());
-    workshop.expect("export demo a --seed 2", 2, &["a is not empty"]);
+fn nothing_is_dropped_in_silence() {
+    let (workshop, judge) = (workshop(), &format!("{JUDGE} seven"));
+    workshop.expect(
+        "check-fixtures --tests none --solution seven",
+        2,
+        &["there is no folder none"],
+    );
+    for (file, text) in
+        [("2.in", "2"), ("3.ok", "7"), ("4.in", "3 4\n"), ("4.ok", " \n"), ("task.yaml", "")]
+    {
+        workshop.write(format!("tests/{file}"), text);
+    }
+    let parts = [
+        "tests/2.in has no answer",
+        "tests/3.ok is an answer without its input",
+        "1 blank answer: 4",
+        "4 repeats 1",
+        "task.yaml is not read",
+        "1/4  WA 1  incomplete 2",
+    ];
+    workshop.expect(judge, 1, &parts);
+    workshop.write("tests/1.ok", "");
+    workshop.expect(judge, 1, &["every answer is blank"]);
+    fs::create_dir(workshop.path("empty")).unwrap();
+    workshop.expect("check-fixtures --tests empty --solution seven", 1, &["found no case"]);
+}
 
-    workshop.expect("export demo b", 0, &[]);
-    workshop.expect("export demo c --seed 2", 0, &[]);
-    assert_eq!(workshop.read("a/3-demo.in"), workshop.read("b/3-demo.in"));
-    assert_ne!(workshop.read("a/3-demo.in"), workshop.read("c/3-demo.in"));
+#[test]
+fn a_zip_brings_its_points_and_settings_and_a_flag_overrules_them() {
+    let (workshop, judge) = (workshop(), "check-fixtures --tests a.zip --solution seven");
+    let tests = [
+        ("1-a.in", "1"),
+        ("1-a.ok", "7"),
+        ("2-a.in", "2"),
+        ("2-a.ok", "7"),
+        ("3-a.in", "3"),
+        ("3-a.ok", "8"),
+    ];
+    let with = |file| write_zip(&workshop, &[&tests[..], &[file]].concat());
+    with(("tests.txt", "1 10\n2 25\n3 65\n"));
+    workshop.expect(judge, 1, &["2/3  WA 1  35 points"]);
+    with(("grader.properties", "time=2.5\nmemory=32\ngroups=1,2-3\nweights=30,70\n"));
+    workshop.expect(judge, 1, &["taking settings from", "30 points", "of 2500 ms", "of 32 MB"]);
+    workshop.expect(&format!("{judge} --time-limit 700"), 1, &["of 700 ms", "of 32 MB"]);
+    with(("grader.properties", "\ntime=soon\n"));
+    workshop.expect(judge, 2, &["grader.properties:2"]);
+    with(("../outside.txt", ""));
+    workshop.expect(judge, 2, &["outside.txt"]);
+}
+
+#[test]
+fn an_export_holds_all_that_judging_needs_and_overwrites_nothing() {
+    let workshop = Workshop::new();
+    workshop.expect("new exported --files 2sah", 0, &[]);
+    workshop.expect("export exported a", 0, &["wrote 5 tests to a"]);
+    assert_eq!(workshop.read("a/1-exported.ok"), "9\n");
+    assert!(workshop.read("a/2-exported.in").len() < workshop.read("a/3-exported.in").len());
+    assert_eq!(
+        workshop.read("a/grader.properties"),
+        "problem_name=exported\ntime=1.000000\nmemory=256.000000\nconsole_input=false\n\
+         test_name=2sah\ngroups=1,2,3,4,5\nweights=20,20,20,20,20\n"
+    );
+    let statement = workshop.read("a/attachments/statement-en.md");
+    assert!(statement.starts_with("Print the greatest") && !statement.contains("What to edit"));
+    workshop.expect("export exported a --seed 2", 2, &["a is not empty"]);
+
+    workshop.expect("export exported b", 0, &[]);
+    workshop.expect("export exported c --seed 2", 0, &[]);
+    assert_eq!(workshop.read("a/3-exported.in"), workshop.read("b/3-exported.in"));
+    assert_ne!(workshop.read("a/3-exported.in"), workshop.read("c/3-exported.in"));
+
+    workshop.expect("export exported d.zip", 0, &[]);
+    workshop.script("nine", "echo 9 > 2sah.out");
+    workshop.expect("check-fixtures --tests d.zip --solution nine", 1, &["1/5  WA 4  20 points"]);
+    workshop.write("a/1-exported.in", "3\r4 9 2");
+    workshop.expect(
+        "check-fixtures exported --tests a",
+        0,
+        &["--strict refuses a/1-exported.in:1:2: error: found CR"],
+    );
 }

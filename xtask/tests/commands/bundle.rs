@@ -1,39 +1,47 @@
 //! `bundle`, and each fault that other bundlers have shipped.
 
-use crate::workshop::Workshop;
-
-const LIB: &str = "crates/demo/src/lib.rs";
-const BUNDLE: &str = "target/bundle/demo.rs";
+use crate::workshop::{Workshop, target};
 
 /// Each value is asserted while solving, so a bundle that changed one fails its proof.
 const TRICKY: &str = r##"
+#![deny(missing_docs)]
+#![allow(unused, missing_docs)]
 #[macro_use]
 pub mod deep;
 #[path = "else/where.rs"]
 mod moved;
-mod reader {
+mod read {
     pub(in crate) const SAME_NAME_AS_IN_IO_UTIL: u8 = 2;
     pub mod memchr;
 }
 use io_util as renamed;
+use second::{self as again, Twice};
 use {::io_util::quote, std::string::String as Text};
 
+fn left_out_as_unreached() {}
+
 /** Left out. */
-fn check() {
+pub fn check() {
     #[cfg(test)]
     let left_out = ();
-    assert_eq!(crate::own!() + own!() + io_util::own!(), 12);
-    assert_eq!(moved::inner::VALUE + reader::SAME_NAME_AS_IN_IO_UTIL + reader::memchr::OWN, 9);
+    assert_eq!(crate::own!() + own!() + second::own!(), 12);
+    assert_eq!(moved::inner::VALUE + read::SAME_NAME_AS_IN_IO_UTIL + read::memchr::OWN, 9);
     assert_eq!(deep::deeper::TEXT, "one\n    \"two\"\n");
     assert_eq!(std::include_bytes!("deep/text.txt").len(), 14);
     assert_eq!(renamed::quote("a"), quote(&Text::from("a")));
     assert_eq!("crate::a io_util::b #[cfg(test)] // c".len(), 37);
     assert_eq!(r#"/// d
         e"#.len(), 15);
+    assert_eq!(again::log!(3.twice()), 6);
+    assert_eq!(second::by_macro!(second::Pair, only_through_a_macro), 5);
+    assert_eq!(second::for_any_machine(), 8);
+    assert_eq!(format!("{IN_A_FORMAT}"), "9");
     #[cfg(not(test))]
     let kept = Fields { #[cfg(test)] left_out: (), kept: 1 };
     assert_eq!(kept.kept, 1);
 }
+
+const IN_A_FORMAT: u8 = 9;
 
 struct Fields {
     #[cfg(test)]
@@ -53,12 +61,38 @@ mod left_out_and_without_a_file;
 fn left_out() {}
 "##;
 
+const SECOND: &str = "
+    pub const TEN: u8 = 10;
+    #[macro_export] macro_rules! own { () => { $crate::TEN } }
+    pub mod log { pub fn left_out() {} }
+    #[macro_export] macro_rules! log { ($value:expr) => { $value } }
+    #[macro_export] macro_rules! by_macro { ($on:expr, $method:ident) => { $on.$method() } }
+    pub struct Pair;
+    impl Pair { pub fn only_through_a_macro(self) -> u8 { 5 } pub fn left_out(self) {} }
+    pub trait Twice { fn twice(self) -> Self; }
+    macro_rules! twice { ($($type:ty)*) => { $(impl Twice for $type { fn twice(self) -> Self { 2 * self } })* } }
+    twice!(i32);
+    pub fn for_any_machine() -> u8 { #[cfg(windows)] return kept_for_windows(); 8 }
+    fn kept_for_windows() -> u8 { 8 }
+";
+
+/// A problem that is only its manifest, `main.rs` and the example.
+fn workshop(name: &str) -> Workshop {
+    let workshop = Workshop::with_problem(name);
+    std::fs::remove_file(workshop.path(format!("crates/{name}/src/generate.rs"))).unwrap();
+    workshop
+}
+
 #[test]
-fn tricky_code_keeps_its_meaning_and_loses_its_tests_and_comments() {
-    let workshop = Workshop::new();
-    workshop.write(LIB, workshop.read(LIB) + TRICKY);
-    workshop.edit(LIB, "Ok(winner)", "check();\nOk(winner)");
+fn tricky_code_keeps_its_meaning_and_loses_what_is_never_reached() {
+    let workshop = workshop("tricky");
+    workshop.add_library("second", SECOND);
+    let needs = "[dependencies]\nsecond.path = \"../second\"";
+    workshop.edit("crates/tricky/Cargo.toml", "[dependencies]", needs);
+    workshop.edit("crates/tricky/src/main.rs", "let n", "tricky::check();\nlet n");
+    workshop.edit("crates/tricky/src/main.rs", "{Problem", "{self, Problem");
     for (file, text) in [
+        ("lib.rs", TRICKY),
         (
             "deep/mod.rs",
             "pub mod deeper; #[macro_export] macro_rules! own { () => { $crate::deep::deeper::ONE } }",
@@ -70,56 +104,63 @@ fn tricky_code_keeps_its_meaning_and_loses_its_tests_and_comments() {
         ("deep/text.txt", "one\n    \"two\"\n"),
         ("else/where.rs", "pub mod inner;"),
         ("else/inner.rs", "pub const VALUE: u8 = 3;"),
-        ("reader/memchr.rs", "pub const OWN: u8 = 4;"),
+        ("read/memchr.rs", "pub const OWN: u8 = 4;"),
     ] {
-        workshop.write(format!("crates/demo/src/{file}"), text);
+        workshop.write(format!("crates/tricky/src/{file}"), text);
     }
-    let same_macro = "pub const TEN: u8 = 10; #[macro_export] macro_rules! own { () => { $crate::TEN } }\npub use cli";
-    workshop.edit("crates/io-util/src/lib.rs", "pub use cli", same_macro);
-
-    let printed = workshop.expect("bundle demo", 0, &["5 passed, 0 failed"]);
-    assert!(!printed.contains("warning"), "{printed}");
-    let bundle = workshop.read(BUNDLE);
-    for unwanted in ["left_out", "Left out", "reference", "//!", "#[doc", "\n    fn"] {
-        assert!(!bundle.contains(unwanted), "{unwanted} in:\n{bundle}");
+    for most_bytes in [60_000, 16_000] {
+        let call = format!("bundle tricky --most-bytes {most_bytes}");
+        let printed = workshop.expect(&call, 0, &["1 passed, 0 failed"]);
+        assert!(!printed.contains("warning:"), "{printed}");
+        let bundle = workshop.read(target().join("bundle/tricky.rs"));
+        for unwanted in ["left_out", "Left out", "reference", "//!", "#[doc", "fn raw_line"] {
+            assert!(!bundle.contains(unwanted), "{unwanted} in:\n{bundle}");
+        }
+        assert!(bundle.contains("fn kept_for_windows"));
+        assert_eq!(bundle.contains("--explain"), !printed.contains("the flags"));
+        assert_eq!(bundle.contains("\n\tpub mod"), !printed.contains("the indentation"));
     }
 }
 
 #[test]
-fn what_cannot_be_flattened_or_proved_is_not_handed_over() {
-    let workshop = Workshop::new();
-    workshop.expect("bundle demo", 0, &[]);
-    let padding =
-        |bytes| format!("pub const A: &str = \"{}\"; pub struct Solver", "a".repeat(bytes));
-    let (one_too_many, large) = (padding(30_001 - workshop.read(BUNDLE).len()), padding(30_000));
-    workshop.edit(LIB, "pub struct Solver", &one_too_many);
-    workshop.expect("bundle demo", 0, &["leaving out the indentation"]);
-    workshop.edit(LIB, &one_too_many, "pub struct Solver");
-    for (file, old, new, status, cause) in [
-        (LIB, r#""demo""#, r#"env!("CARGO_PKG_NAME")"#, 2, "`env!` depends on the machine"),
-        (LIB, "use std::fmt", "extern crate io_util as other;\nuse std::fmt", 2, "`extern crate`"),
-        (LIB, "pub struct Solver", &large, 1, "a judge takes 30000"),
-        (LIB, "score > winner", "score >= winner", 1, "WA legal/example"),
+fn what_cannot_be_flattened_is_refused_by_name() {
+    let workshop = workshop("unflat");
+    workshop.add_library("helper", "");
+    workshop.write("crates/unflat/src/a.rs", "");
+    let (main, manifest) = ("crates/unflat/src/main.rs", "crates/unflat/Cargo.toml");
+    let (needs, item) = ("[dependencies]", "struct Solver;");
+    for (file, old, added, cause) in [
+        (main, "let n", r#"let _ = env!("CARGO_PKG_NAME");"#, "`env!` depends on the machine"),
+        (main, "let n", "let _ = stringify!(io_util::run);", "`stringify!`"),
+        (main, item, "extern crate io_util as other;", "`extern crate`"),
+        (main, item, r#"#[cfg_attr(unix, path = "a.rs")] mod b;"#, "cfg_attr"),
+        (manifest, "reference =", "default = [\"a\"]\na = []\n", "default features"),
         (
-            LIB,
-            "Ok(winner)",
-            "Ok(winner).inspect(|_| drop(io_util::reference::Rng::new()))",
-            1,
-            "does not compile",
+            manifest,
+            "io-util.w",
+            "other = { package = \"helper\", path = \"../helper\" }\n",
+            "renames `helper`",
         ),
-        (
-            "crates/demo/Cargo.toml",
-            "[dependencies]",
-            "[dependencies]\nfastrand = \"2\"",
-            2,
-            "`fastrand`",
-        ),
+        (manifest, "io-util.w", "fastrand.workspace = true\n", "`fastrand`"),
     ] {
         let before = workshop.read(file);
-        workshop.edit(file, old, new);
-        workshop.expect("bundle demo", status, &[cause]);
-        assert!(!workshop.path(BUNDLE).exists());
+        workshop.edit(file, old, &format!("{added}{old}"));
+        workshop.expect("bundle unflat", 2, &[cause]);
         workshop.write(file, before);
     }
-    workshop.expect("bundle demo --rustc nowhere", 2, &["cannot run `nowhere`"]);
+    workshop.expect("bundle unflat --rustc nowhere", 2, &["cannot run `nowhere`"]);
+    workshop.edit(manifest, needs, "[dependencies]\nmemchr.workspace = true");
+    workshop.edit(main, "let n", "memchr::memrchr3(1, 2, 3, &[]); let n");
+    workshop.expect("bundle unflat", 2, &["a bundle's `memchr` has only memchr, memchr2"]);
+}
+
+#[test]
+fn what_is_too_large_or_wrong_is_not_handed_over() {
+    let workshop = workshop("unproved");
+    let bundle = target().join("bundle/unproved.rs");
+    for (flags, cause) in [("--most-bytes 9000", "a judge takes 9000"), ("--tests tests", "RE 1")] {
+        workshop.write(&bundle, "an earlier bundle");
+        workshop.expect(&format!("bundle unproved {flags}"), 1, &[cause]);
+        assert!(!bundle.exists());
+    }
 }

@@ -1,9 +1,16 @@
 //! Tries the `xtask` commands as a user would, on real compilers and real child processes.
+//!
+//! Tests that are slow by nature are ignored here, and `.ci/run` runs them.
+#![cfg(unix)]
 
 mod archives;
 mod bundle;
+mod checkers;
+mod grade;
+mod languages;
 mod new;
 mod problems;
+mod released;
 #[cfg(target_os = "linux")]
 mod verdicts;
 mod workshop;

@@ -1,81 +1,137 @@
 //! `new`, and what happens as a problem is edited.
 
-use crate::workshop::{Workshop, expect, xtask};
+use std::fs;
+
+use crate::workshop::{Workshop, expect, target, xtask};
 
 #[test]
-fn every_command_and_the_tests_pass_on_a_new_problem() {
-    let workshop = Workshop::new();
-    workshop.expect("new two-words", 0, &[]);
+fn every_command_passes_on_a_new_problem() {
+    let workshop = Workshop::with_problem("two-words");
     let mut from_a_subfolder = workshop.enter(xtask(), "check-fixtures");
-    expect(
-        from_a_subfolder.current_dir(workshop.path("fixtures")),
-        0,
-        &["two-words  5/5  AC", "16 passed, 0 failed"],
-    );
-    workshop.expect(
-        "stress two-words --runs 20 --seed 5",
-        0,
-        &["no difference on 20 inputs, with --seed 5"],
-    );
-    workshop.expect("bundle two-words", 0, &["two-words.rs"]);
-    workshop.expect("bench two-words --runs 3", 0, &["| two-words | ", "| not timed |"]);
-    workshop.cargo("test -p two-words", &["2 passed"]);
+    let rows = ["two-words  5/5  AC", "5 passed, 0 failed"];
+    expect(from_a_subfolder.current_dir(workshop.path("fixtures")), 0, &rows);
+    let no_difference = ["no difference on 20 inputs, with --seed 5"];
+    workshop.expect("stress two-words --runs 20 --seed 5", 0, &no_difference);
+    workshop.expect("bundle two-words --most-bytes 13500", 0, &["two-words.rs"]);
+    workshop.expect("bundle two-words --plain", 0, &["5/5  AC"]);
+    let plain = workshop.read(target().join("bundle/two-words-plain.rs"));
+    assert!(plain.starts_with(&workshop.read("crates/two-words/src/plain.rs")));
 }
 
 #[test]
-fn refuses_names_that_are_taken_or_invalid() {
-    let workshop = Workshop::new();
+fn refuses_names_that_are_taken_or_invalid_and_leaves_no_half() {
+    let workshop = Workshop::with_problem("taken");
     for (names, cause) in [
-        (&["demo", "io_util", "xtask", "memchr"][..], "is taken"),
+        (&["taken", "idle", "io_util", "xtask", "memchr"][..], "is taken"),
         (&["2fast", "Big", "../up", "țară"], "is no crate name"),
         (&["fn", "self", "std", "build", "demo-reference"], "is reserved"),
+        (&["fine --files a/b"], "cannot be the NAME"),
     ] {
         names.iter().for_each(|name| drop(workshop.expect(&format!("new {name}"), 2, &[cause])));
     }
+    fs::remove_dir_all(workshop.path("fixtures")).unwrap();
+    workshop.write("fixtures", "a file in the way");
+    workshop.expect("new fine", 2, &["cannot write"]);
     assert_eq!(workshop.path("crates").read_dir().unwrap().count(), 2);
 }
 
 #[test]
 fn a_changed_answer_or_message_fails_the_check() {
-    let workshop = Workshop::new();
-    workshop.edit("crates/demo/src/lib.rs", r#"nth("name""#, r#"nth("player""#);
+    let workshop = Workshop::with_problem("snapped");
+    workshop.write("fixtures/snapped/refused/too-few.in", "2\n5");
+    workshop.expect("check-fixtures", 0, &["6 passed"]);
+    fs::create_dir(workshop.path("crates/snapped/snapshots")).unwrap();
+    let advice = "`INSTA_UPDATE=always cargo xtask check-fixtures snapped`";
     workshop.expect(
         "check-fixtures",
         1,
-        &["expected player 2 of 2", "`refused` snapshot differs", "7 passed, 1 failed"],
+        &["expected value 2 of 2", "`refused` snapshot of snapped differs", advice],
     );
     let accept = || {
-        let mut command = workshop.enter(xtask(), "check-fixtures");
-        command.env("INSTA_UPDATE", "always").env_remove("CI");
+        let mut command = workshop.enter(xtask(), "check-fixtures snapped");
+        command.envs([("INSTA_UPDATE", "always"), ("CI", "true")]);
         command
     };
-    expect(&mut accept(), 0, &["8 passed, 0 failed"]);
+    expect(&mut accept(), 0, &["snapshots that match: 2"]);
+    workshop.edit("crates/snapped/src/main.rs", r#""value""#, r#""score""#);
+    workshop.expect("check-fixtures", 1, &["expected score 2 of 2", "snapshots that match: 1"]);
 
     // Accepting snapshots overrules neither a `.out` file nor the folder that a case is in.
-    workshop.edit("fixtures/demo/legal/example.out", "ana", "ion");
-    workshop.edit("fixtures/demo/refused/too-few-players.in", "2", "1");
+    workshop.write("fixtures/snapped/legal/example.out", "8");
+    workshop.write("fixtures/snapped/refused/legal.in", "1\n5");
+    workshop.edit(
+        "crates/snapped/src/main.rs",
+        "let values",
+        "if n == 2 { println!(\"7\") }\nlet values",
+    );
     let failures = [
-        "WA legal/example: expected `ion` at word 3, got `ana`",
-        "WA refused/too-few-players: should refuse",
+        "WA legal/example: expected `8`, got `9`",
+        "WA refused/legal: should refuse",
+        "WA refused/too-few: should refuse this input and write nothing",
     ];
     expect(&mut accept(), 1, &failures);
 }
 
 #[test]
-fn a_broken_crate_does_not_stop_the_others() {
-    let workshop = Workshop::new();
+fn a_broken_part_stops_only_what_needs_it() {
+    let workshop = Workshop::with_problem("sound");
     workshop.expect("new broken", 0, &[]);
-    workshop.edit("crates/broken/src/lib.rs", "Ok(winner)", "Ok(nonsense)");
-    workshop.expect("check-fixtures", 1, &["nonsense", "broken  CE", "demo    5/5  AC"]);
+    workshop.edit("crates/broken/src/main.rs", "Ok(values", "Ok(nonsense");
+    workshop.expect("check-fixtures", 1, &["nonsense", "broken  0/1  CE", "sound   5/5  AC"]);
+
+    workshop.write("crates/sound/src/plain.rs", "stale");
+    workshop.write("tests/1.in", "1\n7\n");
+    workshop.expect("check-fixtures sound --tests tests", 0, &["1/1  AC"]);
+    workshop.expect("check-fixtures sound", 1, &["without its generated cases", "1/1  AC"]);
+    fs::remove_file(workshop.path("crates/sound/src/generate.rs")).unwrap();
+    workshop.expect("check-fixtures sound", 0, &["1/1  AC"]);
+    workshop.expect("stress sound", 2, &["add src/plain.rs, src/generate.rs"]);
+
+    workshop.edit("crates/sound/Cargo.toml", "uses-files = false", "uses-files = true");
+    workshop.expect(
+        "check-fixtures sound",
+        1,
+        &["Cargo.toml says sound.in, but the source says the standard"],
+    );
 }
 
 #[test]
-fn stress_saves_a_small_failing_pair_that_bench_would_not_time() {
-    let workshop = Workshop::new();
-    workshop.edit("crates/demo/src/lib.rs", "score > winner", "score >= winner");
-    let parts = ["WA ties-2: expected", "    Spring Cup\n    2\n", "--seed 1 --runs 600"];
-    let printed = workshop.expect("stress demo --seed 1", 1, &parts);
-    assert_eq!(workshop.expect("stress demo --seed 1", 1, &[]), printed);
-    workshop.expect("check-fixtures demo --tests target/failures/demo", 1, &["WA ties-2"]);
-    assert!(!workshop.expect("bench demo", 1, &["WA random-"]).contains("µs"));
+fn a_slow_plain_solution_is_spared_the_large_cases() {
+    let workshop = Workshop::with_problem("slow");
+    workshop.edit("crates/slow/src/generate.rs", "solve).run", "solve).plain_up_to(16).run");
+    workshop.edit(
+        "crates/slow/src/plain.rs",
+        "values.sort",
+        "assert!(values.len() <= 16);\nvalues.sort",
+    );
+    workshop.expect(
+        "check-fixtures",
+        0,
+        &["only for time, memory and crashes: random-100000", "6/6  AC"],
+    );
+    workshop.expect("export slow a", 0, &["wrote 5 tests"]);
+}
+
+#[test]
+#[ignore = "waits for the generator's limit"]
+fn a_generator_that_hangs_is_named() {
+    let workshop = Workshop::with_problem("hanging");
+    workshop.edit("crates/hanging/src/generate.rs", "let values", "while n > 0 {}\nlet values");
+    workshop.expect(
+        "stress hanging",
+        2,
+        &["the generator failed on shape random", "no end after 10 s"],
+    );
+}
+
+#[test]
+fn stress_saves_a_small_failing_pair_beside_the_earlier_ones() {
+    let workshop = Workshop::with_problem("stressed");
+    workshop.edit("crates/stressed/src/main.rs", "into_iter()", "into_iter().take(2)");
+    let parts = ["WA random-3: expected", "    3\n", "--seed 1 --runs 600"];
+    let printed = workshop.expect("stress stressed --seed 1", 1, &parts);
+    assert_eq!(workshop.expect("stress stressed --seed 1 --jobs 1", 1, &[]), printed);
+    workshop.expect("stress stressed --seed 2", 1, &["WA random-3"]);
+    let mut replay = workshop.enter(xtask(), "check-fixtures stressed --tests");
+    expect(replay.arg(target().join("failures/stressed")), 1, &["0/2  WA 2"]);
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::process::Command;
 
 use tempfile::TempDir;
 
@@ -16,7 +17,7 @@ fn problems() -> Vec<String> {
 #[test]
 fn the_fixtures_and_snapshots_pass() {
     let printed = expect(xtask().arg("check-fixtures"), 0, &[" passed, 0 failed"]);
-    assert_eq!(printed.lines().count(), problems().len() + 1, "{printed}");
+    assert_eq!(printed.lines().count(), problems().len() + 2, "{printed}");
 }
 
 #[test]
@@ -34,14 +35,17 @@ fn exported_tests_pass_and_are_strictly_legal() {
 }
 
 #[test]
-fn bundles_are_proved_without_a_warning() {
+#[ignore = "compiles each bundle"]
+fn bundles_are_proved_without_a_warning_and_keep_their_flags() {
     for problem in problems() {
         let printed = expect(xtask().args(["bundle", &problem]), 0, &["of 30000 bytes"]);
-        assert!(!printed.contains("warning"), "{printed}");
+        assert!(!printed.contains("warning") && !printed.contains("the flags"), "{printed}");
+        expect(xtask().args(["bundle", &problem, "--plain", "--most-bytes=3000"]), 0, &[]);
     }
 }
 
 #[test]
+#[ignore = "compiles C++"]
 fn the_cpp_baselines_pass() {
     for problem in problems() {
         let source = project_root().join(format!("crates/{problem}/benches/usual.cpp"));
@@ -55,48 +59,70 @@ fn the_cpp_baselines_pass() {
     }
 }
 
-/// Calls `check` with each problem that has a `mistakes.c`, that program without a mistake, and
-/// that program with each of the mistakes that it lists.
-fn with_mistakes(check: impl Fn(&str, PathBuf, Vec<PathBuf>)) {
-    for problem in problems().iter().filter(|_| cfg!(unix) && has("gcc")) {
-        let Ok(source) =
-            fs::read_to_string(project_root().join(format!("fixtures/{problem}/mistakes.c")))
-        else {
+/// Makes the name of its file the `MISTAKE` of a `mistakes.c`, so that one compilation serves all.
+const BY_NAME: &str = r#"#include <string.h>
+static const char *MISTAKE;
+int solve(void);
+int main(int count, char **words) { MISTAKE = strrchr(words[0], '/') + 1; solve(); }
+#define main solve
+"#;
+
+/// Calls `check` with each problem, and its `mistakes.c` without a mistake and then with each that it
+/// lists. Each program comes with the most points that it may get.
+fn with_mistakes(check: impl Fn(&str, &[(PathBuf, f64)])) {
+    for problem in problems().iter().filter(|_| has("gcc")) {
+        let file = project_root().join(format!("fixtures/{problem}/mistakes.c"));
+        let Ok(source) = fs::read_to_string(&file) else {
+            // A problem with benchmarks has the full shape, which a new one need not.
+            let is_full = project_root().join(format!("crates/{problem}/benches")).exists();
+            assert!(!is_full, "{} is missing", file.display());
             continue;
         };
         let folder = TempDir::new().unwrap();
-        let write = |mistake: &str| {
-            let file = folder.path().join(format!("{mistake}.c"));
-            fs::write(&file, format!("#define MISTAKE \"{mistake}\"\n{source}")).unwrap();
-            file
-        };
-        let lists = source.lines().filter_map(|line| line.strip_prefix("// mistakes:"));
-        check(problem, write("none"), lists.flat_map(str::split_whitespace).map(write).collect());
+        let [wrapped, right] = ["all.c", "none"].map(|name| folder.path().join(name));
+        fs::write(&wrapped, BY_NAME.to_string() + &source).unwrap();
+        expect(Command::new("gcc").args(["-O2", "-o"]).args([&right, &wrapped]), 0, &[]);
+        let mut programs = vec![(right.clone(), 100.0)];
+        for list in source.lines().filter_map(|line| line.strip_prefix("// mistakes")) {
+            let (worth, mistakes) = list.split_once(':').unwrap();
+            let most =
+                worth.strip_prefix(" worth at most ").map_or(80.0, |most| most.parse().unwrap());
+            for mistake in mistakes.split_whitespace().map(|name| folder.path().join(name)) {
+                fs::hard_link(&right, &mistake).unwrap();
+                programs.push((mistake, most));
+            }
+        }
+        assert!(programs.len() > 1, "{} lists no mistake", file.display());
+        check(problem, &programs);
     }
 }
 
 #[test]
-fn the_fixtures_catch_every_known_mistake() {
-    with_mistakes(|problem, right, wrong| {
+fn every_known_mistake_loses_its_points() {
+    with_mistakes(|problem, programs| {
         let mut judge = xtask();
-        let printed = expect(
-            judge.args(["check-fixtures", problem, "--solution"]).arg(right).args(&wrong),
-            1,
-            &[],
-        );
-        let rows: Vec<_> = printed.lines().collect();
-        let caught = rows.iter().filter(|row| row.contains("  WA ") || row.contains("  RE "));
-        assert!(rows[0].contains("  AC  ") && caught.count() == wrong.len(), "{printed}");
+        judge.args(["check-fixtures", problem, "--solution"]);
+        let printed = expect(judge.args(programs.iter().map(|(file, _)| file)), 1, &[]);
+        println!("{printed}");
+        let cells = printed.lines().flat_map(|row| row.split("  "));
+        let points: Vec<f64> =
+            cells.filter_map(|cell| cell.strip_suffix(" points")?.parse().ok()).collect();
+        assert_eq!((points.len(), points[0]), (programs.len(), 100.0));
+        for ((file, most), points) in programs.iter().zip(points) {
+            assert!(points <= *most, "{} gets {points}", file.display());
+        }
     });
 }
 
 #[test]
+#[ignore = "runs `stress` some sixty times"]
 fn stress_finds_every_known_mistake() {
-    with_mistakes(|problem, _, wrong| {
-        for file in wrong {
+    with_mistakes(|problem, programs| {
+        for (file, _) in &programs[1..] {
             println!("{}", file.display());
+            let mut stress = xtask();
             expect(
-                xtask().args(["stress", problem, "--seed=1", "--solution"]).arg(file),
+                stress.args(["stress", problem, "--seed=1", "--solution"]).arg(file),
                 1,
                 &["failed on input"],
             );

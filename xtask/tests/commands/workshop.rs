@@ -1,11 +1,11 @@
 //! Runs `xtask` in this workspace, or in a scratch one.
 
-use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use tempfile::TempDir;
-use walkdir::WalkDir;
 
 pub fn project_root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -31,39 +31,59 @@ pub fn expect(command: &mut Command, status: i32, parts: &[&str]) -> String {
 
 /// Whether a test that needs `tool` can run. Only CI insists on every tool.
 pub fn has(tool: &str) -> bool {
-    let is_installed = Command::new(tool).arg("--version").output().is_ok();
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let is_installed = env::split_paths(&folders).any(|folder| folder.join(tool).is_file());
     if !is_installed {
-        assert!(std::env::var_os("CI").is_none(), "{tool} is not installed");
-        eprintln!("skipped: {tool} is not installed");
+        assert!(env::var_os("CI").is_none(), "{tool} is not installed");
+        // `eprintln!` would be captured, and shown only on a failure.
+        _ = writeln!(io::stderr(), "skipped: {tool} is not installed");
     }
     is_installed
 }
 
-/// A workspace, at an awkward path, whose one problem is a fresh `new demo`.
+/// A workspace at an awkward path. All of them share one build folder and the project's `io-util`,
+/// so that is compiled once, and every test must give its crates names of their own.
 pub struct Workshop(TempDir);
 
 impl Workshop {
+    /// It has no problem, and one test in `tests`: `3 4`, whose answer is 7.
     pub fn new() -> Self {
-        let workshop =
-            Self(TempDir::with_prefix_in("țară mea ", env!("CARGO_TARGET_TMPDIR")).unwrap());
-        for part in ["Cargo.toml", "Cargo.lock", ".rustfmt.toml", "crates/io-util", "xtask"] {
-            for file in WalkDir::new(project_root().join(part)).into_iter().flatten() {
-                if let Ok(bytes) = fs::read(file.path()) {
-                    workshop.write(file.path().strip_prefix(project_root()).unwrap(), bytes);
-                }
-            }
-        }
-        // Forgets the project's problems, whose names a test may want.
-        workshop.cargo("update --workspace --offline", &[]);
-        workshop.expect("new demo", 0, &["added crates/demo and fixtures/demo"]);
+        let workshop = Self(TempDir::with_prefix("țară mea ").unwrap());
+        let read = |file| fs::read_to_string(project_root().join(file)).unwrap();
+        let (manifest, library) = (read("Cargo.toml"), project_root().join("crates/io-util"));
+        let manifest = manifest.replace(r#""crates/io-util""#, &format!("{library:?}"));
+        workshop.write("Cargo.toml", manifest.replace(r#", "xtask"]"#, "]"));
+        workshop.write("Cargo.lock", read("Cargo.lock"));
+        // Cargo refuses a workspace without a member.
+        workshop.add_library("idle", "");
+        workshop.write("tests/1.in", "3 4\n");
+        workshop.write("tests/1.ok", "7\n");
         workshop
+    }
+
+    /// The same, after `new NAME`.
+    pub fn with_problem(name: &str) -> Self {
+        let workshop = Self::new();
+        _ = fs::remove_dir_all(target().join("failures").join(name));
+        workshop.expect(
+            &format!("new {name}"),
+            0,
+            &[&format!("added crates/{name} and fixtures/{name}")],
+        );
+        workshop
+    }
+
+    pub fn add_library(&self, name: &str, source: &str) {
+        let manifest = format!("[package]\nname = {name:?}\nedition = \"2021\"\n");
+        self.write(format!("crates/{name}/Cargo.toml"), manifest);
+        self.write(format!("crates/{name}/src/lib.rs"), source);
     }
 
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
         self.0.path().join(relative)
     }
 
-    pub fn read(&self, file: &str) -> String {
+    pub fn read(&self, file: impl AsRef<Path>) -> String {
         fs::read_to_string(self.path(file)).unwrap()
     }
 
@@ -71,6 +91,15 @@ impl Workshop {
         let file = self.path(file);
         fs::create_dir_all(file.parent().unwrap()).unwrap();
         fs::write(file, bytes).unwrap();
+    }
+
+    /// Writes a shell script. A child process writes it: a file that a test holds open while another
+    /// test forks is busy, and cannot be run.
+    pub fn script(&self, file: &str, body: &str) {
+        fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
+        let mut shell = Command::new("sh");
+        shell.args(["-c", r#"printf '#!/bin/sh\n%s\n' "$1" > "$0"; chmod +x "$0""#]);
+        expect(shell.arg(self.path(file)).arg(body), 0, &[]);
     }
 
     #[track_caller]
@@ -82,23 +111,39 @@ impl Workshop {
 
     /// Moves `command` here, with the arguments in `line`, and with builds that take little time.
     pub fn enter(&self, mut command: Command, line: &str) -> Command {
+        command.args(line.split(' ')).current_dir(&self.0).env("CARGO_TARGET_DIR", target());
         command
-            .args(line.split(' '))
-            .current_dir(&self.0)
-            .env("CARGO_TARGET_DIR", self.path("target"));
+            .envs([("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0"), ("CARGO_PROFILE_RELEASE_LTO", "off")]);
         command
-            .envs([("CARGO_PROFILE_RELEASE_LTO", "off"), ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")]);
-        command
-    }
-
-    #[track_caller]
-    pub fn cargo(&self, line: &str, parts: &[&str]) {
-        let mut cargo = self.enter(Command::new(env!("CARGO")), line);
-        expect(cargo.env("CARGO_PROFILE_DEV_DEBUG", "false"), 0, parts);
     }
 
     #[track_caller]
     pub fn expect(&self, line: &str, status: i32, parts: &[&str]) -> String {
         expect(&mut self.enter(xtask(), line), status, parts)
     }
+
+    /// Writes a solution, and judges it on `tests` with these further flags.
+    #[track_caller]
+    pub fn judge(
+        &self,
+        call: &str,
+        source: impl AsRef<[u8]>,
+        status: i32,
+        parts: &[&str],
+    ) -> String {
+        self.write(call.split(' ').next().unwrap(), source);
+        self.expect(&format!("{JUDGE} {call}"), status, parts)
+    }
+}
+
+pub const JUDGE: &str = "check-fixtures --tests tests --solution";
+
+pub fn target() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("workshops")
+}
+
+pub fn c_program(body: &str) -> String {
+    let headers = ["math", "signal", "stdio", "stdlib", "string", "sys/resource", "time", "unistd"];
+    let includes = headers.map(|header| format!("#include <{header}.h>\n")).concat();
+    format!("{includes}int main(void) {{ {body} }}\n")
 }

@@ -26,15 +26,15 @@ pub fn one(window: &Window, gap: usize) -> Option<(i64, usize)> {
     Some((ending_at(window, end, end - gap - usize::from(is_negative), is_negative)?, end))
 }
 
-/// The same, a byte at a time and up to 18 digits: slower, but a seventh of the source.
+/// The same, a byte at a time and up to 18 digits: slower, but far less source.
 #[cfg(any(test, judge_only))]
 #[inline(always)]
 pub fn one_by_bytes(window: &Window, gap: usize) -> Option<(i64, usize)> {
     let (block, mut value) = (&window[BEHIND..], 0);
     let first = gap + usize::from(block[gap] == b'-');
-    for end in first..first + 19 {
-        match block[end] {
-            digit @ b'0'..=b'9' if end < first + 18 => value = 10 * value + i64::from(digit - b'0'),
+    for (end, &byte) in (first..).zip(&block[first..]) {
+        match byte {
+            b'0'..=b'9' if end < first + 18 => value = 10 * value + i64::from(byte - b'0'),
             b' ' | b'\t' | b'\n' | b'\r' if first == gap && end > first => {
                 return Some((value, end))
             }

@@ -35,8 +35,12 @@ macro_rules! implement {
     )*};
 }
 
-implement!(true, |value| Self::try_from(value).ok(), u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+implement!(true, narrow, u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 implement!(false, |value| Some(value as Self), f32 f64);
+
+fn narrow<T: TryFrom<i64>>(value: i64) -> Option<T> {
+    value.try_into().ok()
+}
 
 impl Reader<'_> {
     /// The next word as a number in `range`, spelt as `str::parse` takes it. `+5`, `nan` and `inf`

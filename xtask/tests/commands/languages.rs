@@ -1,0 +1,91 @@
+//! Each language, with its real compiler.
+
+use crate::workshop::{JUDGE, Workshop, c_program, expect, has, xtask};
+
+/// Judges a right solution, the same with a wrong sign, and the same cut in half.
+fn check(compiler: &str, file: &str, source: &str, limit: &str) -> Option<Workshop> {
+    let workshop = has(compiler).then(Workshop::new)?;
+    workshop.write(format!("right/{file}"), source);
+    workshop.write(format!("wrong/{file}"), source.replace("a + b", "a - b"));
+    workshop.write(format!("cut/{file}"), &source[..source.find("a + b").unwrap()]);
+    let call = format!("{JUDGE} right/{file} wrong/{file} cut/{file} --time-limit 2000");
+    let printed = workshop.expect(&call, 1, &[limit]);
+    let mut rows = printed.lines().zip(["1/1  AC", "0/1  WA 1", "0/1  CE", "1 passed, 2 failed"]);
+    assert!(rows.all(|(row, part)| row.contains(part)), "{printed}");
+    assert_eq!(workshop.path("right").read_dir().unwrap().count(), 1);
+    Some(workshop)
+}
+
+#[test]
+fn c() {
+    let source = c_program(r#"int a, b; scanf("%d %d", &a, &b); printf("%d\n", a + b);"#);
+    let Some(workshop) = check("gcc", "ana.c", &source, "of 2000 ms") else { return };
+    let utf16 = format!("\u{FEFF}#include \"own.h\"\n{source}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect::<Vec<_>>();
+    workshop.write("own.h", "");
+    workshop.judge("wide.c", utf16, 0, &["1/1  AC"]);
+    let past_the_end = "#include <stdio.h>\nint v[3];\nint main() { int a; scanf(\"%d\", &a);\nv[a] = 7; puts(\"7\"); }";
+    workshop.judge("past.c", past_the_end, 0, &["1/1  AC"]);
+    workshop.judge("past.c --sanitize", past_the_end, 1, &["RE 1", "past.c:4"]);
+}
+
+#[test]
+fn cpp() {
+    let source = "#include <cstdio>\nint main() { int a, b; std::scanf(\"%d %d\", &a, &b); std::printf(\"%d\", a + b); }";
+    let Some(workshop) = check("g++", "bob.CPP", source, "of 2000 ms") else { return };
+    let newer = format!("template <class T> concept Any = true;\n{source}");
+    workshop.judge("new.C", &newer, 0, &["1/1  AC", "needs C++20"]);
+    workshop.judge("new.cpp17", &newer, 1, &["CE"]);
+    let older =
+        "#include <iostream>\nchar s[9];\nint main() { std::cin >> (s + 1); std::cout << 7; }";
+    workshop.judge("old.cpp", older, 0, &["1/1  AC"]);
+}
+
+#[test]
+#[ignore = "waits for the compiler's limit"]
+fn a_compiler_that_never_ends_is_stopped() {
+    Workshop::new().judge(
+        "ana.c",
+        "#include \"/dev/zero\"",
+        1,
+        &["CE  the compiler used more than"],
+    );
+}
+
+#[test]
+fn rust() {
+    let source = r#"#[cfg(ONLINE_JUDGE)] fn main() { let (a, b) = (3, 4); println!("{}", a + b) }"#;
+    let Some(workshop) = check("rustc", "ana.v2.rs", source, "of 2000 ms") else { return };
+    workshop.write("wraps.rs", r#"fn main() { println!("{}", std::hint::black_box(255_u8) + 8) }"#);
+    let mut judge = workshop.enter(xtask(), &format!("{JUDGE} wraps.rs --sanitize"));
+    let printed = expect(judge.env("RUST_BACKTRACE", "1"), 1, &["RE 1", "wraps.rs:1", "overflow"]);
+    assert!(!printed.contains("stack backtrace"), "{printed}");
+}
+
+#[test]
+fn python() {
+    let source = "a, b = map(int, input().split())\nprint(a + b)";
+    let Some(workshop) = check("python3", "dan.py", source, "of 4000 ms") else { return };
+    workshop.write("random.py", "raise SystemExit(3)");
+    workshop.write("own.py", "SEVEN = 7");
+    workshop.judge("dan.py", "import random, own\nprint(own.SEVEN)", 0, &["1/1  AC"]);
+    workshop.judge("dan.py", b"print('\xBA' and 7)", 1, &["CE", "Windows code page"]);
+}
+
+#[test]
+fn java() {
+    let source = "public class Sum { public static void main(String[] x) { int a = 3, b = 4; System.out.println(a + b); } }";
+    check("javac", "eva.java", source, "of 4000 ms");
+}
+
+#[test]
+fn pascal() {
+    check(
+        "fpc",
+        "ION.PAS",
+        "var a, b: longint; begin read(a, b); writeln(a + b) end.",
+        "of 2000 ms",
+    );
+}

@@ -1,0 +1,48 @@
+//! Version 1 of the stored formats: a problem as `new` wrote it, and its export. Never edit them.
+
+use std::fs;
+use std::process::Command;
+
+use crate::workshop::{Workshop, expect, project_root};
+
+fn copy(workshop: &Workshop, from: &str, to: &str) {
+    let from = project_root().join("xtask/tests/released").join(from);
+    for file in
+        walkdir::WalkDir::new(&from).into_iter().flatten().filter(|entry| entry.path().is_file())
+    {
+        let relative = file.path().strip_prefix(&from).unwrap().display().to_string();
+        // Under its own name, Cargo would take the manifest for one of the project's.
+        workshop
+            .write(format!("{to}/{}", relative.replace(".v1", "")), fs::read(file.path()).unwrap());
+    }
+}
+
+#[test]
+#[ignore = "builds criterion, and everything again for `bench`"]
+fn every_command_works_on_a_released_problem_and_export() {
+    let workshop = Workshop::new();
+    copy(&workshop, "crates", "crates/released");
+    copy(&workshop, "fixtures", "fixtures/released");
+    copy(&workshop, "export", "contest/released");
+    workshop.expect("check-fixtures", 0, &["snapshots that match: 3", " 0 failed"]);
+    workshop.expect("check-fixtures released --tests contest/released", 0, &["3/3  AC"]);
+    workshop.expect("stress released --runs 20", 0, &["no difference on 20 inputs"]);
+    workshop.expect("export released new.zip", 0, &["wrote 9 tests"]);
+    workshop.expect("bundle released --plain", 2, &["--plain needs src/plain.rs"]);
+    assert!(!workshop.expect("bundle released", 0, &["released.rs"]).contains("the flags"));
+    workshop.write(
+        "class/Ana/released.rs",
+        workshop.read(crate::workshop::target().join("bundle/released.rs")),
+    );
+    for tests in ["", " --tests contest"] {
+        workshop.expect(&format!("grade class --out marks{tests}"), 0, &[]);
+        assert!(workshop.read("marks/ranking.csv").contains("1,Ana,100,100"));
+    }
+    workshop.expect("bench released --runs 3", 0, &["| released | ", "| not timed |"]);
+    for call in ["test -p released", "check -p released --all-targets"] {
+        expect(&mut workshop.enter(Command::new(env!("CARGO")), call), 0, &[]);
+    }
+
+    workshop.edit("crates/released/src/lib.rs", "score > winner", "score < winner");
+    assert!(!workshop.expect("bench released", 1, &["WA random-"]).contains("µs"));
+}
