@@ -8,7 +8,7 @@ pub use fastrand::Rng;
 use crate::Problem;
 
 /// The name of a kind of input, and a function that makes one of a given size. Its inputs must be
-/// legal for every size from 1 to the largest, and still answerable at ten times that.
+/// legal for every size from 1 to the largest. Benchmarks also ask the first shape for ten times that.
 pub type Shape = (&'static str, fn(&mut Rng, usize) -> String);
 
 /// The `NAME-reference` program. It needs nothing of the real solution, so that can live in `main.rs`.

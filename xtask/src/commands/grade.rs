@@ -16,6 +16,7 @@ use crate::judge::program::NotBuilt;
 use crate::judge::{Task, Trial};
 use crate::project::Workspace;
 use crate::project::generator::FIXTURE_SEED;
+use crate::report;
 use crate::report::feedback::{self, list};
 use crate::report::ranking::Ranking;
 use crate::report::terminal::shell_path;
@@ -100,6 +101,8 @@ pub fn run(args: Args) -> Result<()> {
     for ((pupil, (sources, round)), trial) in entries().zip(&trials) {
         if let (Err(NotBuilt::Unusable(reason)), [_, ..]) = (&trial.program, &sources[..]) {
             session.note(format!("{}, {}: {reason}", pupil.name, round.name));
+        } else if let Some(remark) = report::crowded_out(trial) {
+            session.note(format!("{}, {}: it {remark}", pupil.name, round.name));
         }
     }
     for file in loose.iter().chain(pupils.iter().flat_map(|pupil| &pupil.unassigned)) {

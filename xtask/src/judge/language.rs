@@ -20,6 +20,8 @@ pub struct Language {
     /// The command, perhaps after one `NAME=VALUE`. `{mb}` and `{stack}` are limits in MB.
     pub run: &'static str,
     pub time_factor: u32,
+    /// Roughly what its runtime takes of the memory limit, in MB.
+    pub own_mb: u64,
 }
 
 const NATIVE: Language = Language {
@@ -33,6 +35,7 @@ const NATIVE: Language = Language {
     sanitize: None,
     run: "{out}",
     time_factor: 1,
+    own_mb: 0,
 };
 
 const GNU: Language = Language {
@@ -84,6 +87,7 @@ pub const LANGUAGES: [Language; 6] = [
         compiler: if cfg!(windows) { "python" } else { "python3" },
         compile: "-I -c {compile.py} {source} {beside} {dir}",
         run: "PYTHONPATH={dir} {interpreter} -s -B -Xutf8 {dir}/solution.pyc",
+        own_mb: 10,
         time_factor: 2,
         ..NATIVE
     },
@@ -96,6 +100,7 @@ pub const LANGUAGES: [Language; 6] = [
         attempts: &[("", None), ("-sourcepath {beside}", None)],
         // A heap that starts small collects its garbage before that counts as memory.
         run: "java -Dfile.encoding=UTF-8 -XX:+UseSerialGC -XX:-UsePerfData -Xms8m -Xmx{mb}m -Xss{stack}m -cp {dir} {class}",
+        own_mb: 40,
         time_factor: 2,
         ..NATIVE
     },

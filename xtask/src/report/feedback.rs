@@ -31,7 +31,7 @@ pub fn page(
     }
     if !pupil.unassigned.is_empty() {
         let files = list(&pupil.unassigned, home);
-        page += &format!("\nNot judged, as no problem has their name: {files}\n");
+        page += &format!("\nNot judged, as only a source named after a problem is: {files}\n");
     }
     // Compilers name a source by the teacher's path to it.
     Ok(strip_str(&page).to_string().replace(&home.join("").display().to_string(), ""))

@@ -11,8 +11,10 @@ use std::fmt::{self, Display};
 
 use self::explain::megabytes;
 use self::terminal::{bad, good, harmless};
+use crate::cases::settings::MB;
 use crate::cases::{Suite, some_of};
 use crate::judge::Trial;
+use crate::judge::language::Language;
 use crate::judge::outcome::Verdict;
 
 /// The count that ends a run: the sum of the rows.
@@ -104,7 +106,18 @@ pub fn remarks(trial: &Trial) -> Vec<String> {
         let name = harmless(&case.name);
         format!("spaces its output on {name} unlike the answer, which Kilonova would refuse")
     });
-    needs.map(String::from).into_iter().chain(spacing).collect()
+    needs.map(String::from).into_iter().chain(spacing).chain(crowded_out(trial)).collect()
+}
+
+/// A remark for a solution that ran out of memory because its language's runtime took most of it.
+pub fn crowded_out(trial: &Trial) -> Option<String> {
+    let Language { name, own_mb, .. } = Language::of(&trial.program.as_ref().ok()?.origin)?;
+    let ran_out = trial.outcomes.iter().any(|outcome| outcome.verdict() == Verdict::MemoryLimit);
+    (ran_out && trial.task.limits.memory < 2 * own_mb * MB).then(|| {
+        format!(
+            "needs about {own_mb} MB for {name} itself, which counts; --memory-limit gives more"
+        )
+    })
 }
 
 /// What is worth knowing about the tests, and what is wrong with them.

@@ -77,7 +77,8 @@ fn python() {
 #[test]
 fn java() {
     let source = "public class Sum { public static void main(String[] x) { int a = 3, b = 4; System.out.println(a + b); } }";
-    check("javac", "eva.java", source, "of 4000 ms");
+    let Some(workshop) = check("javac", "eva.java", source, "of 4000 ms") else { return };
+    workshop.judge("eva.java --memory-limit 8", source, 1, &["MLE 1", "MB for Java itself"]);
 }
 
 #[test]

@@ -3,10 +3,10 @@
 use std::fs;
 use std::process::Command;
 
-use crate::workshop::{Workshop, expect, project_root};
+use crate::workshop::{Workshop, expect, project_root, target};
 
 fn copy(workshop: &Workshop, from: &str, to: &str) {
-    let from = project_root().join("xtask/tests/released").join(from);
+    let from = project_root().join(from);
     for file in
         walkdir::WalkDir::new(&from).into_iter().flatten().filter(|entry| entry.path().is_file())
     {
@@ -21,24 +21,27 @@ fn copy(workshop: &Workshop, from: &str, to: &str) {
 #[ignore = "builds criterion, and everything again for `bench`"]
 fn every_command_works_on_a_released_problem_and_export() {
     let workshop = Workshop::new();
-    copy(&workshop, "crates", "crates/released");
-    copy(&workshop, "fixtures", "fixtures/released");
-    copy(&workshop, "export", "contest/released");
+    // `bench` builds a program of `io-util`, which must then be a member.
+    copy(&workshop, "crates/io-util", "crates/io-util");
+    let outside = format!("{:?}", project_root().join("crates/io-util"));
+    workshop.edit("Cargo.toml", &outside, "\"crates/io-util\"");
+    copy(&workshop, "xtask/tests/released/crates", "crates/released");
+    copy(&workshop, "xtask/tests/released/fixtures", "fixtures/released");
+    copy(&workshop, "xtask/tests/released/export", "contest/released");
     workshop.expect("check-fixtures", 0, &["snapshots that match: 3", " 0 failed"]);
     workshop.expect("check-fixtures released --tests contest/released", 0, &["3/3  AC"]);
     workshop.expect("stress released --runs 20", 0, &["no difference on 20 inputs"]);
     workshop.expect("export released new.zip", 0, &["wrote 9 tests"]);
     workshop.expect("bundle released --plain", 2, &["--plain needs src/plain.rs"]);
     assert!(!workshop.expect("bundle released", 0, &["released.rs"]).contains("the flags"));
-    workshop.write(
-        "class/Ana/released.rs",
-        workshop.read(crate::workshop::target().join("bundle/released.rs")),
-    );
+    workshop.write("class/Ana/released.rs", workshop.read(target().join("bundle/released.rs")));
     for tests in ["", " --tests contest"] {
         workshop.expect(&format!("grade class --out marks{tests}"), 0, &[]);
         assert!(workshop.read("marks/ranking.csv").contains("1,Ana,100,100"));
     }
     workshop.expect("bench released --runs 3", 0, &["| released | ", "| not timed |"]);
+    workshop.expect("new beside --files 2b", 0, &[]);
+    workshop.expect("bench beside --runs 3", 0, &["| beside | ", "| not solved |"]);
     for call in ["test -p released", "check -p released --all-targets"] {
         expect(&mut workshop.enter(Command::new(env!("CARGO")), call), 0, &[]);
     }

@@ -70,8 +70,7 @@ fn bench(session: &mut Session, problem: &Problem, runs: u32) -> Result<bool> {
     let reference = require(problem.build(reference, linked)?, &reference.name)?;
     let generator = Generator::new(reference.clone(), scratch)?;
     let generate = |size| generator.case(&generator.shapes[0], size, FIXTURE_SEED);
-    let ((largest, _kept), (tenfold, _kept_too)) =
-        (generate(generator.largest)?, generate(10 * generator.largest)?);
+    let (largest, _kept) = generate(generator.largest)?;
     let enter = |built: Built, case: &Case, words: &[&str]| {
         Entrant::new(require(built, problem.name)?, case, words, &task, scratch)
     };
@@ -85,8 +84,14 @@ fn bench(session: &mut Session, problem: &Problem, runs: u32) -> Result<bool> {
     let mut floor =
         enter(problem.build_from("io-util", "io-util-floor", "floor", linked)?, &largest, &files)?;
     let built = problem.build(main, linked)?;
-    let (mut ours, mut grown) =
-        (enter(built.clone(), &largest, &[])?, enter(built, &tenfold, &[])?);
+    let mut ours = enter(built.clone(), &largest, &[])?;
+    // This is past the statement's limits, so neither the generator nor the program need manage it.
+    let (tenfold, mut grown) = (generate(10 * generator.largest), None);
+    if let Ok((case, _)) = &tenfold {
+        let entrant = enter(built, case, &[])?;
+        let outcome = outcome::judge(&task, &entrant.program, case, scratch)?;
+        grown = outcome.fault.is_none().then_some((entrant, megabytes(outcome.memory)));
+    }
     let mut dynamic = enter(problem.build(main, Profile::Release)?, &largest, &[])?;
     let plainly = [&["plain"], &files[..]].concat();
     let mut plain =
@@ -94,23 +99,18 @@ fn bench(session: &mut Session, problem: &Problem, runs: u32) -> Result<bool> {
     let mut cpp = cpp.map(|built| enter(built, &largest, &[])).transpose()?;
     drop(spinner);
 
-    let mut solvers = vec![&mut grown, &mut ours, &mut dynamic];
+    let mut solvers = vec![&mut ours, &mut dynamic];
     solvers.extend(plain.iter_mut().chain(&mut cpp));
-    let mut grown_memory = None;
     for Entrant { program, case, .. } in &solvers {
         let outcome = outcome::judge(&task, program, case, scratch)?;
         if outcome.fault.is_some() {
-            print!(
-                "{}: {}",
-                program.origin.display(),
-                explain::headline(&task, program, case, &outcome)
-            );
+            let headline = explain::headline(&task, program, case, &outcome);
+            print!("{}: {headline}", program.origin.display());
             session.print_details(program, case, &outcome, Blame::Crate(problem))?;
             return Ok(false);
         }
-        grown_memory.get_or_insert(megabytes(outcome.memory));
     }
-    solvers.push(&mut floor);
+    solvers.extend(grown.iter_mut().map(|(entrant, _)| entrant).chain([&mut floor]));
     race(solvers, &task, runs)?;
 
     let cell = |entrant: Option<&Entrant>| match entrant.map(Entrant::median) {
@@ -118,14 +118,11 @@ fn bench(session: &mut Session, problem: &Problem, runs: u32) -> Result<bool> {
         None => "not timed".to_string(),
     };
     let cells = [Some(&ours), Some(&dynamic), plain.as_ref(), cpp.as_ref()].map(cell).join(" | ");
-    let memory =
-        grown_memory.filter(|_| cfg!(unix)).map(|mb| format!(", {mb:.1} MB")).unwrap_or_default();
-    let growth = grown.median() / ours.median();
-    println!(
-        "| {} | {:.0} µs | {cells} | {growth:.1}× as long{memory} |",
-        problem.name,
-        floor.median()
-    );
+    let growth = grown.map_or("not solved".into(), |(entrant, mb)| {
+        let memory = if cfg!(unix) { format!(", {mb:.1} MB") } else { String::new() };
+        format!("{:.1}× as long{memory}", entrant.median() / ours.median())
+    });
+    println!("| {} | {:.0} µs | {cells} | {growth} |", problem.name, floor.median());
     Ok(true)
 }
 
