@@ -96,7 +96,8 @@ pub type Spelling = (&'static str, &'static str, &'static str);
 pub type Variant<P> = (&'static str, fn(&mut Reader) -> Result<<P as Problem>::Answer>);
 
 /// Times `P` beside its plain solution on every shape at full size. The first shape is also timed
-/// with CRLF, in the other `spellings`, at ten times the size, and with the other `solvers`.
+/// with CRLF, in the other `spellings`, with the other `solvers`, and at ten times the size if
+/// `P` takes that.
 pub fn bench<P: Reference>(spellings: &[Spelling], solvers: &[Variant<P>]) {
     let mut criterion = Criterion::default()
         .warm_up_time(Duration::from_millis(300))
@@ -124,7 +125,9 @@ pub fn bench<P: Reference>(spellings: &[Spelling], solvers: &[Variant<P>]) {
             }
             solvers.iter().for_each(|&solver| time(solver, &input, &input, P::LARGEST));
             let tenfold = generate(&mut Rng::with_seed(0), 10 * P::LARGEST);
-            time(("tenfold", P::solve), &tenfold, &tenfold, 10 * P::LARGEST);
+            if read(tenfold.as_bytes(), P::solve).is_ok() {
+                time(("tenfold", P::solve), &tenfold, &tenfold, 10 * P::LARGEST);
+            }
         }
     }
     criterion.final_summary();

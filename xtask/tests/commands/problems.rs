@@ -14,10 +14,20 @@ fn problems() -> Vec<String> {
     folders.map(|folder| folder.file_name().into_string().unwrap()).collect()
 }
 
+/// Whether a problem has the full shape. Less is asked of one that is as `new` wrote it.
+fn is_full(problem: &str) -> bool {
+    let has = |part| project_root().join(format!("crates/{problem}/{part}")).exists();
+    has("benches") && has("src/plain.rs")
+}
+
 #[test]
 fn the_fixtures_and_snapshots_pass() {
     let printed = expect(xtask().arg("check-fixtures"), 0, &[" passed, 0 failed"]);
-    assert_eq!(printed.lines().count(), problems().len() + 2, "{printed}");
+    let rows = printed.lines().filter(|line| line.contains("  AC"));
+    assert!(
+        rows.count() == problems().len() && printed.contains("snapshots that match"),
+        "{printed}"
+    );
 }
 
 #[test]
@@ -39,8 +49,11 @@ fn exported_tests_pass_and_are_strictly_legal() {
 fn bundles_are_proved_without_a_warning_and_keep_their_flags() {
     for problem in problems() {
         let printed = expect(xtask().args(["bundle", &problem]), 0, &["of 30000 bytes"]);
-        assert!(!printed.contains("warning") && !printed.contains("the flags"), "{printed}");
-        expect(xtask().args(["bundle", &problem, "--plain", "--most-bytes=3000"]), 0, &[]);
+        assert!(!printed.contains("warning:"), "{printed}");
+        assert!(!is_full(&problem) || !printed.contains("the flags"), "{printed}");
+        if is_full(&problem) {
+            expect(xtask().args(["bundle", &problem, "--plain", "--most-bytes=3000"]), 0, &[]);
+        }
     }
 }
 
@@ -73,9 +86,7 @@ fn with_mistakes(check: impl Fn(&str, &[(PathBuf, f64)])) {
     for problem in problems().iter().filter(|_| has("gcc")) {
         let file = project_root().join(format!("fixtures/{problem}/mistakes.c"));
         let Ok(source) = fs::read_to_string(&file) else {
-            // A problem with benchmarks has the full shape, which a new one need not.
-            let is_full = project_root().join(format!("crates/{problem}/benches")).exists();
-            assert!(!is_full, "{} is missing", file.display());
+            assert!(!is_full(problem), "{} is missing", file.display());
             continue;
         };
         let folder = TempDir::new().unwrap();
