@@ -139,6 +139,11 @@ impl Listing {
             return Ok(());
         }
 
+        for (file, text) in list.iter().chain(&properties) {
+            let is_empty = text::statements(text).next().is_none();
+            suite.notes.extend(is_empty.then(|| format!("{file} is empty")));
+        }
+
         let tests = Numbering::new(names);
         let (mut groups, mut free) = (None, 0.0);
         if let Some((file, text)) = &properties {

@@ -145,6 +145,7 @@ mod tests {
             worths("# by hand\r\n1 12.5\r\n\r\n3\t7.5", 10.0).unwrap(),
             [12.5, 35., 7.5, 35.]
         );
+        assert_eq!(worths("#\r3 70\r", 0.0).unwrap(), [10., 10., 70., 10.]);
         assert_eq!(worths("2 150", 0.0).unwrap(), [0., 150., 0., 0.]);
     }
 

@@ -37,7 +37,7 @@ pub fn decode(mut bytes: Vec<u8>) -> Vec<u8> {
 
 /// The lines of a points or settings file that say something, numbered from 1.
 pub fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = (1..).zip(text.lines().map(str::trim));
+    let lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim));
     lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
 }
 

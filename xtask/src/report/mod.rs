@@ -191,7 +191,7 @@ pub mod tests {
     }
 
     #[test]
-    #[cfg(unix)]
+    #[cfg_attr(not(unix), ignore = "time and memory are not measured")]
     fn rows_add_up_to_the_totals() {
         let (task, bare, scored) = (task(), suite(false), suite(true));
         let holed = Suite { incomplete: vec!["5.ok".into()], ..suite(false) };

@@ -108,6 +108,8 @@ fn a_zip_brings_its_points_and_settings_and_a_flag_overrules_them() {
     with(("grader.properties", "time=2.5\nmemory=32\ngroups=1,2-3\nweights=30,70\n"));
     workshop.expect(judge, 1, &["taking settings from", "30 points", "of 2500 ms", "of 32 MB"]);
     workshop.expect(&format!("{judge} --time-limit 700"), 1, &["of 700 ms", "of 32 MB"]);
+    with(("grader.properties", ""));
+    workshop.expect(judge, 1, &["grader.properties is empty"]);
     with(("grader.properties", "\ntime=soon\n"));
     workshop.expect(judge, 2, &["grader.properties:2"]);
     with(("../outside.txt", ""));

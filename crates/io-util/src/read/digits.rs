@@ -115,6 +115,14 @@ mod tests {
     use super::*;
 
     #[test]
+    fn neither_way_takes_what_is_no_i64() {
+        for text in ["", "-", "9223372036854775808", "-99999999999999999999"] {
+            let window = format!("{0:BEHIND$}{text:65}", "").into_bytes().try_into().unwrap();
+            assert_eq!([one(&window, 0), one_by_bytes(&window, 0)], [None; 2], "{text}");
+        }
+    }
+
+    #[test]
     fn both_ways_take_one_integer_alike_with_any_byte_in_any_place() {
         for text in ["0", "-0", "7", "-907060504030201008", "9070605040302010", "10000000000000002"]
         {
