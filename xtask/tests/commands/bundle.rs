@@ -34,11 +34,23 @@ pub fn check() {
         e"#.len(), 15);
     assert_eq!(again::log!(3.twice()), 6);
     assert_eq!(second::by_macro!(second::Pair, only_through_a_macro), 5);
+    assert_eq!(through_a_renamed_macro() + through_a_local_macro(), 3);
     assert_eq!(second::for_any_machine(), 8);
     assert_eq!(format!("{IN_A_FORMAT}"), "9");
     #[cfg(not(test))]
     let kept = Fields { #[cfg(test)] left_out: (), kept: 1 };
     assert_eq!(kept.kept, 1);
+}
+
+use second::by_macro as called;
+
+fn through_a_renamed_macro() -> u8 {
+    called!(second::Pair, one)
+}
+
+fn through_a_local_macro() -> u8 {
+    macro_rules! vec { ($method:ident) => { second::Pair.$method() } }
+    vec!(two)
 }
 
 const IN_A_FORMAT: u8 = 9;
@@ -69,6 +81,7 @@ const SECOND: &str = "
     #[macro_export] macro_rules! by_macro { ($on:expr, $method:ident) => { $on.$method() } }
     pub struct Pair;
     impl Pair { pub fn only_through_a_macro(self) -> u8 { 5 } pub fn left_out(self) {} }
+    impl Pair { pub fn one(self) -> u8 { 1 } pub fn two(self) -> u8 { 2 } }
     pub trait Twice { fn twice(self) -> Self; }
     macro_rules! twice { ($($type:ty)*) => { $(impl Twice for $type { fn twice(self) -> Self { 2 * self } })* } }
     twice!(i32);

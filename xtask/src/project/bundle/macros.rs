@@ -9,7 +9,7 @@ use super::tokens::{self, contains};
 
 /// `use NAME` cannot tell a macro from the built-in attribute of the same name.
 const ATTRIBUTES: &str = "allow cfg cold deny deprecated doc expect feature forbid ignore inline link path repr used warn";
-const STD_MACROS: &str = "assert assert_eq assert_ne dbg eprint eprintln format matches panic print println todo vec write writeln";
+pub const STD_MACROS: &str = "assert assert_eq assert_ne cfg dbg eprint eprintln format format_args matches panic print println todo vec write writeln";
 
 /// Moves the exported macros among a library's `items` to a module at its top.
 pub fn export(items: &mut Vec<Item>) -> Result<()> {

@@ -6,6 +6,7 @@ use proc_macro2::{Ident, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 
+use super::macros::STD_MACROS;
 use super::tokens::{self, is};
 
 #[derive(Default)]
@@ -18,9 +19,17 @@ pub struct Mentions {
 }
 
 impl Mentions {
-    /// If it `has_macro` of the bundle's own, that may turn any name into a member's or a parent's.
-    pub fn add(&mut self, node: &impl ToTokens, has_macro: bool) {
+    /// A macro may turn any name into a member's or a parent's, unless it is one of `std`'s. One that
+    /// `is_own` may have such a name too.
+    pub fn add(&mut self, node: &impl ToTokens, is_own: impl Fn(&str) -> bool) {
         let all = tokens::flat(node);
+        let has_macro = all.windows(3).any(|row| match row {
+            [TokenTree::Ident(name), bang, TokenTree::Group(_)] if is(bang, "!") => {
+                is_own(&text(name)) || !STD_MACROS.split(' ').any(|known| name == known)
+            }
+            [word, ..] => is(word, "macro_rules"),
+            [] => false,
+        });
         for (index, token) in all.iter().enumerate() {
             match token {
                 TokenTree::Ident(name) => {

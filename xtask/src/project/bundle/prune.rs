@@ -216,11 +216,11 @@ impl Marks {
     }
 
     fn keep(&mut self, node: &impl ToTokens, is_unseen: bool) -> bool {
-        let has_macro = names(node).any(|name| self.macros.contains_key(&text(&name)));
+        let is_own = |name: &str| self.macros.contains_key(name);
         if is_unseen || self.is_unseen(node) {
-            self.forced.add(node, has_macro);
+            self.forced.add(node, is_own);
         }
-        self.mentioned.add(node, has_macro);
+        self.mentioned.add(node, is_own);
         true
     }
 
