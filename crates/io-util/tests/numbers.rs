@@ -1,7 +1,8 @@
 //! `number` and `numbers`, held to `str::parse` and to the positions of `word`.
 
+use std::cell::Cell;
 use std::fmt::Debug;
-use std::ops::RangeBounds;
+use std::ops::{Bound, RangeBounds};
 
 use io_util::reference::Rng;
 use io_util::testing::Pieces;
@@ -92,6 +93,41 @@ fn random_lists_give_what_parse_gives() {
         check::<f32>(&text, claimed, piece, f32::MIN..=f32::MAX);
         check::<f64>(&text, claimed, piece, 0.0..);
     }
+}
+
+/// A range that holds everything, and counts the numbers that reach the general gear: only that
+/// asks for its bounds.
+struct Spy<'a>(&'a Cell<usize>);
+
+impl RangeBounds<i64> for Spy<'_> {
+    fn start_bound(&self) -> Bound<&i64> {
+        self.0.set(self.0.get() + 1);
+        Bound::Unbounded
+    }
+
+    fn end_bound(&self) -> Bound<&i64> {
+        Bound::Unbounded
+    }
+
+    fn contains<U: ?Sized>(&self, _: &U) -> bool {
+        true
+    }
+}
+
+#[test]
+fn the_fast_gears_take_nearly_all_of_a_tidy_input() {
+    let general = &Cell::new(0);
+    for gap in [" ", "\n", "\r\n", " \n"] {
+        let singly = |input: &mut Reader| {
+            (0..1000).try_for_each(|_| input.number("n", Spy(general)).map(drop))
+        };
+        read(format!("-12345{gap}").repeat(1000).as_bytes(), singly).unwrap();
+        assert!(general.take() < 20, "{gap:?}");
+    }
+    // Only the gear for lists takes this gap.
+    let together = |input: &mut Reader| input.numbers("value", 1000, Spy(general));
+    read("-12345  ".repeat(1000).as_bytes(), together).unwrap();
+    assert!(general.take() < 20);
 }
 
 #[test]

@@ -75,7 +75,8 @@ fn each_call_reads_and_writes_where_it_should() {
 #[test]
 fn messages_name_the_place_and_set_the_status() {
     let comma = "found a comma or semicolon where the statement has a space";
-    let mark = "found a byte order mark; test files should be plain ASCII";
+    let not_ascii = |what| format!("found a {what}; test files should be plain ASCII");
+    let mark = not_ascii("byte order mark");
     for (call, stdin, printed) in [
         ("files", "1 3", "0|3\n|"),
         (
@@ -88,6 +89,16 @@ fn messages_name_the_place_and_set_the_status() {
         ("streams --strict", "2,3,4", &format!("1||<stdin>:1:2: error: {comma}\n")),
         ("streams", "\u{FEFF}1 3", "0|3\n|"),
         ("streams --strict", " 1\n\n\t3", "0|3\n|"),
+        (
+            "streams --strict",
+            "1\u{A0}3",
+            &format!("1||<stdin>:1:2: error: {}\n", not_ascii("no-break space")),
+        ),
+        (
+            "streams --strict",
+            "1 3\x1A",
+            &format!("1||<stdin>:1:4: error: {}\n", not_ascii("Ctrl-Z")),
+        ),
         ("deep", " 5", "0|5\n|"),
         ("deep --strict --explain", "5 \r\n\n", "0|5\n|"),
         ("deep --strict", " 5", "1||<stdin>:1:1: error: the line starts with a space\n"),

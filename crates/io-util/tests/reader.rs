@@ -48,6 +48,7 @@ fn finds_tokens_and_their_places_in_every_encoding() {
     }
     check(";a ,b", WORD, "1:1 ;a|1:4 ,b");
     check("", WORD, "");
+    check("abc\n\u{A0}", WORD, "1:1 abc");
 }
 
 #[test]
@@ -116,6 +117,12 @@ fn a_problem_may_limit_that_length() {
     check(utf16(&longest, u16::to_le_bytes), word, &format!("1:1 {longest}"));
     check(format!("b\n{longest}a\n"), word, "2:1: a word is longer than 64 KiB");
     assert_eq!(tokens(io::repeat(b'a'), word), "1:1: a word is longer than 64 KiB");
+
+    let within_the_buffer: Take = |input| {
+        input.limit_length(1);
+        LINE(input)
+    };
+    check("a".repeat(1025) + "\n", within_the_buffer, "1:1: a line is longer than 1 KiB");
 }
 
 #[test]
