@@ -39,7 +39,7 @@ impl Reader<'_> {
         self.at.column = if lines == 0 { self.at.column + bytes } else { 1 };
     }
 
-    /// Skips one blank or line end, and says whether there was one.
+    /// Skips a blank, a line end or a comma, and says whether there was one.
     #[inline(always)]
     pub(super) fn skip_gap(&mut self) -> Result<bool> {
         // Two bytes tell CRLF from CR, and a no-break space (C2 A0) from other characters.
@@ -49,7 +49,9 @@ impl Reader<'_> {
             [b' ' | b'\t', ..] => self.advance(1, 0),
             [b'\n', ..] => self.advance(1, 1),
             [b'\r', b'\n', ..] => self.advance(2, 1),
-            [b',' | b';', ..] if self.saw_comma => self.advance(1, 0),
+            [b',' | b';', next, ..] if self.saw_comma => {
+                self.advance(1 + usize::from(*next == b' '), 0)
+            }
             [b'\r' | b',' | b';', ..] | [0xC2, 0xA0, ..] | [CTRL_Z] => {
                 return Ok(self.skip_odd_gap())
             }
