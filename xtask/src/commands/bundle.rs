@@ -10,12 +10,11 @@ use anyhow::{Context, Result, bail};
 
 use super::rules::Rules;
 use super::{Blame, Session, require};
-use crate::cases::{Case, archive, text};
+use crate::cases::{Case, text};
 use crate::judge::Trial;
 use crate::judge::program::{Compiler, NotBuilt};
 use crate::project::Workspace;
 use crate::project::bundle::{self, Bundle};
-use crate::project::generator::FIXTURE_SEED;
 use crate::report::terminal::shell_path;
 
 #[derive(clap::Args)]
@@ -81,14 +80,9 @@ pub fn run(args: Args) -> Result<bool> {
     let program = require(built, &format!("the draft {}", shell_path(&draft)))?;
     print!("{}", program.warnings);
 
-    let mut suite = match &args.tests {
-        Some(tests) => archive::read(tests, session.scratch())?,
-        None => archive::fixtures(&problem.fixtures())?,
-    };
+    let mut suite = session.stored_tests(&problem, args.tests.as_deref())?;
     if args.tests.is_none() {
-        suite.cases.extend(
-            session.tiers(&problem, FIXTURE_SEED)?.into_iter().flat_map(|(_, cases)| cases),
-        );
+        suite.cases.extend(session.generated_cases(&problem)?);
     }
     if args.plain && suite.cases.iter().any(Case::is_unchecked) {
         session.note("the plain solution is proved only up to `plain_up_to`, and may be too slow for a judge".into());

@@ -12,7 +12,7 @@ use super::rules::Rules;
 use super::{Blame, Session, require, require_compilers};
 use crate::cases::{Case, Suite, archive};
 use crate::judge::program::{NotBuilt, Program};
-use crate::judge::{Task, Trial, language, run};
+use crate::judge::{Task, Trial, language};
 use crate::project::generator::FIXTURE_SEED;
 use crate::project::{Problem, Workspace, snapshots};
 use crate::report::json;
@@ -111,14 +111,11 @@ impl Check<'_> {
     /// The problem's own program: on all its fixtures and snapshots, or on someone's tests.
     fn own_program(&mut self, problem: &Problem, width: usize) -> Result<()> {
         let session = &mut self.session;
-        let mut suite = match &self.args.tests {
-            Some(tests) => archive::read(tests, session.scratch())?,
-            None => archive::fixtures(&problem.fixtures())?,
-        };
+        let mut suite = session.stored_tests(problem, self.args.tests.as_deref())?;
         let built = session.build(problem, self.args.sanitize)?;
         if self.args.tests.is_none() && built.is_ok() {
-            match session.tiers(problem, FIXTURE_SEED) {
-                Ok(tiers) => suite.cases.extend(tiers.into_iter().flat_map(|(_, cases)| cases)),
+            match session.generated_cases(problem) {
+                Ok(cases) => suite.cases.extend(cases),
                 Err(error) => {
                     println!("{error:#}");
                     session.fail(format!("{} is judged without its generated cases", problem.name));
@@ -149,13 +146,7 @@ impl Check<'_> {
     fn strict(&self, task: &Task, program: &Program, suite: &Suite) -> Result<()> {
         let (strict, scratch) = (program.with_flag("--strict"), self.session.scratch());
         let refusals = suite.cases.par_iter().map(|case: &Case| {
-            let run = run::run(
-                &strict,
-                task.files.as_deref(),
-                program.limits(task.limits),
-                &case.input,
-                scratch,
-            )?;
+            let run = task.run(&strict, case, scratch)?;
             let file = if case.input.starts_with(scratch) {
                 case.name.clone()
             } else {

@@ -77,8 +77,7 @@ pub fn run(args: Args) -> Result<()> {
             &mut properties(title, problem.name, &task, &suite, &order).as_bytes(),
         )
     };
-    let is_zip =
-        target.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip")) && !target.is_dir();
+    let is_zip = cases::is_named_zip(target) && !target.is_dir();
     let written = if is_zip { to_zip(target, write_all) } else { to_folder(target, write_all) };
     written.with_context(|| format!("cannot write {shown}"))?;
 

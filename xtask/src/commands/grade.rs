@@ -10,7 +10,7 @@ use super::rules::Rules;
 use super::{Session, require_compilers};
 use crate::cases::class::{self, fold};
 use crate::cases::points::Points;
-use crate::cases::{Suite, archive};
+use crate::cases::{Suite, archive, is_named_zip};
 use crate::judge::language::Language;
 use crate::judge::program::NotBuilt;
 use crate::judge::{Task, Trial};
@@ -179,7 +179,7 @@ fn archives(folder: &Path, session: &mut Session) -> Result<Vec<(String, PathBuf
         .with_context(|| format!("cannot read the folder {}", shell_path(folder)))?
     {
         let path = entry?.path();
-        let is_zip = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip"));
+        let is_zip = is_named_zip(&path);
         let name = if is_zip { path.file_stem() } else { path.file_name() }
             .unwrap_or_default()
             .display()

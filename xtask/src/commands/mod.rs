@@ -22,7 +22,7 @@ use crate::judge::outcome::Outcome;
 use crate::judge::program::{Built, Compiler, NotBuilt, Program};
 use crate::judge::{self, Task, Trial, process};
 use crate::project::build::Profile;
-use crate::project::generator::{self, Generator};
+use crate::project::generator::{self, FIXTURE_SEED, Generator};
 use crate::project::{Problem, Workspace};
 use crate::report::terminal::{bad, harmless, progress, shell_path};
 use crate::report::{self, Totals, explain};
@@ -128,6 +128,18 @@ impl<'a> Session<'a> {
 
     fn tiers(&self, problem: &Problem, seed: u64) -> Result<Vec<(usize, Vec<Case>)>> {
         self.generator(problem)?.map_or(Ok(Vec::new()), |generator| generator.tiers(seed))
+    }
+
+    fn generated_cases(&self, problem: &Problem) -> Result<Vec<Case>> {
+        Ok(self.tiers(problem, FIXTURE_SEED)?.into_iter().flat_map(|(_, cases)| cases).collect())
+    }
+
+    /// The folder or zip of `tests`, or else all of the problem's fixtures.
+    fn stored_tests(&self, problem: &Problem, tests: Option<&Path>) -> Result<Suite> {
+        match tests {
+            Some(tests) => archive::read(tests, self.scratch()),
+            None => archive::fixtures(&problem.fixtures()),
+        }
     }
 
     /// A problem's own tests that apply to every solution, with their points.

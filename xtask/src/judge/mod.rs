@@ -18,8 +18,8 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use self::checker::Checker;
 use self::outcome::{Fault, Outcome, Verdict};
 use self::process::{Ending, Limits};
-use self::program::{Built, NotBuilt};
-use crate::cases::Suite;
+use self::program::{Built, NotBuilt, Program};
+use crate::cases::{Case, Suite};
 
 /// Where no points are at stake, the cases after this many time-outs are skipped.
 const MOST_TIMEOUTS: usize = 3;
@@ -33,6 +33,13 @@ pub struct Task {
     pub files: Option<String>,
     pub limits: Limits,
     pub checker: Checker,
+}
+
+impl Task {
+    /// Runs a program on a case for what it prints, and judges nothing.
+    pub fn run(&self, program: &Program, case: &Case, scratch: &Path) -> Result<run::Run> {
+        run::run(program, self.files.as_deref(), program.limits(self.limits), &case.input, scratch)
+    }
 }
 
 /// One solution on one suite.

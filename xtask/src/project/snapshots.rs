@@ -10,7 +10,6 @@ use super::Problem;
 use crate::cases::{Case, Kind};
 use crate::judge::Task;
 use crate::judge::program::Program;
-use crate::judge::run::run;
 
 /// Each snapshot's name, the cases that it holds, and the flag of a second run that tells more.
 /// Other cases print only what their `.out` holds, so adding one changes no snapshot.
@@ -37,13 +36,7 @@ pub fn check(
     for (name, holds, flag) in SNAPSHOTS.into_iter().filter(|_| folder.is_dir()) {
         let transcript = |case: &Case, flag: Option<&str>| {
             let call = flag.map_or(program.clone(), |flag| program.with_flag(flag));
-            let run = run(
-                &call,
-                task.files.as_deref(),
-                program.limits(task.limits),
-                &case.input,
-                scratch,
-            )?;
+            let run = task.run(&call, case, scratch)?;
             let title = [&*case.name].into_iter().chain(flag).collect::<Vec<_>>().join(" ");
             Ok(format!(
                 "== {title}\n{}{}\n",

@@ -30,7 +30,8 @@ impl Ranking {
     pub fn table(&self) -> String {
         let width =
             |column: usize| self.0.iter().map(|row| harmless(&row[column]).chars().count()).max();
-        let cell = |(column, text): (usize, &String)| match width(column).unwrap_or(0) {
+        let widths = Vec::from_iter((0..self.0[0].len()).flat_map(width));
+        let cell = |(column, text): (usize, &String)| match widths[column] {
             width if column == 1 => format!("{:width$}", harmless(text)),
             width => format!("{text:>width$}"),
         };
