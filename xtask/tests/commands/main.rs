@@ -11,6 +11,7 @@ mod languages;
 mod new;
 mod problems;
 mod released;
+mod reports;
 #[cfg(target_os = "linux")]
 mod verdicts;
 mod workshop;

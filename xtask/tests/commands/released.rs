@@ -1,4 +1,5 @@
-//! Version 1 of the stored formats: a problem as `new` wrote it, and its export. Never edit them.
+//! What earlier releases wrote: version 1 in `tests/released`, and version 2 in `tests/released-2`.
+//! Never edit those files.
 
 use std::fs;
 use std::process::Command;
@@ -12,8 +13,8 @@ fn copy(workshop: &Workshop, from: &str, to: &str) {
     {
         let relative = file.path().strip_prefix(&from).unwrap().display().to_string();
         // Under its own name, Cargo would take the manifest for one of the project's.
-        workshop
-            .write(format!("{to}/{}", relative.replace(".v1", "")), fs::read(file.path()).unwrap());
+        let name = relative.replace(".v1", "").replace(".v2", "");
+        workshop.write(format!("{to}/{name}"), fs::read(file.path()).unwrap());
     }
 }
 
@@ -48,4 +49,23 @@ fn every_command_works_on_a_released_problem_and_export() {
 
     workshop.edit("crates/released/src/lib.rs", "score > winner", "score < winner");
     assert!(!workshop.expect("bench released", 1, &["WA random-"]).contains("µs"));
+}
+
+#[test]
+fn a_problem_and_an_export_of_version_2_are_understood() {
+    let workshop = Workshop::new();
+    copy(&workshop, "xtask/tests/released-2/crates", "crates/second");
+    copy(&workshop, "xtask/tests/released-2/fixtures", "fixtures/second");
+    copy(&workshop, "xtask/tests/released-2/export", "contest/second");
+    workshop.expect("check-fixtures second", 0, &["5/5  AC"]);
+    workshop.expect("check-fixtures second --tests contest/second", 0, &["5/5  AC  100 points"]);
+    workshop.expect("stress second --runs 10", 0, &["no difference on 10 inputs"]);
+    workshop.expect("bundle second --plain", 0, &["5/5  AC"]);
+
+    workshop.script("nine", "echo 9 > 2nd.out");
+    let row = ["1/5  WA 4  20 points", "of 1000 ms", "of 256 MB"];
+    workshop.expect("check-fixtures --tests contest/second --solution nine", 1, &row);
+
+    workshop.edit("crates/second/Cargo.toml", "\"2nd\"", "\"other\"");
+    workshop.expect("check-fixtures second", 1, &["says other.in, but the source says 2nd.in"]);
 }
