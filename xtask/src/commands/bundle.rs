@@ -10,12 +10,13 @@ use anyhow::{Context, Result, bail};
 
 use super::rules::Rules;
 use super::{Blame, Session, require};
-use crate::cases::{Case, text};
+use crate::bundle::{self, Bundle};
+use crate::compile::{Compiler, NotBuilt};
+use crate::files::text;
 use crate::judge::Trial;
-use crate::judge::program::{Compiler, NotBuilt};
-use crate::project::Workspace;
-use crate::project::bundle::{self, Bundle};
 use crate::report::terminal::shell_path;
+use crate::suite::Case;
+use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -10,13 +10,14 @@ use rayon::prelude::*;
 
 use super::rules::Rules;
 use super::{Blame, Session, require, require_compilers};
-use crate::cases::{Case, Suite, archive};
-use crate::judge::program::{NotBuilt, Program};
-use crate::judge::{Task, Trial, language};
-use crate::project::generator::FIXTURE_SEED;
-use crate::project::{Problem, Workspace, snapshots};
+use crate::compile::language;
+use crate::compile::{NotBuilt, Program};
+use crate::judge::{Task, Trial};
 use crate::report::json;
 use crate::report::terminal::shell_path;
+use crate::suite::{Case, Suite, archive};
+use crate::workspace::generator::FIXTURE_SEED;
+use crate::workspace::{Problem, Workspace, snapshots};
 
 #[derive(clap::Args)]
 pub struct Args {

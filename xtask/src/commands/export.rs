@@ -11,13 +11,14 @@ use zip::write::SimpleFileOptions;
 
 use super::Session;
 use super::rules::Rules;
-use crate::cases::settings::MB;
-use crate::cases::{self, Suite, text};
+use crate::files::text;
 use crate::judge::Task;
-use crate::project::Workspace;
-use crate::project::generator::FIXTURE_SEED;
 use crate::report::about_tests;
 use crate::report::terminal::shell_path;
+use crate::suite::settings::MB;
+use crate::suite::{self as cases, Suite};
+use crate::workspace::Workspace;
+use crate::workspace::generator::FIXTURE_SEED;
 
 #[derive(clap::Args)]
 pub struct Args {

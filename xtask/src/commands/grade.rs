@@ -8,18 +8,18 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::rules::Rules;
 use super::{Session, require_compilers};
-use crate::cases::class::{self, fold};
-use crate::cases::points::Points;
-use crate::cases::{Suite, archive, is_named_zip};
-use crate::judge::language::Language;
-use crate::judge::program::NotBuilt;
+use crate::class::{self, fold};
+use crate::compile::NotBuilt;
+use crate::compile::language::Language;
 use crate::judge::{Task, Trial};
-use crate::project::Workspace;
-use crate::project::generator::FIXTURE_SEED;
 use crate::report;
 use crate::report::feedback::{self, list};
 use crate::report::ranking::Ranking;
 use crate::report::terminal::shell_path;
+use crate::suite::points::Points;
+use crate::suite::{Suite, archive, is_named_zip};
+use crate::workspace::Workspace;
+use crate::workspace::generator::FIXTURE_SEED;
 
 #[derive(clap::Args)]
 pub struct Args {

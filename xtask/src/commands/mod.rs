@@ -17,16 +17,17 @@ use anstream::{print, println};
 use anyhow::{Error, Result, anyhow};
 use rayon::prelude::*;
 
-use crate::cases::{Case, Suite, archive};
+use crate::compile::{Built, Compiler, NotBuilt, Program};
+use crate::files::scratch::Scratch;
 use crate::judge::outcome::Outcome;
-use crate::judge::program::{Built, Compiler, NotBuilt, Program};
-use crate::judge::{self, Task, Trial, process};
-use crate::project::build::Profile;
-use crate::project::generator::{self, FIXTURE_SEED, Generator};
-use crate::project::{Problem, Workspace};
+use crate::judge::{self, Task, Trial};
+use crate::process;
 use crate::report::terminal::{bad, harmless, progress, shell_path};
 use crate::report::{self, Totals, explain};
-use crate::scratch::Scratch;
+use crate::suite::{Case, Suite, archive};
+use crate::workspace::build::Profile;
+use crate::workspace::generator::{self, FIXTURE_SEED, Generator};
+use crate::workspace::{Problem, Workspace};
 
 /// A source that a command cannot do without does not compile.
 #[derive(Debug)]

@@ -6,8 +6,8 @@ use std::path::Path;
 use anstream::println;
 use anyhow::{Context, Result, ensure};
 
-use crate::cases::settings;
-use crate::project::Workspace;
+use crate::suite::settings;
+use crate::workspace::Workspace;
 
 /// Each file's top folder, its path below the problem's name, and its text.
 const FILES: [(&str, &str, &str); 7] = [

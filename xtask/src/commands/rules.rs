@@ -7,14 +7,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 
 use super::{Session, require};
-use crate::cases::Suite;
-use crate::cases::settings::{self, MB, Settings};
+use crate::compile::Compiler;
 use crate::judge::checker::Checker;
-use crate::judge::process::Limits;
-use crate::judge::program::Compiler;
 use crate::judge::{Task, UNKNOWN_OUTPUT};
-use crate::project::Problem;
+use crate::process::Limits;
 use crate::report::terminal::shell_path;
+use crate::suite::Suite;
+use crate::suite::settings::{self, MB, Settings};
+use crate::workspace::Problem;
 
 #[derive(clap::Args, Default)]
 pub struct Rules {

@@ -10,11 +10,13 @@ use rayon::prelude::*;
 
 use super::rules::Rules;
 use super::{Blame, Session, no_generator, require};
-use crate::cases::Suite;
-use crate::judge::{language, outcome, process};
-use crate::project::Workspace;
+use crate::compile::language;
+use crate::judge::outcome;
+use crate::process;
 use crate::report::explain;
 use crate::report::terminal::{progress, shell_path};
+use crate::suite::Suite;
+use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {

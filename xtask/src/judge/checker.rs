@@ -9,10 +9,10 @@ use tempfile::TempDir;
 
 use super::compare;
 use super::outcome::Fault;
-use super::process::{Ending, Limit, Limits};
-use super::program::{COMPILER_LIMITS, Program};
 use super::run::run;
-use crate::cases::Case;
+use crate::compile::{COMPILER_LIMITS, Program};
+use crate::process::{Ending, Limit, Limits};
+use crate::suite::Case;
 
 const LIMITS: Limits = Limits { time: Duration::from_secs(10), ..COMPILER_LIMITS };
 /// Python, Java and Pascal end a crash with a status that the protocol uses for a wrong answer.

@@ -1,6 +1,6 @@
 //! Compares outputs word by word, as text: a long number is never rounded.
 
-use crate::cases::text::BYTE_ORDER_MARK;
+use crate::files::text::BYTE_ORDER_MARK;
 
 /// Bytes kept on each side of a difference.
 pub const CONTEXT: usize = 12;

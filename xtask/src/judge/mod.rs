@@ -2,11 +2,7 @@
 
 pub mod checker;
 pub mod compare;
-mod java;
-pub mod language;
 pub mod outcome;
-pub mod process;
-pub mod program;
 pub mod run;
 
 use std::path::Path;
@@ -17,9 +13,9 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use self::checker::Checker;
 use self::outcome::{Fault, Outcome, Verdict};
-use self::process::{Ending, Limits};
-use self::program::{Built, NotBuilt, Program};
-use crate::cases::{Case, Suite};
+use crate::compile::{Built, NotBuilt, Program};
+use crate::process::{Ending, Limits};
+use crate::suite::{Case, Suite};
 
 /// Where no points are at stake, the cases after this many time-outs are skipped.
 const MOST_TIMEOUTS: usize = 3;

@@ -8,10 +8,11 @@ use anyhow::Result;
 use super::Task;
 use super::checker::{Checker, Rejection};
 use super::compare::{self, Difference};
-use super::process::{Ending, Limit};
-use super::program::Program;
 use super::run::{Run, run};
-use crate::cases::{Case, Kind, text};
+use crate::compile::Program;
+use crate::files::text;
+use crate::process::{Ending, Limit};
+use crate::suite::{Case, Kind};
 
 #[derive(Default)]
 pub struct Outcome {

@@ -8,9 +8,9 @@ use anyhow::Result;
 use tempfile::{NamedTempFile, TempDir};
 use walkdir::WalkDir;
 
-use super::process::{self, Limits, Request, Usage};
-use super::program::Program;
-use crate::cases::{self, settings::MB};
+use crate::compile::Program;
+use crate::process::{self, Limits, Request, Usage};
+use crate::suite::{self as cases, settings::MB};
 
 /// What a program did.
 pub struct Run {

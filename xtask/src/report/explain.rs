@@ -6,13 +6,14 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::terminal::{bad, excerpt, harmless, printable, shell_path};
-use crate::cases::settings::MB;
-use crate::cases::{self, Case, text};
+use crate::compile::{COMPILER_LIMITS, NotBuilt, Program};
+use crate::files::text;
 use crate::judge::Task;
 use crate::judge::compare::{CONTEXT, Difference};
 use crate::judge::outcome::{Fault, Outcome};
-use crate::judge::process::{Ending, Limit, Limits};
-use crate::judge::program::{COMPILER_LIMITS, NotBuilt, Program};
+use crate::process::{Ending, Limit, Limits};
+use crate::suite::settings::MB;
+use crate::suite::{self as cases, Case};
 
 /// One line on what went wrong, or nothing.
 pub fn reason(task: &Task, program: &Program, outcome: &Outcome) -> String {

@@ -6,9 +6,9 @@ use anstream::adapter::strip_str;
 use anyhow::{Context, Result};
 
 use super::{explain, ranking, remarks};
-use crate::cases::class::Pupil;
-use crate::cases::points;
+use crate::class::Pupil;
 use crate::judge::Trial;
+use crate::suite::points;
 
 /// The page of the pupil whose folder is `home`, with a trial for each of the `problems`. The input
 /// of each first failure is saved under `out`.

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::explain::{self, megabytes};
+use crate::compile::NotBuilt;
 use crate::judge::Trial;
-use crate::judge::program::NotBuilt;
 
 #[derive(Default, Serialize)]
 pub struct Report {

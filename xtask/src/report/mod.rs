@@ -11,11 +11,11 @@ use std::fmt::{self, Display};
 
 use self::explain::megabytes;
 use self::terminal::{bad, good, harmless};
-use crate::cases::settings::MB;
-use crate::cases::{Suite, some_of};
+use crate::compile::language::Language;
 use crate::judge::Trial;
-use crate::judge::language::Language;
 use crate::judge::outcome::Verdict;
+use crate::suite::settings::MB;
+use crate::suite::{Suite, some_of};
 
 /// The count that ends a run: the sum of the rows.
 #[derive(Default)]
@@ -140,12 +140,12 @@ pub mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::cases::points::Points;
-    use crate::cases::{Case, Kind};
+    use crate::compile::{NotBuilt, Program};
     use crate::judge::Task;
     use crate::judge::outcome::{Fault, Outcome};
-    use crate::judge::process::{Ending, Limit, Limits};
-    use crate::judge::program::{NotBuilt, Program};
+    use crate::process::{Ending, Limit, Limits};
+    use crate::suite::points::Points;
+    use crate::suite::{Case, Kind};
 
     pub fn task() -> Task {
         let limits = Limits { time: Duration::from_secs(1), memory: 64 << 20, ..Limits::default() };

@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::terminal::harmless;
-use crate::cases::points::round;
-use crate::cases::text::BYTE_ORDER_MARK;
+use crate::files::text::BYTE_ORDER_MARK;
 use crate::judge::Trial;
+use crate::suite::points::round;
 
 /// Rows of cells, the headings first.
 pub struct Ranking(Vec<Vec<String>>);

@@ -11,14 +11,14 @@ use anyhow::Result;
 use self::race::{Entrant, race};
 use super::rules::Rules;
 use super::{Blame, Session, no_generator, require};
-use crate::cases::{Case, Suite};
+use crate::compile::{Built, Compiler, NotBuilt};
 use crate::judge::outcome;
-use crate::judge::program::{Built, Compiler, NotBuilt};
-use crate::project::build::{self, Profile};
-use crate::project::generator::{FIXTURE_SEED, Generator};
-use crate::project::{Problem, Workspace};
 use crate::report::explain::{self, megabytes};
 use crate::report::terminal::progress;
+use crate::suite::{Case, Suite};
+use crate::workspace::build::{self, Profile};
+use crate::workspace::generator::{FIXTURE_SEED, Generator};
+use crate::workspace::{Problem, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {

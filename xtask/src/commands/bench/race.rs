@@ -9,10 +9,10 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
-use crate::cases::{self, Case};
+use crate::compile::Program;
 use crate::judge::Task;
-use crate::judge::program::Program;
 use crate::report::terminal::progress;
+use crate::suite::{self as cases, Case};
 
 /// A program in the race, in a folder of its own.
 pub struct Entrant {

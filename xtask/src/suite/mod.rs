@@ -1,13 +1,10 @@
 //! Finds tests, with their answers, points and settings.
 
 pub mod archive;
-pub mod class;
 mod layout;
 pub mod points;
 mod properties;
 pub mod settings;
-pub mod text;
-mod zip;
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};

@@ -7,9 +7,9 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::Problem;
-use crate::cases::{Case, Kind};
+use crate::compile::Program;
 use crate::judge::Task;
-use crate::judge::program::Program;
+use crate::suite::{Case, Kind};
 
 /// Each snapshot's name, the cases that it holds, and the flag of a second run that tells more.
 /// Other cases print only what their `.out` holds, so adding one changes no snapshot.

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{layout, text};
+use super::layout;
+use crate::files::text;
 
 pub const FULL_MARKS: f64 = 100.0;
 

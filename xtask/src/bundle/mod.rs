@@ -18,7 +18,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::Problem;
+use crate::workspace::Problem;
 
 pub struct Bundle {
     pub source: String,

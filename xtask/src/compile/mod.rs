@@ -1,5 +1,8 @@
 //! Turns a source file or an executable into a program to judge.
 
+mod java;
+pub mod language;
+
 use std::env::{self, consts::EXE_EXTENSION};
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -10,11 +13,11 @@ use std::time::Duration;
 use anyhow::Result;
 use tempfile::TempDir;
 
-use super::java;
-use super::language::{self, Language};
-use super::process::{self, Ending, Limit, Limits};
-use crate::cases::settings::MB;
-use crate::cases::{self, text};
+use self::language::Language;
+use crate::files::text;
+use crate::process::{self, Ending, Limit, Limits};
+use crate::suite::settings::MB;
+use crate::suite::{self as cases};
 
 pub const COMPILER_LIMITS: Limits =
     Limits { time: Duration::from_secs(20), memory: 2048 * MB, stack: None, output: 1024 * MB };

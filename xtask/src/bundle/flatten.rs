@@ -11,7 +11,7 @@ use syn::ext::IdentExt;
 use syn::{Expr, ExprLit, File, Item, ItemMod, Lit, parse_quote};
 
 use super::{macros, rewrite, strip, tokens};
-use crate::project::Problem;
+use crate::workspace::Problem;
 
 pub const MEMCHR: &str = include_str!("memchr.rs");
 

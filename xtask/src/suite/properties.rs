@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::points::{Group, Numbering, amount, whole};
 use super::settings::{self, Settings};
-use super::text;
+use crate::files::text;
 
 pub struct Properties<'a> {
     file: &'a str,

@@ -165,7 +165,7 @@ fn carry_out(request: Request) -> Result<Usage> {
     }
     // Java opens a path with diacritics only under such a locale.
     command.env("LC_ALL", "C.UTF-8");
-    let stdin = request.stdin.map(|file| crate::cases::open(file.as_ref())).transpose()?;
+    let stdin = request.stdin.map(|file| crate::suite::open(file.as_ref())).transpose()?;
     let stderr = request.is_tool.then(|| stdout.try_clone()).transpose()?;
     command.args(&request.command[1..]).envs(request.variables).current_dir(&request.folder);
     command.stdin(stdin.map_or(Stdio::null(), Stdio::from)).stdout(stdout);

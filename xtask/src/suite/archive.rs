@@ -11,7 +11,9 @@ use walkdir::WalkDir;
 
 use super::points::{self, Numbering, Points};
 use super::properties::Properties;
-use super::{Case, Kind, Suite, layout, some_of, text, zip};
+use super::{Case, Kind, Suite, layout, some_of};
+use crate::files::text;
+use crate::files::zip;
 
 const POINTS_FILES: [&str; 2] = ["tests.txt", "teste.txt"];
 const OTHER_JUDGES_FILES: [&str; 3] = ["problem.xml", "task.yaml", "problem.yaml"];

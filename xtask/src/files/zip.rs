@@ -13,7 +13,7 @@ const MOST_GB: u64 = 4;
 /// Unpacks `file` into `folder`, and lists its files. A link is listed but not made, since it
 /// could lead anywhere; so it counts as broken.
 pub fn unpack(file: &Path, folder: &Path) -> Result<Vec<String>> {
-    let mut zip = ZipArchive::new(BufReader::new(super::open(file)?))?;
+    let mut zip = ZipArchive::new(BufReader::new(crate::suite::open(file)?))?;
     ensure!(zip.len() <= MOST_FILES, "it holds more than {MOST_FILES} files");
     let mut total = 0_u64;
     for index in 0..zip.len() {

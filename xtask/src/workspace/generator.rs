@@ -8,10 +8,10 @@ use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use tempfile::TempDir;
 
-use crate::cases::points::{FULL_MARKS, Points};
-use crate::cases::{Case, Kind, Suite};
-use crate::judge::process::{self, Ending, Limit, Limits};
-use crate::judge::program::{COMPILER_LIMITS, Program};
+use crate::compile::{COMPILER_LIMITS, Program};
+use crate::process::{self, Ending, Limit, Limits};
+use crate::suite::points::{FULL_MARKS, Points};
+use crate::suite::{Case, Kind, Suite};
 
 /// The seed of the generated fixtures.
 pub const FIXTURE_SEED: u64 = 1;

@@ -1,18 +1,25 @@
 //! The `cargo xtask` commands. `README.md` beside this crate's manifest is their manual.
+//!
+//! This library only joins the two programs in `src/bin`. It is no public API.
+#![doc(hidden)]
 
-mod cases;
+mod bundle;
+mod class;
 mod commands;
+mod compile;
+mod files;
 mod judge;
-mod project;
+mod process;
 mod report;
-mod scratch;
+mod suite;
+mod workspace;
 
 use std::process::ExitCode;
 
 use anstream::eprintln;
 use clap::Parser;
 
-use crate::commands::{CompileError, bench, bundle, check, export, grade, new, stress};
+use crate::commands::{CompileError, bench, check, export, grade, new, stress};
 
 /// Judges, grades, stress-tests, bundles and times solutions
 #[derive(Parser)]
@@ -27,7 +34,7 @@ enum Command {
     /// Write a problem's tests, points and statement as an archive for Kilonova
     Export(export::Args),
     /// Write a problem's program as one proven file to submit
-    Bundle(bundle::Args),
+    Bundle(commands::bundle::Args),
     /// Time the programs beside one that only reads, plain Rust and C++
     Bench(bench::Args),
     /// Add a tiny working problem to edit
@@ -36,16 +43,16 @@ enum Command {
     Supervise,
 }
 
-fn main() -> ExitCode {
+pub fn main() -> ExitCode {
     let all_well = match Command::parse() {
         Command::CheckFixtures(args) => check::run(args),
         Command::Stress(args) => stress::run(args),
         Command::Grade(args) => grade::run(args).map(|()| true),
         Command::Export(args) => export::run(args).map(|()| true),
-        Command::Bundle(args) => bundle::run(args),
+        Command::Bundle(args) => commands::bundle::run(args),
         Command::Bench(args) => bench::run(args),
         Command::New(args) => new::run(args).map(|()| true),
-        Command::Supervise => judge::process::serve().map(|()| true),
+        Command::Supervise => process::serve().map(|()| true),
     };
     match all_well {
         Ok(true) => ExitCode::SUCCESS,

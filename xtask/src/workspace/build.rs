@@ -9,8 +9,9 @@ use anyhow::{Context, Result};
 use cargo_metadata::{Message, Target};
 
 use super::Problem;
-use crate::judge::program::{Built, COMPILER_LIMITS, NotBuilt, Program};
-use crate::judge::{process::Limits, run::run};
+use crate::compile::{Built, COMPILER_LIMITS, NotBuilt, Program};
+use crate::judge::run::run;
+use crate::process::Limits;
 
 /// How Cargo is to build.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,7 +1,6 @@
 //! All that knows Cargo. This file finds the problems, through `cargo metadata`.
 
 pub mod build;
-pub mod bundle;
 pub mod generator;
 pub mod snapshots;
 
@@ -12,9 +11,9 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
 use serde::Deserialize;
 
-use crate::cases::settings::{self, Settings};
+use crate::suite::settings::{self, Settings};
 
-pub struct Workspace(Metadata);
+pub struct Workspace(pub Metadata);
 
 /// A crate with a `[package.metadata.judge]` table.
 pub struct Problem<'a> {
