@@ -1,6 +1,7 @@
 //! A problem's plain solution and generator, and the program that offers them to `cargo xtask`.
 
 use std::error::Error;
+use std::ffi::OsString;
 use std::{env, fs, io};
 
 pub use fastrand::Rng;
@@ -19,7 +20,8 @@ pub type Shape = (&'static str, fn(&mut Rng, usize) -> String);
 /// | `plain INPUT ANSWER` | the same, on those two files |
 /// | `shapes` | prints the largest size, then the name of each shape |
 /// | `plain-up-to` | prints the largest size that the plain solution is asked |
-/// | `SHAPE SIZE SEED INPUT ANSWER` | writes a generated input and, up to that size, its answer |
+/// | `SHAPE SIZE SEED INPUT` | writes a generated input |
+/// | `SHAPE SIZE SEED INPUT ANSWER` | the same and, up to that size, its answer |
 pub struct Generator<'a> {
     largest: usize,
     shapes: &'a [Shape],
@@ -43,37 +45,46 @@ impl<'a> Generator<'a> {
         self.serve(&[])
     }
 
-    fn serve(self, default: &[String]) -> Result<(), Box<dyn Error>> {
+    /// Without arguments, it solves plainly on `files`, or on the streams if there are none.
+    fn serve(self, files: &[String]) -> Result<(), Box<dyn Error>> {
         let answer = |input: &str| (self.plain)(input) + "\n";
-        let mut arguments: Vec<_> = env::args_os().skip(1).collect();
+        let mut arguments: Vec<OsString> = env::args_os().skip(1).collect();
         if arguments.is_empty() {
-            arguments =
-                ["plain".into()].into_iter().chain(default.iter().map(Into::into)).collect();
+            arguments.push("plain".into());
+            arguments.extend(files.iter().map(OsString::from));
         }
         match &arguments[..] {
-            [command] if command == "plain" => print!("{}", answer(&io::read_to_string(io::stdin())?)),
+            [command] if command == "plain" => {
+                print!("{}", answer(&io::read_to_string(io::stdin())?));
+            }
             [command, input_file, answer_file] if command == "plain" => {
                 fs::write(answer_file, answer(&fs::read_to_string(input_file)?))?;
             }
             [command] if command == "shapes" => {
                 println!("{}", self.largest);
-                self.shapes.iter().for_each(|(name, _)| println!("{name}"));
+                for (name, _) in self.shapes {
+                    println!("{name}");
+                }
             }
             [command] if command == "plain-up-to" => println!("{}", self.plain_up_to),
-            [shape, size, seed, input_file, answer_file] => {
-                let (_, generate) = self.shapes.iter().find(|(name, _)| shape == *name).ok_or("no such shape")?;
+            [shape, size, seed, input_file, answer_file @ ..] if answer_file.len() <= 1 => {
+                let found = self.shapes.iter().find(|(name, _)| shape == *name);
+                let (_, generate) = found.ok_or("no such shape")?;
                 let size = size.to_string_lossy().parse()?;
                 let input = generate(&mut Rng::with_seed(seed.to_string_lossy().parse()?), size);
                 fs::write(input_file, &input)?;
-                if size <= self.plain_up_to {
-                    fs::write(answer_file, answer(&input))?;
+                if !answer_file.is_empty() && size <= self.plain_up_to {
+                    fs::write(&answer_file[0], answer(&input))?;
                 }
             }
-            _ => return Err("arguments: none, `plain`, `shapes`, `plain-up-to`, or SHAPE SIZE SEED INPUT ANSWER".into()),
+            _ => return Err(USAGE.into()),
         }
         Ok(())
     }
 }
+
+const USAGE: &str =
+    "arguments: none, `plain`, `shapes`, `plain-up-to`, or SHAPE SIZE SEED INPUT ANSWER";
 
 /// A [`Generator`]'s parts for a problem with a library, whose tests and benchmarks use them too.
 /// None of it is shipped.

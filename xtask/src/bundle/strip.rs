@@ -100,6 +100,7 @@ impl Stripper {
         let parts: Vec<_> = parts(condition).iter().map(|part| self.holds(part)).collect();
         match &*condition.path().get_ident()?.to_string() {
             "test" | "doc" | "doctest" | "feature" => Some(false),
+            "bundled" => Some(true),
             "judge_only" => Some(self.is_judge_only),
             "cfg" => *parts.first()?,
             "not" => parts.first()?.map(|part| !part),

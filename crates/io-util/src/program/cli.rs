@@ -44,6 +44,8 @@ fn execute<P: Problem>() -> Result<ExitCode, Trouble> {
             "--explain" => explain = true,
             "--strict" => strict = true,
             "-h" | "--help" => return print(help::<P>),
+            #[cfg(not(bundled))]
+            "--describe" => return print(describe::<P>),
             word if file.is_some() || word.starts_with('-') && word != "-" => {
                 return Err(Trouble(format!("unexpected argument {}; try --help", quote(word))));
             }
@@ -122,7 +124,13 @@ fn solve<P: Problem>(input: &mut Input, strict: bool) -> Result<Option<P::Answer
     Ok(answer)
 }
 
-/// `cargo xtask` learns the files and the stack from this text.
+/// Tells `cargo xtask` how the program runs, in JSON.
+#[cfg(not(bundled))]
+fn describe<P: Problem>(out: &mut dyn Write) -> io::Result<()> {
+    let files = if P::USES_FILES { format!("{:?}", P::FILES) } else { "null".into() };
+    writeln!(out, r#"{{"files": {files}, "stack_mb": {}}}"#, P::STACK_MB)
+}
+
 fn help<P: Problem>(out: &mut dyn Write) -> io::Result<()> {
     let (name, files) = (P::NAME, P::FILES);
     writeln!(
