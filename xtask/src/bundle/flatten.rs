@@ -88,7 +88,7 @@ fn dependencies(problem: &Problem, package: &Package) -> Result<Libraries> {
         let find = |packages: &[Package]| {
             packages.iter().find(|package| package.manifest_path == manifest).cloned()
         };
-        let package = match find(&problem.workspace.0.packages) {
+        let package = match find(problem.workspace.packages()) {
             Some(member) => member,
             None => {
                 find(&MetadataCommand::new().manifest_path(&manifest).no_deps().exec()?.packages)

@@ -23,7 +23,7 @@ use crate::workspace::Problem;
 pub struct Bundle {
     pub source: String,
     /// What was left out to make it fit, beyond what is never needed.
-    pub left_out: &'static [&'static str],
+    pub left_out: Vec<&'static str>,
     /// Whether it does only what a judge asks for.
     pub is_judge_only: bool,
 }
@@ -49,18 +49,22 @@ pub fn fit(problem: &Problem, most_bytes: usize, rustc: &OsStr, scratch: &Path) 
             Some(form) => form,
             None => (SAVINGS.len(), compact::squeeze(&formatted(true)?)?),
         };
-    Ok(Bundle { source, left_out: &SAVINGS[..savings], is_judge_only: savings == SAVINGS.len() })
+    Ok(Bundle {
+        source,
+        left_out: SAVINGS[..savings].into(),
+        is_judge_only: savings == SAVINGS.len(),
+    })
 }
 
 /// The plain solution, comments and all, with a `main` that suits every edition.
-pub fn plain(solution: &str, files: Option<&str>, stack_mb: Option<u64>) -> String {
+pub fn plain(solution: &str, files: Option<&str>, stack_mb: u64) -> Bundle {
     let answer = match stack_mb {
-        Some(mb) => format!(
+        mb @ 1.. => format!(
             "// A thread of its own gives the recursion a deep stack.\n    \
              let thread = std::thread::Builder::new().stack_size({mb} << 20);\n    \
              let answer = thread.spawn(move || solve(&input)).unwrap().join().unwrap();"
         ),
-        None => "let answer = solve(&input);".into(),
+        0 => "let answer = solve(&input);".into(),
     };
     let (read, write) = match files {
         Some(name) => (
@@ -74,7 +78,8 @@ pub fn plain(solution: &str, files: Option<&str>, stack_mb: Option<u64>) -> Stri
             "println!(\"{}\", answer);".into(),
         ),
     };
-    format!("{solution}\nfn main() {{\n    {read}\n    {answer}\n    {write}\n}}\n")
+    let source = format!("{solution}\nfn main() {{\n    {read}\n    {answer}\n    {write}\n}}\n");
+    Bundle { source, left_out: Vec::new(), is_judge_only: true }
 }
 
 /// Names the functions that a bundle has of `memchr`, if the compiler missed one.

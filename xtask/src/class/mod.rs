@@ -51,7 +51,7 @@ pub fn read(
         let mut sources: Vec<_> = sources.into_iter().map(in_folder).collect();
         // Copies of one file leave nothing to choose.
         let is_copy = |a: &mut PathBuf, b: &mut PathBuf| {
-            a.extension() == b.extension() && crate::suite::have_same_bytes(a, b).unwrap_or(false)
+            a.extension() == b.extension() && crate::files::have_same_bytes(a, b).unwrap_or(false)
         };
         sources.iter_mut().for_each(|files| files.dedup_by(is_copy));
         pupils.push(Pupil { name, sources, unassigned: in_folder(unassigned) });

@@ -3,20 +3,22 @@
 use std::env::consts::EXE_EXTENSION;
 use std::ffi::OsString;
 use std::fs;
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
-use anstream::{print, println};
 use anyhow::{Context, Result, bail};
 
-use super::rules::Rules;
-use super::{Blame, Session, require};
+use super::flags::Flags;
+use super::place::from_here;
+use super::{Console, Place, failures};
 use crate::bundle::{self, Bundle};
-use crate::compile::{Compiler, NotBuilt};
-use crate::files::text;
-use crate::judge::Trial;
-use crate::report::terminal::shell_path;
-use crate::suite::Case;
-use crate::workspace::Workspace;
+use crate::compile::{NotBuilt, Program, Source};
+use crate::files::{self, staging::Staging, text};
+use crate::judge::{Judge, Submission};
+use crate::report::explain;
+use crate::report::terminal::quoted;
+use crate::suite::{Case, Suite, archive};
+use crate::workspace::Problem;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,79 +37,153 @@ pub struct Args {
     #[arg(long, value_name = "PATH", default_value = "rustc")]
     rustc: OsString,
     #[command(flatten)]
-    rules: Rules,
+    flags: Flags,
 }
 
-pub fn run(args: Args) -> Result<bool> {
-    args.rules.start_threads()?;
-    let workspace = Workspace::load()?;
-    let (problem, mut session) = (workspace.problem(&args.problem)?, Session::new(&workspace)?);
-    let name = format!("{}{}", problem.name, if args.plain { "-plain" } else { "" });
-    let [file, executable, draft] = ["rs", EXE_EXTENSION, "draft.rs"]
-        .map(|end| workspace.target().join("bundle").join(&name).with_extension(end));
-    // An earlier bundle must not be mistaken for this one if this one fails.
-    [&file, &executable, &draft]
-        .into_iter()
-        .filter(|stale| stale.exists())
-        .try_for_each(fs::remove_file)?;
+struct Bundling<'a> {
+    args: &'a Args,
+    place: &'a Place,
+    console: &'a mut Console,
+    judge: Judge,
+    problem: Problem<'a>,
+    /// The files in `folder` are named after this.
+    name: String,
+    folder: PathBuf,
+}
 
-    let own = require(session.build(&problem, false)?, problem.name)?;
-    let Bundle { source, left_out, is_judge_only } = if args.plain {
-        let solution = text::read_string(&problem.path("src/plain.rs"))
-            .context("--plain needs src/plain.rs, with `pub fn solve(input: &str) -> String`")?;
-        let stack_mb = problem.declared(&own, session.scratch())?.unwrap_or_default().stack_mb;
-        Bundle {
-            source: bundle::plain(&solution, problem.files(), stack_mb),
-            left_out: &[],
-            is_judge_only: true,
+const DRAFT: &str = "draft.rs";
+
+pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
+    let problem = place.workspace()?.problem(&args.problem)?;
+    let mut bundling = Bundling {
+        args,
+        place,
+        console,
+        judge: place.judge(args.flags.jobs)?,
+        name: format!("{}{}", problem.name, if args.plain { "-plain" } else { "" }),
+        folder: problem.workspace.folder("bundle")?,
+        problem,
+    };
+    // An earlier bundle must not be mistaken for this one if this one fails.
+    for extension in ["rs", EXE_EXTENSION, DRAFT] {
+        let stale = bundling.folder.join(bundling.file_name(extension));
+        if fs::remove_file(&stale).is_err() && stale.exists() {
+            bail!(files::cannot("remove", &stale));
         }
-    } else {
+    }
+    let bundle = bundling.assemble()?;
+    let proved = bundling.prove(&bundle);
+    bundling.hand_over(&bundle.source, proved.as_ref().ok().and_then(Option::as_ref))?;
+    proved.map(drop)
+}
+
+impl Bundling<'_> {
+    fn file_name(&self, extension: &str) -> PathBuf {
+        Path::new(&self.name).with_extension(extension)
+    }
+
+    fn shown(&self, extension: &str) -> String {
+        from_here(&self.folder.join(self.file_name(extension)))
+    }
+
+    fn assemble(&self) -> Result<Bundle> {
+        let Self { args, judge, problem, .. } = self;
+        let own = problem.program(judge, false)?.map_err(|failure| failure.stops(problem.name))?;
+        if args.plain {
+            let solution = text::read_string(&problem.path("src/plain.rs")).context(
+                "--plain needs src/plain.rs, with `pub fn solve(input: &str) -> String`",
+            )?;
+            let stack_mb = problem.describe(judge, &own)?.map_or(0, |own| own.stack_mb);
+            return Ok(bundle::plain(&solution, problem.settings.used_stem(), stack_mb));
+        }
         if let Some(checks) = own.remark {
             bail!("cannot bundle {}: it {checks}", problem.name);
         }
-        bundle::fit(&problem, args.most_bytes, &args.rustc, session.scratch())?
-    };
-    left_out.iter().for_each(|part| println!("leaving out {part}, to save bytes"));
+        let bundle = bundle::fit(problem, args.most_bytes, &args.rustc, judge.scratch.path())?;
+        for part in &bundle.left_out {
+            self.console.say(&format!("leaving out {part}, to save bytes"));
+        }
+        Ok(bundle)
+    }
 
-    workspace.folder("bundle")?;
-    fs::write(&draft, &source)?;
-    let built = Compiler { instead: Some(&args.rustc), ..Compiler::new(session.scratch()) }
-        .build(&draft)?;
-    if let Err(NotBuilt::Refused { said, .. }) = &built
-        && let Some(missing) = bundle::missing_from_memchr(said)
-    {
-        bail!("cannot bundle {}: {missing}", problem.name);
+    /// The bundle's program, if it passes the tests and is small enough.
+    fn prove(&mut self, bundle: &Bundle) -> Result<Option<Program>> {
+        let program = self.compile(&bundle.source)?;
+        self.console.say(&program.warnings);
+        let suite = self.tests(bundle)?;
+        let settings = self.args.flags.settings(&suite, Some(&self.problem))?;
+        let task = self.judge.task(&settings, suite)?;
+        self.console.about(&task);
+        let submission = Submission::built(&self.name, Ok(program.clone()));
+        let judgement = self.judge.judge_one(&task, submission)?;
+        let mut pointers =
+            failures::save(self.place, &self.judge, Some(&self.problem), &judgement)?;
+        pointers.right_working = None;
+        self.console.show(&explain::failures(&judgement, &pointers));
+        self.console.row(&self.name, 0, &judgement);
+        let bytes = bundle.source.len();
+        let most = self.args.most_bytes;
+        if bytes > most {
+            self.console.fail(&format!("the bundle has {bytes} bytes, and a judge takes {most}"));
+        }
+        self.console.totals();
+        Ok(self.console.is_all_well().then_some(program))
     }
-    let program = require(built, &format!("the draft {}", shell_path(&draft)))?;
-    print!("{}", program.warnings);
 
-    let mut suite = session.stored_tests(&problem, args.tests.as_deref())?;
-    if args.tests.is_none() {
-        suite.cases.extend(session.generated_cases(&problem)?);
+    /// It is compiled among this command's own files, where no other call can replace it.
+    fn compile(&self, bundle: &str) -> Result<Program> {
+        let folder = self.judge.scratch.folder()?;
+        let file = folder.path().join(self.file_name(DRAFT));
+        files::write(&file, bundle)?;
+        let compiler = Some(vec![self.args.rustc.clone()]);
+        let source = Source { name: self.shown(DRAFT), compiler, ..Source::new(file) };
+        let built = self.judge.build(&source)?;
+        if let Err(NotBuilt::Refused(said)) = &built
+            && let Some(missing) = bundle::missing_from_memchr(said)
+        {
+            bail!("cannot bundle {}: {missing}", self.problem.name);
+        }
+        built.map_err(|failure| failure.stops(&format!("the draft {}", quoted(&source.name))))
     }
-    if args.plain && suite.cases.iter().any(Case::is_unchecked) {
-        session.note("the plain solution is proved only up to `plain_up_to`, and may be too slow for a judge".into());
-        suite.cases.retain(|case| !case.is_unchecked());
+
+    fn tests(&mut self, bundle: &Bundle) -> Result<Suite> {
+        if let Some(tests) = &self.args.tests {
+            return archive::read(tests, &self.judge.scratch);
+        }
+        let mut suite = archive::fixtures(&self.problem.fixtures())?;
+        suite.cases.extend(self.problem.generated_cases(&self.judge)?);
+        if self.args.plain && suite.cases.iter().any(Case::is_unchecked) {
+            self.console.note(
+                "the plain solution is proved only up to `plain_up_to`, and may be too slow for a judge",
+            );
+            suite.cases.retain(|case| !case.is_unchecked());
+        }
+        if bundle.is_judge_only {
+            suite.cases.retain(Case::is_legal);
+        }
+        Ok(suite)
     }
-    suite.cases.retain(|case| case.is_legal() || !is_judge_only);
-    let task = args.rules.task(&mut session, Some(&problem), &suite)?;
-    session.introduce(&task, &suite);
-    let mut trial = Trial::new(&task, &suite, Ok(program.clone()));
-    session.judge(std::slice::from_mut(&mut trial))?;
-    session.print_failures(&trial, Blame::Crate(&problem))?;
-    session.print_row(&name, &trial);
-    if source.len() > args.most_bytes {
-        session.fail(format!(
-            "the bundle has {} bytes, and a judge takes {}",
-            source.len(),
-            args.most_bytes
+
+    /// Writes the bundle and its program if that is `proved`, and otherwise only a draft.
+    fn hand_over(&self, bundle: &str, proved: Option<&Program>) -> Result<()> {
+        let staging = Staging::new(&self.folder)?;
+        let Some(program) = proved else {
+            staging.write(self.file_name(DRAFT), bundle.as_bytes())?;
+            return staging.commit();
+        };
+        staging.write(self.file_name("rs"), bundle.as_bytes())?;
+        staging.create(self.file_name(EXE_EXTENSION), |copy| {
+            let mut executable = files::open(program.command[0].as_ref())?;
+            io::copy(&mut executable, copy)?;
+            Ok(copy.set_permissions(executable.metadata()?.permissions())?)
+        })?;
+        staging.commit()?;
+        let file = quoted(&self.shown("rs"));
+        self.console.say(&format!(
+            "wrote {file}: {} of {} bytes",
+            bundle.len(),
+            self.args.most_bytes
         ));
+        Ok(())
     }
-    let is_proved = session.finish();
-    if is_proved {
-        fs::rename(&program.command[0], executable)?;
-        fs::rename(draft, &file)?;
-        println!("wrote {}: {} of {} bytes", shell_path(&file), source.len(), args.most_bytes);
-    }
-    Ok(is_proved)
 }

@@ -1,23 +1,23 @@
 //! `check-fixtures`: judges a problem's crate, or other people's solutions.
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anstream::{print, println};
-use anyhow::{Context, Result, ensure};
-use rayon::prelude::*;
+use anyhow::{Context, Result, bail, ensure};
 
-use super::rules::Rules;
-use super::{Blame, Session, require, require_compilers};
-use crate::compile::language;
-use crate::compile::{NotBuilt, Program};
-use crate::judge::{Task, Trial};
-use crate::report::json;
-use crate::report::terminal::shell_path;
-use crate::suite::{Case, Suite, archive};
+use super::flags::Flags;
+use super::place::from_here;
+use super::{Console, Place, failures};
+use crate::compile::{NotBuilt, Program, Source, language};
+use crate::files::{self, cannot, staging::Staging};
+use crate::judge::{Judge, Judgement, Submission, Task};
+use crate::process::Ending;
+use crate::report::terminal::quoted;
+use crate::report::{explain, json};
+use crate::suite::{Suite, archive};
 use crate::workspace::generator::FIXTURE_SEED;
-use crate::workspace::{Problem, Workspace, snapshots};
+use crate::workspace::{Problem, snapshots};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,170 +30,212 @@ pub struct Args {
     /// Use the tests in this folder or zip; with --solution, no problem need be named
     #[arg(long, value_name = "DIR|ZIP")]
     tests: Option<PathBuf>,
-    #[command(flatten)]
-    rules: Rules,
     /// Catch bad memory use and overflow in C, C++ and Rust, with more time and memory
     #[arg(long)]
     sanitize: bool,
     /// Also write every verdict to FILE
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
+    #[command(flatten)]
+    flags: Flags,
 }
 
 struct Check<'a> {
     args: &'a Args,
-    session: Session<'a>,
-    json: json::Report,
+    place: &'a Place,
+    console: &'a mut Console,
+    judge: Judge,
+    judgements: Vec<Judgement>,
     matching_snapshots: usize,
 }
 
-pub fn run(args: Args) -> Result<bool> {
-    let (has_solutions, has_tests) = (!args.solutions.is_empty(), args.tests.is_some());
+pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
+    let is_callable = match (args.solutions.is_empty(), &args.tests) {
+        (true, None) => true,
+        (false, Some(_)) => args.problems.len() <= 1,
+        _ => args.problems.len() == 1,
+    };
     ensure!(
-        args.problems.len() == 1
-            || has_solutions == has_tests && (args.problems.is_empty() || !has_tests),
+        is_callable,
         "--solution and --tests take exactly one problem, named before them; together they need none"
     );
-    args.rules.start_threads()?;
-    let workspace = Workspace::load()?;
-    let session = Session::new(&workspace)?;
-    let mut check =
-        Check { args: &args, session, json: json::Report::default(), matching_snapshots: 0 };
-    let mut compilers = Ok(());
-    if has_solutions {
-        let problem = args.problems.first().map(|name| workspace.problem(name)).transpose()?;
-        compilers = check.files(problem.as_ref())?;
-    } else {
-        let problems = workspace.problems(&args.problems)?;
-        let width = problems.iter().map(|problem| problem.name.len()).max().unwrap_or(0);
-        problems.iter().try_for_each(|problem| check.own_program(problem, width))?;
-    }
-    if check.matching_snapshots > 0 {
-        println!("snapshots that match: {}", check.matching_snapshots);
-    }
-    let all_well = check.session.finish();
     if let Some(file) = &args.json {
-        check.json.faults = check.session.faults;
-        write_json(&check.json, file)
-            .with_context(|| format!("cannot write {}", shell_path(file)))?;
+        stage_json(file, "").with_context(|| cannot("write", file))?;
     }
-    compilers.map(|()| all_well)
+    let judge = place.judge(args.flags.jobs)?;
+    let mut check =
+        Check { args, place, console, judge, judgements: Vec::new(), matching_snapshots: 0 };
+    if args.solutions.is_empty() {
+        let problems = place.workspace()?.problems(&args.problems)?;
+        let width = problems.iter().map(|problem| problem.name.len()).max().unwrap_or(0);
+        for problem in &problems {
+            check.own_program(problem, width)?;
+        }
+    } else {
+        check.files(place.problem(args.problems.first())?.as_ref())?;
+    }
+    check.finish()
 }
 
 impl Check<'_> {
-    /// Other people's solutions. The inner error is a missing compiler, which stops nobody else.
-    fn files(&mut self, problem: Option<&Problem>) -> Result<Result<()>> {
-        let (files, session) = (&self.args.solutions, &mut self.session);
-        let suite = match &self.args.tests {
-            Some(tests) => archive::read(tests, session.scratch())?,
-            None => session.marking_tests(problem.context("no problem is named")?, FIXTURE_SEED)?,
-        };
-        let task = self.args.rules.task(session, problem, &suite)?;
-        session.introduce(&task, &suite);
-        let built = session.compile(files, self.args.sanitize)?;
-        let compilers = require_compilers(&built);
-        if let [unusable @ Err(NotBuilt::Unusable(_) | NotBuilt::NoCompiler(_))] = &built[..] {
-            require(unusable.clone(), &shell_path(&files[0]))?;
-        }
-        let mut trials: Vec<_> =
-            built.into_iter().map(|built| Trial::new(&task, &suite, built)).collect();
-        session.judge(&mut trials)?;
+    fn task(&mut self, suite: Suite, problem: Option<&Problem>) -> Result<Arc<Task>> {
+        let settings = self.args.flags.settings(&suite, problem)?;
+        let task = self.judge.task(&settings, suite)?;
+        self.console.about(&task);
+        Ok(task)
+    }
 
-        if let [alone] = &trials[..] {
-            session.print_failures(alone, Blame::Visitor(problem))?;
+    /// Other people's solutions.
+    fn files(&mut self, problem: Option<&Problem>) -> Result<()> {
+        let suite = match &self.args.tests {
+            Some(tests) => archive::read(tests, &self.judge.scratch)?,
+            None => {
+                problem.context("no problem is named")?.marking_suite(&self.judge, FIXTURE_SEED)?
+            }
+        };
+        let task = self.task(suite, problem)?;
+        let mut submissions = Vec::new();
+        for file in &self.args.solutions {
+            let source = Source { sanitize: self.args.sanitize, ..Source::new(file) };
+            submissions.push(Submission::of_source(source));
         }
-        let width = files.iter().map(|file| shell_path(file).chars().count()).max().unwrap_or(0);
-        for (file, trial) in files.iter().zip(&trials) {
-            self.record(&format!("{:width$}", shell_path(file)), file.display().to_string(), trial);
+        let report = self.judge.judge(&task, &submissions)?;
+
+        let labels =
+            Vec::from_iter(self.args.solutions.iter().map(|file| quoted(&from_here(file))));
+        if let [alone] = &report.judgements[..] {
+            if let Err(failure) = &alone.program
+                && !failure.is_compile_error()
+            {
+                return Err(failure.clone().stops(&labels[0]));
+            }
+            self.explain(problem, alone)?;
         }
-        Ok(compilers)
+        let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
+        for (label, judgement) in labels.iter().zip(&report.judgements) {
+            self.console.row(label, width, judgement);
+        }
+        self.judgements.extend(report.judgements);
+        Ok(())
     }
 
     /// The problem's own program: on all its fixtures and snapshots, or on someone's tests.
     fn own_program(&mut self, problem: &Problem, width: usize) -> Result<()> {
-        let session = &mut self.session;
-        let mut suite = session.stored_tests(problem, self.args.tests.as_deref())?;
-        let built = session.build(problem, self.args.sanitize)?;
+        let mut suite = match &self.args.tests {
+            Some(tests) => archive::read(tests, &self.judge.scratch)?,
+            None => archive::fixtures(&problem.fixtures())?,
+        };
+        let built = problem.program(&self.judge, self.args.sanitize)?;
         if self.args.tests.is_none() && built.is_ok() {
-            match session.generated_cases(problem) {
+            match problem.generated_cases(&self.judge) {
                 Ok(cases) => suite.cases.extend(cases),
                 Err(error) => {
-                    println!("{error:#}");
-                    session.fail(format!("{} is judged without its generated cases", problem.name));
+                    self.console.say(&format!("{error:#}"));
+                    self.console
+                        .fail(&format!("{} is judged without its generated cases", problem.name));
                 }
             }
         }
-        let task = self.args.rules.task(session, Some(problem), &suite)?;
-        session.introduce(&task, &suite);
-        let mut trial = Trial::new(&task, &suite, built);
-        session.judge(std::slice::from_mut(&mut trial))?;
+        let task = self.task(suite, Some(problem))?;
+        let judgement = self.judge.judge_one(&task, Submission::built(problem.name, built))?;
 
         // A program that hangs has been waited for long enough.
-        if let Ok(program) = &trial.program
-            && trial.outcomes.len() == suite.cases.len()
+        if let Ok(program) = &judgement.program
+            && judgement.skipped() == 0
         {
-            match self.args.tests {
-                Some(_) if problem.declared(program, session.scratch())?.is_none() => {}
-                Some(_) => self.strict(&task, program, &suite)?,
-                None => self.snapshots(problem, &task, program, &suite)?,
+            if self.args.tests.is_none() {
+                self.snapshots(problem, &task, program)?;
+            } else if problem.describe(&self.judge, program)?.is_some() {
+                self.list_strict_refusals(&task, program)?;
             }
         }
-        self.session.print_failures(&trial, Blame::Crate(problem))?;
-        self.record(&format!("{:width$}", problem.name), problem.name.into(), &trial);
+        self.explain(Some(problem), &judgement)?;
+        self.console.row(problem.name, width, &judgement);
+        self.judgements.push(judgement);
         Ok(())
     }
 
-    /// Lists the inputs that `--strict` refuses.
-    fn strict(&self, task: &Task, program: &Program, suite: &Suite) -> Result<()> {
-        let (strict, scratch) = (program.with_flag("--strict"), self.session.scratch());
-        let refusals = suite.cases.par_iter().map(|case: &Case| {
-            let run = task.run(&strict, case, scratch)?;
-            let file = if case.input.starts_with(scratch) {
-                case.name.clone()
-            } else {
-                shell_path(&case.input)
-            };
-            // A message starts with the name of the judge's copy of the input.
-            let errors = run.usage.stderr.lines().filter(|line| line.contains(": error: "));
-            let errors = errors.filter_map(|line| line.split_once(':'));
-            Ok(errors
-                .map(|(_, message)| format!("--strict refuses {file}:{message}\n"))
-                .collect::<String>())
-        });
-        print!("{}", refusals.collect::<Result<String>>()?);
+    fn explain(&self, problem: Option<&Problem>, judgement: &Judgement) -> Result<()> {
+        let pointers = failures::save(self.place, &self.judge, problem, judgement)?;
+        self.console.show(&explain::failures(judgement, &pointers));
         Ok(())
     }
 
-    fn snapshots(
-        &mut self,
-        problem: &Problem,
-        task: &Task,
-        program: &Program,
-        suite: &Suite,
-    ) -> Result<()> {
-        for (name, matches) in
-            snapshots::check(problem, task, program, &suite.cases, self.session.scratch())?
-        {
-            self.matching_snapshots += usize::from(matches);
-            if !matches {
-                self.session.fail(format!(
-                    "the `{name}` snapshot of {0} differs; if the new text is right, run \
-                     `INSTA_UPDATE=always cargo xtask check-fixtures {0}`",
-                    problem.name
-                ));
+    fn list_strict_refusals(&self, task: &Task, program: &Program) -> Result<()> {
+        let judge = &self.judge;
+        let strict = program.with_arguments(["--strict"]);
+        let refusals = judge.for_each(&Vec::from_iter(task.runnable()), |(_, case)| {
+            let run = judge.run(&strict, &task.files, strict.limits(task.limits), &case.input)?;
+            let mut refusals = String::new();
+            if run.usage.ending != Ending::Exited(1) {
+                return Ok(refusals);
             }
+            let is_unpacked = case.input.starts_with(judge.scratch.path());
+            let file =
+                if is_unpacked { case.name.clone() } else { quoted(&from_here(&case.input)) };
+            // Each message starts with the name of the judge's copy of the input.
+            for (_, message) in run.usage.stderr.lines().filter_map(|line| line.split_once(':')) {
+                refusals += &format!("--strict refuses {file}:{message}\n");
+            }
+            Ok(refusals)
+        })?;
+        self.console.say(&refusals.concat());
+        Ok(())
+    }
+
+    fn snapshots(&mut self, problem: &Problem, task: &Task, program: &Program) -> Result<()> {
+        for snapshot in snapshots::check(&self.judge, problem, task, program)? {
+            self.console.say(&snapshot.said);
+            if snapshot.matches {
+                self.matching_snapshots += 1;
+                continue;
+            }
+            self.console.fail(&format!(
+                "the `{0}` snapshot of {1} differs; if the new text is right, run \
+                 `INSTA_UPDATE=always {2} check-fixtures {1}`",
+                snapshot.name,
+                problem.name,
+                crate::program_name(),
+            ));
         }
         Ok(())
     }
 
-    fn record(&mut self, label: &str, file: String, trial: &Trial) {
-        self.session.print_row(label, trial);
-        self.json.solutions.extend(self.args.json.as_ref().map(|_| json::solution(file, trial)));
+    fn finish(self) -> Result<()> {
+        if self.matching_snapshots > 0 {
+            self.console.say(&format!("snapshots that match: {}", self.matching_snapshots));
+        }
+        self.console.totals();
+        if let Some(file) = &self.args.json {
+            write_json(file, &json::render(&self.judgements, self.console.faults()))?;
+        }
+        // A compiler's trouble has stopped nobody else, but it is no verdict either.
+        for judgement in &self.judgements {
+            if let Err(NotBuilt::NoCompiler(trouble)) = &judgement.program {
+                bail!("{trouble}");
+            }
+        }
+        Ok(())
     }
 }
 
-fn write_json(report: &json::Report, file: &Path) -> Result<()> {
-    let mut out = BufWriter::new(File::create(file)?);
-    serde_json::to_writer_pretty(&mut out, report)?;
-    Ok(writeln!(out).and_then(|()| out.flush())?)
+fn write_json(file: &Path, json: &str) -> Result<()> {
+    match stage_json(file, json)? {
+        Some(staging) => staging.commit(),
+        None => files::write(file, json),
+    }
+}
+
+/// Gives nothing for a pipe or a device such as `/dev/stdout`, which cannot be replaced.
+fn stage_json(file: &Path, json: &str) -> Result<Option<Staging>> {
+    ensure!(!file.is_dir(), "it is a folder");
+    if file.exists() && !file.is_file() {
+        return Ok(None);
+    }
+    let file = fs::canonicalize(file).or_else(|_| std::path::absolute(file))?;
+    let folder = file.with_file_name("");
+    ensure!(folder.is_dir(), "there is no folder {}", from_here(&folder));
+    let staging = Staging::new(&folder)?;
+    staging.write(file.file_name().context("it has no name")?, json.as_bytes())?;
+    Ok(Some(staging))
 }

@@ -1,23 +1,19 @@
 //! `export`: writes a problem's tests, points and statement as Kilonova imports them.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use anstream::println;
 use anyhow::{Context, Result, bail, ensure};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::Session;
-use super::rules::Rules;
-use crate::files::text;
+use super::place::from_here;
+use super::{Console, Place};
+use crate::files::{self, staging::Staging, text};
 use crate::judge::Task;
-use crate::report::about_tests;
-use crate::report::terminal::shell_path;
-use crate::suite::settings::MB;
-use crate::suite::{self as cases, Suite};
-use crate::workspace::Workspace;
+use crate::process::MB;
+use crate::report::terminal::quoted;
+use crate::workspace::Problem;
 use crate::workspace::generator::FIXTURE_SEED;
 
 #[derive(clap::Args)]
@@ -32,126 +28,161 @@ pub struct Args {
     seed: u64,
 }
 
-type Sink<'a> = dyn FnMut(&str, &mut dyn Read) -> Result<()> + 'a;
+/// What a file of the archive holds. Tests are read only as they are written.
+enum Content<'a> {
+    Input(&'a Path),
+    Answer(&'a Path),
+    Text(String),
+}
 
-pub fn run(args: Args) -> Result<()> {
-    let workspace = Workspace::load()?;
-    let (problem, mut session) = (workspace.problem(&args.problem)?, Session::new(&workspace)?);
-    let (target, shown) = (&args.target, shell_path(&args.target));
-    let is_occupied = fs::read_dir(target).is_ok_and(|mut entries| entries.next().is_some());
-    ensure!(!is_occupied, "{shown} is not empty");
-    ensure!(!target.is_file(), "{shown} exists already");
+impl Content<'_> {
+    fn open(&self) -> Result<Box<dyn Read + '_>> {
+        Ok(match self {
+            Self::Input(file) => Box::new(files::open(file)?),
+            Self::Answer(file) => Box::new(Cursor::new(text::read(file)?)),
+            Self::Text(text) => Box::new(text.as_bytes()),
+        })
+    }
+}
 
-    let suite = session.marking_tests(&problem, args.seed)?;
-    if let Some(fault) = about_tests(&suite).1.first() {
+pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
+    let problem = place.workspace()?.problem(&args.problem)?;
+    // Nothing is built for a target that cannot be written.
+    drop(stage(&args.target)?);
+    let judge = place.judge(None)?;
+    let task = judge.task(&problem.settings, problem.marking_suite(&judge, args.seed)?)?;
+    if let Some(fault) = task.faults.first() {
         bail!("{fault}");
     }
-    let task = Rules::default().task(&mut session, Some(&problem), &suite)?;
-    // Smallest first, as contests number their tests.
-    let mut order: Vec<_> =
-        (0..suite.cases.len()).filter(|&case| suite.cases[case].answer.is_some()).collect();
-    order.sort_by_cached_key(|&case| {
-        suite.cases[case].input.metadata().map_or(0, |file| file.len())
-    });
-    let readme = text::read_string(&problem.path("README.md")).unwrap_or_default();
-    let title = readme
-        .lines()
-        .find_map(|line| line.strip_prefix("# "))
-        .unwrap_or(problem.name)
-        .trim_matches('`');
-    let statement = problem_section(&readme);
 
-    let write_all = |write: &mut Sink| {
-        for (number, &case) in (1..).zip(&order) {
-            let (case, stem) = (&suite.cases[case], format!("{number}-{}", problem.name));
-            write(&format!("{stem}.in"), &mut cases::open(&case.input)?)?;
-            write(
-                &format!("{stem}.ok"),
-                &mut &*text::read(case.answer.as_ref().context("no answer")?)?,
-            )?;
-        }
-        statement
-            .iter()
-            .try_for_each(|text| write("attachments/statement-en.md", &mut text.as_bytes()))?;
-        write(
-            "grader.properties",
-            &mut properties(title, problem.name, &task, &suite, &order).as_bytes(),
-        )
-    };
-    let is_zip = cases::is_named_zip(target) && !target.is_dir();
-    let written = if is_zip { to_zip(target, write_all) } else { to_folder(target, write_all) };
-    written.with_context(|| format!("cannot write {shown}"))?;
-
-    for (is_left_out, what) in [
-        (problem.checker.is_some(), "the checker; add it in Kilonova"),
-        (problem.tolerance.is_some(), "the tolerance, for which Kilonova needs a checker"),
-        (statement.is_none(), "a statement, as the crate's README has no `## Problem` section"),
-        (order.len() < suite.cases.len(), "the cases too large for the plain solution to answer"),
-    ] {
-        if is_left_out {
-            session.note(format!("the archive does not carry {what}"));
+    let mut answered = Vec::new();
+    for (index, case) in task.runnable() {
+        if let Some(answer) = &case.answer {
+            answered.push((case.input.metadata()?.len(), index, &case.input, answer));
         }
     }
-    suite.notes.iter().for_each(|note| session.note(note.clone()));
-    println!("wrote {} tests to {shown}", order.len());
+    // Smallest first, as contests number their tests.
+    answered.sort();
+    let mut entries = Vec::new();
+    let mut order = Vec::new();
+    for (number, (_, index, input, answer)) in (1..).zip(answered) {
+        entries.push((format!("{number}-{}.in", problem.name), Content::Input(input)));
+        entries.push((format!("{number}-{}.ok", problem.name), Content::Answer(answer)));
+        order.push(index);
+    }
+    let readme = text::read_string(&problem.path("README.md")).unwrap_or_default();
+    let statement = problem_section(&readme);
+    if let Some(statement) = &statement {
+        entries.push(("attachments/statement-en.md".into(), Content::Text(statement.clone())));
+    }
+    let properties = properties(&problem, &readme, &task, &order);
+    entries.push(("grader.properties".into(), Content::Text(properties)));
+    write(&args.target, &entries)?;
+
+    for (is_left_out, what) in [
+        (task.checker.is_some(), "the checker; add it in Kilonova"),
+        (
+            task.comparison.words.absolute.is_some(),
+            "the tolerance, for which Kilonova needs a checker",
+        ),
+        (statement.is_none(), "a statement, as the crate's README has no `## Problem` section"),
+        (
+            order.len() < task.suite.cases.len(),
+            "the cases too large for the plain solution to answer",
+        ),
+    ] {
+        if is_left_out {
+            console.note(&format!("the archive does not carry {what}"));
+        }
+    }
+    for note in &task.suite.notes {
+        console.note(note);
+    }
+    console.say(&format!("wrote {} tests to {}", order.len(), quoted(&from_here(&args.target))));
     Ok(())
 }
 
-fn to_folder(folder: &Path, write_all: impl FnOnce(&mut Sink) -> Result<()>) -> Result<()> {
-    write_all(&mut |name, bytes| {
-        let file = folder.join(name);
-        file.parent().map(fs::create_dir_all).transpose()?;
-        Ok(io::copy(bytes, &mut File::create(file)?).map(drop)?)
-    })
+fn is_zip(target: &Path) -> bool {
+    files::has_extension(target, "zip") && !target.is_dir()
 }
 
-/// Leaves no half of a zip behind.
-fn to_zip(file: &Path, write_all: impl FnOnce(&mut Sink) -> Result<()>) -> Result<()> {
-    file.parent().map(fs::create_dir_all).transpose()?;
-    let mut zip = ZipWriter::new(File::create_new(file)?);
-    let written = write_all(&mut |name, bytes| {
-        zip.start_file(name, SimpleFileOptions::default())?;
-        Ok(io::copy(bytes, &mut zip).map(drop)?)
-    });
-    written.and_then(|()| Ok(zip.finish()?.flush()?)).inspect_err(|_| _ = fs::remove_file(file))
+/// Makes ready to write `target`, unless that would overwrite anything.
+fn stage(target: &Path) -> Result<Staging> {
+    let shown = quoted(&from_here(target));
+    let staging =
+        Staging::new(&if is_zip(target) { target.with_file_name("") } else { target.into() })?;
+    ensure!(!target.is_file(), "{shown} exists already");
+    ensure!(is_zip(target) || staging.is_target_empty(), "{shown} is not empty");
+    Ok(staging)
 }
 
-/// `order` has the cases in the order of their numbers.
-fn properties(title: &str, name: &str, task: &Task, suite: &Suite, order: &[usize]) -> String {
-    let (mut groups, mut weights) = (Vec::new(), Vec::new());
-    for group in suite.points.iter().flat_map(|points| &points.groups) {
-        let numbers: Vec<_> =
-            (1..=order.len()).filter(|number| group.cases.contains(&order[number - 1])).collect();
-        let ranges = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
-            [first, .., last] => format!("{first}-{last}"),
-            _ => run[0].to_string(),
-        });
-        groups.push(ranges.collect::<Vec<_>>().join(";"));
+fn write(target: &Path, entries: &[(String, Content)]) -> Result<()> {
+    let staging = stage(target)?;
+    if is_zip(target) {
+        staging.create(target.file_name().context("the zip has no name")?, |file| {
+            let mut zip = ZipWriter::new(file);
+            for (name, content) in entries {
+                zip.start_file(name, SimpleFileOptions::default())?;
+                io::copy(&mut content.open()?, &mut zip)?;
+            }
+            zip.finish()?;
+            Ok(())
+        })?;
+    } else {
+        for (name, content) in entries {
+            staging.write(name, content.open()?)?;
+        }
+    }
+    staging.commit()
+}
+
+/// `order` has the indices of the cases, in the order of their numbers.
+fn properties(problem: &Problem, readme: &str, task: &Task, order: &[usize]) -> String {
+    let mut groups = Vec::new();
+    let mut weights = Vec::new();
+    for group in task.suite.points().iter().flat_map(|points| &points.groups) {
+        let numbers = (1..=order.len()).filter(|number| group.cases.contains(&order[number - 1]));
+        groups.push(ranges(&Vec::from_iter(numbers)));
         weights.push(group.worth.to_string());
     }
-    format!(
-        "problem_name={title}\ntime={:.6}\nmemory={:.6}\nconsole_input={}\ntest_name={}\ngroups={}\nweights={}\n",
-        task.limits.time.as_secs_f64(),
-        task.limits.memory as f64 / MB as f64,
-        task.files.is_none(),
-        task.files.as_deref().unwrap_or(name),
-        groups.join(","),
-        weights.join(","),
-    )
+    let title = readme.lines().find_map(|line| line.strip_prefix("# ")).unwrap_or(problem.name);
+    let stem = problem.settings.used_stem();
+    let lines = [
+        ("problem_name", title.trim_matches('`').to_string()),
+        ("time", format!("{:.6}", task.limits.time.as_secs_f64())),
+        ("memory", format!("{:.6}", task.limits.memory as f64 / MB as f64)),
+        ("console_input", stem.is_none().to_string()),
+        ("test_name", stem.unwrap_or(problem.name).to_string()),
+        ("groups", groups.join(",")),
+        ("weights", weights.join(",")),
+    ];
+    lines.map(|(key, value)| format!("{key}={value}\n")).concat()
+}
+
+/// Rising numbers as Kilonova lists them: `1;3-5`.
+fn ranges(numbers: &[usize]) -> String {
+    let ranges = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    });
+    Vec::from_iter(ranges).join(";")
 }
 
 /// What stands under `## Problem`, up to the next heading as high. A line of pixels is no heading.
 fn problem_section(readme: &str) -> Option<String> {
+    let mut section = String::new();
     let mut is_code = false;
-    let lines =
-        readme.lines().skip_while(|line| line.trim_end() != "## Problem").skip(1).take_while(
-            |line| {
-                is_code ^= line.starts_with("```");
-                is_code || !line.starts_with("## ") && !line.starts_with("# ")
-            },
-        );
-    let section = lines.collect::<Vec<_>>().join("\n");
-    (!section.trim().is_empty()).then(|| section.trim().to_string() + "\n")
+    for line in readme.lines().skip_while(|line| line.trim_end() != "## Problem").skip(1) {
+        if line.starts_with("```") {
+            is_code = !is_code;
+        }
+        if !is_code && (line.starts_with("## ") || line.starts_with("# ")) {
+            break;
+        }
+        section += &format!("{line}\n");
+    }
+    let section = section.trim();
+    (!section.is_empty()).then(|| format!("{section}\n"))
 }
 
 #[cfg(test)]

@@ -1,24 +1,26 @@
 //! `grade`: marks a class's solutions to several problems.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anstream::{print, println};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::rules::Rules;
-use super::{Session, require_compilers};
+use super::flags::Flags;
+use super::place::from_here;
+use super::{Console, Place};
 use crate::class::{self, fold};
-use crate::compile::NotBuilt;
 use crate::compile::language::Language;
-use crate::judge::{Task, Trial};
-use crate::report;
-use crate::report::feedback::{self, list};
+use crate::compile::{NotBuilt, Source};
+use crate::files::{self, staging::Staging};
+use crate::judge::{Judge, Submission, Task};
+use crate::process;
+use crate::report::explain::Pointers;
+use crate::report::feedback::{self, Section};
 use crate::report::ranking::Ranking;
-use crate::report::terminal::shell_path;
-use crate::suite::points::Points;
-use crate::suite::{Suite, archive, is_named_zip};
-use crate::workspace::Workspace;
+use crate::report::rows;
+use crate::report::terminal::quoted;
+use crate::suite::archive;
+use crate::suite::points::{FULL_MARKS, Points, Scoring};
 use crate::workspace::generator::FIXTURE_SEED;
 
 #[derive(clap::Args)]
@@ -35,105 +37,121 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
-    rules: Rules,
+    flags: Flags,
 }
 
-/// One problem of the contest.
-struct Round {
-    name: String,
-    task: Task,
-    suite: Suite,
-}
-
-pub fn run(args: Args) -> Result<()> {
-    ensure!(args.class.is_dir(), "there is no folder {}", shell_path(&args.class));
-    args.rules.start_threads()?;
-    let workspace = Workspace::load()?;
-    let mut session = Session::new(&workspace)?;
-    let rounds = rounds(&args, &mut session)?;
-    let names: Vec<Vec<&str>> = rounds
-        .iter()
-        .map(|round| [&*round.name].into_iter().chain(round.task.files.as_deref()).collect())
-        .collect();
+pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
+    ensure!(args.class.is_dir(), "there is no folder {}", args.class.display());
+    drop(Staging::new(&args.out)?);
+    let mut judge = place.judge(args.flags.jobs)?;
+    judge.confines = process::can_confine();
+    if !judge.confines {
+        console.note("this system has no Landlock, so solutions can write wherever you can");
+    }
+    let tasks = tasks(args, place, &judge, console)?;
+    let mut names = Vec::new();
+    for (name, task) in &tasks {
+        let stem = task.files.input.as_deref().and_then(|input| input.strip_suffix(".in"));
+        names.push(Vec::from_iter([&**name].into_iter().chain(stem)));
+    }
     let (pupils, loose) =
         class::read(&args.class, &args.out, &names, |file| Language::of(file).is_some())?;
-    ensure!(!pupils.is_empty(), "{} holds no pupil's folder", shell_path(&args.class));
-
-    let entries = || {
-        pupils
-            .iter()
-            .flat_map(|pupil| pupil.sources.iter().zip(&rounds).map(move |entry| (pupil, entry)))
+    ensure!(!pupils.is_empty(), "{} holds no pupil's folder", args.class.display());
+    let own_names = |pupil: &class::Pupil, files: &[PathBuf]| -> Vec<String> {
+        let home = args.class.join(&pupil.name);
+        files.iter().map(|file| files::name_of(file.strip_prefix(&home).unwrap_or(file))).collect()
     };
-    let single: Vec<_> = entries()
-        .filter(|(_, (sources, _))| sources.len() == 1)
-        .map(|(_, (sources, _))| &sources[0])
-        .collect();
-    let built = session.compile(&single, false)?;
-    require_compilers(&built)?;
-    fs::create_dir_all(&args.out)
-        .with_context(|| format!("cannot create {}", shell_path(&args.out)))?;
-    let mut built = built.into_iter();
-    let mut trials = Vec::new();
-    for (pupil, (sources, round)) in entries() {
-        let program = match &sources[..] {
-            [] => Err(NotBuilt::Unusable("nothing was handed in".into())),
-            [_] => built.next().context("a source was not compiled")?,
-            _ => Err(NotBuilt::Unusable(format!(
-                "none was judged of {}; keep one",
-                list(sources, &args.class.join(&pupil.name))
-            ))),
-        };
-        trials.push(Trial::new(&round.task, &round.suite, program));
-    }
-    session.judge(&mut trials)?;
 
-    let (problems, mut marks) =
-        (Vec::from_iter(rounds.iter().map(|round| &*round.name)), Vec::new());
-    for (pupil, trials) in pupils.iter().zip(trials.chunks(rounds.len())) {
-        let page =
-            feedback::page(pupil, &args.class.join(&pupil.name), &problems, trials, &args.out)?;
-        write(&args.out.join(format!("{}.txt", pupil.name)), page.as_bytes())?;
-        marks.push((&*pupil.name, trials.iter().flat_map(Trial::points).collect()));
-    }
-    let ranking = Ranking::new(&problems, marks);
-    write(&args.out.join("ranking.csv"), &ranking.csv()?)?;
-    print!("{}", ranking.table());
-    for ((pupil, (sources, round)), trial) in entries().zip(&trials) {
-        if let (Err(NotBuilt::Unusable(reason)), [_, ..]) = (&trial.program, &sources[..]) {
-            session.note(format!("{}, {}: {reason}", pupil.name, round.name));
-        } else if let Some(remark) = report::crowded_out(trial) {
-            session.note(format!("{}, {}: it {remark}", pupil.name, round.name));
+    let mut reports = Vec::new();
+    for (problem, (_, task)) in tasks.iter().enumerate() {
+        let mut submissions = Vec::new();
+        for pupil in &pupils {
+            let names = own_names(pupil, &pupil.sources[problem]);
+            let unusable = |reason| Submission::built("", Err(NotBuilt::Unusable(reason)));
+            submissions.push(match &pupil.sources[problem][..] {
+                [] => unusable("nothing was handed in".into()),
+                [file] => {
+                    Submission::of_source(Source { name: names[0].clone(), ..Source::new(file) })
+                }
+                _ => unusable(format!("none was judged of {}; keep one", names.join(", "))),
+            });
         }
+        let report = judge.judge(task, &submissions)?;
+        for judgement in &report.judgements {
+            if let Err(NotBuilt::NoCompiler(trouble)) = &judgement.program {
+                bail!("{trouble}");
+            }
+        }
+        reports.push(report);
+    }
+
+    let staging = Staging::new(&args.out)?;
+    let mut marks = Vec::new();
+    let mut notes = Vec::new();
+    for (index, pupil) in pupils.iter().enumerate() {
+        let mut sections = Vec::new();
+        for (((problem, _), report), sources) in tasks.iter().zip(&reports).zip(&pupil.sources) {
+            let judgement = &report.judgements[index];
+            let mut pointers = Pointers::default();
+            if let Some((case, ..)) = judgement.explained() {
+                let stem = format!("inputs/{problem}/{}", case.file_stem());
+                pointers.input = format!("{stem}.in");
+                staging.write(&pointers.input, files::open(&case.input)?)?;
+                if let Some(answer) = &case.answer {
+                    staging.write(format!("{stem}.out"), files::open(answer)?)?;
+                }
+            }
+            if let (Err(NotBuilt::Unusable(reason)), [_, ..]) = (&judgement.program, &sources[..]) {
+                notes.push(format!("{}, {problem}: {reason}", pupil.name));
+            } else if let Some(remark) = rows::runtime_memory_remark(judgement) {
+                notes.push(format!("{}, {problem}: it {remark}", pupil.name));
+            }
+            sections.push(Section { problem, judgement, pointers });
+        }
+        let page = feedback::page(&pupil.name, &sections, &own_names(pupil, &pupil.unassigned));
+        staging.write(format!("{}.txt", pupil.name), page.as_bytes())?;
+        let points = sections.iter().filter_map(|section| section.judgement.points());
+        marks.push((&*pupil.name, points.map(crate::suite::points::round).collect()));
+    }
+    let ranking = Ranking::new(&Vec::from_iter(tasks.iter().map(|(name, _)| &**name)), marks);
+    staging.write("ranking.csv", &*ranking.csv()?)?;
+    staging.commit()?;
+
+    console.show(&ranking.table());
+    for note in notes {
+        console.note(&note);
     }
     for file in loose.iter().chain(pupils.iter().flat_map(|pupil| &pupil.unassigned)) {
-        session.note(format!("not assigned to any problem: {}", shell_path(file)));
+        console.note(&format!("not assigned to any problem: {}", quoted(&from_here(file))));
     }
-    println!(
-        "wrote ranking.csv and the feedback for {} pupils to {}",
-        pupils.len(),
-        shell_path(&args.out)
-    );
+    let out = quoted(&from_here(&args.out));
+    console
+        .say(&format!("wrote ranking.csv and the feedback for {} pupils to {out}", pupils.len()));
     Ok(())
 }
 
-fn rounds(args: &Args, session: &mut Session) -> Result<Vec<Round>> {
-    let (workspace, mut rounds) = (session.workspace, Vec::<Round>::new());
-    let archives = args.tests.as_deref().map(|folder| archives(folder, session)).transpose()?;
+/// The name and task of each problem to mark.
+fn tasks(
+    args: &Args,
+    place: &Place,
+    judge: &Judge,
+    console: &mut Console,
+) -> Result<Vec<(String, Arc<Task>)>> {
+    let needs_crates = place.is_in_workspace() || args.tests.is_none();
+    let crates = if needs_crates { place.workspace()?.problem_names() } else { Vec::new() };
+    let archives = args.tests.as_deref().map(|folder| archives(folder, console)).transpose()?;
     let names = match &archives {
         _ if !args.problems.is_empty() => args.problems.clone(),
         Some(archives) => archives.iter().map(|(name, _)| name.clone()).collect(),
-        None => workspace.problem_names(),
+        None => crates.clone(),
     };
     ensure!(!names.is_empty(), "there is no problem to mark");
+    let mut tasks = Vec::<(String, Arc<Task>)>::new();
     for name in names {
-        ensure!(
-            rounds.iter().all(|round| fold(&round.name) != fold(&name)),
-            "`{name}` occurs twice"
-        );
-        let known = workspace.problem_names().into_iter().find(|known| fold(known) == fold(&name));
-        let problem = known.map(|known| workspace.problem(&known)).transpose()?;
-        let mut suite = match &archives {
-            Some(archives) => {
+        ensure!(tasks.iter().all(|(other, _)| fold(other) != fold(&name)), "`{name}` occurs twice");
+        let problem = place.problem(crates.iter().find(|known| fold(known) == fold(&name)))?;
+        let mut suite = match (&archives, &problem) {
+            (Some(archives), _) => {
                 let found =
                     Vec::from_iter(archives.iter().filter(|(other, _)| fold(other) == fold(&name)));
                 let [(_, tests)] = found[..] else {
@@ -142,58 +160,49 @@ fn rounds(args: &Args, session: &mut Session) -> Result<Vec<Round>> {
                         found.len()
                     );
                 };
-                archive::read(tests, session.scratch())?
+                archive::read(tests, &judge.scratch)?
             }
-            None => session.marking_tests(
-                &workspace.problem(problem.as_ref().map_or(&name, |problem| problem.name))?,
-                FIXTURE_SEED,
-            )?,
+            (None, Some(problem)) => problem.marking_suite(judge, FIXTURE_SEED)?,
+            (None, None) => {
+                place.workspace()?.problem(&name)?.marking_suite(judge, FIXTURE_SEED)?
+            }
         };
-        // They come last, and carry no points.
         suite.cases.retain(|case| !case.is_unchecked());
-        let tests: Vec<_> = suite.cases.iter().map(|case| &*case.name).collect();
-        suite.points.get_or_insert_with(|| Points::by_test(&tests, &Default::default(), 0.0));
-        suite.notes.iter_mut().for_each(|note| *note = format!("{name}: {note}"));
-        if problem.is_none() && suite.settings.is_none() {
-            session.note(format!("{name} has no crate and no settings in grader.properties, so flags and defaults hold"));
+        if suite.points().is_none() {
+            let worth = FULL_MARKS / suite.cases.len() as f64;
+            let tests = suite.cases.iter().map(|case| (&*case.name, worth));
+            suite.scoring = Scoring::Points(Points::by_test(tests));
         }
-        let task = args.rules.task(session, problem.as_ref(), &suite)?;
-        session.introduce(&task, &suite);
+        for note in &mut suite.notes {
+            *note = format!("{name}: {note}");
+        }
+        if problem.is_none() && suite.settings_files.is_empty() {
+            console.note(&format!("{name} has no crate and no settings in grader.properties, so flags and defaults hold"));
+        }
+        let task = judge.task(&args.flags.settings(&suite, problem.as_ref())?, suite)?;
+        console.about(&task);
         ensure!(
-            session.faults.is_empty(),
+            task.faults.is_empty(),
             "the tests of {name} must be mended before anyone is marked"
         );
-        rounds.push(Round {
-            name: problem.map_or(name, |problem| problem.name.into()),
-            task,
-            suite,
-        });
+        tasks.push((problem.map_or(name, |problem| problem.name.into()), task));
     }
-    Ok(rounds)
+    Ok(tasks)
 }
 
 /// Each folder and zip in `folder`, by its name.
-fn archives(folder: &Path, session: &mut Session) -> Result<Vec<(String, PathBuf)>> {
+fn archives(folder: &Path, console: &mut Console) -> Result<Vec<(String, PathBuf)>> {
     let mut archives = Vec::new();
-    for entry in fs::read_dir(folder)
-        .with_context(|| format!("cannot read the folder {}", shell_path(folder)))?
-    {
-        let path = entry?.path();
-        let is_zip = is_named_zip(&path);
-        let name = if is_zip { path.file_stem() } else { path.file_name() }
-            .unwrap_or_default()
-            .display()
-            .to_string();
+    for path in files::list(folder)? {
+        let is_zip = files::has_extension(&path, "zip");
+        let name = if is_zip { path.file_stem() } else { path.file_name() };
+        let name = name.unwrap_or_default().display().to_string();
         if !is_zip && !path.is_dir() {
-            session.note(format!("{} is no folder or zip of tests", shell_path(&path)));
+            console.note(&format!("{} is no folder or zip of tests", quoted(&from_here(&path))));
         } else if !class::is_hidden(&name) {
             archives.push((name, path));
         }
     }
     archives.sort();
     Ok(archives)
-}
-
-fn write(file: &Path, bytes: &[u8]) -> Result<()> {
-    fs::write(file, bytes).with_context(|| format!("cannot write {}", shell_path(file)))
 }

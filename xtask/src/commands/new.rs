@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use anstream::println;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use crate::suite::settings;
-use crate::workspace::Workspace;
+use super::{Console, Place};
+use crate::files::staging::Staging;
+use crate::settings;
 
 /// Each file's top folder, its path below the problem's name, and its text.
 const FILES: [(&str, &str, &str); 7] = [
@@ -32,33 +32,33 @@ pub struct Args {
     files: Option<String>,
 }
 
-pub fn run(Args { name, files }: Args) -> Result<()> {
-    let stem = files.as_deref().map(settings::stem).transpose()?;
-    let root = Workspace::load()?.root().to_owned();
-    check_name(&name, &root)?;
-    let folders = ["crates", "fixtures"].map(|part| root.join(part).join(&name));
-    for folder in &folders {
+pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
+    let name = &args.name;
+    let stem = args.files.as_deref().map(settings::stem).transpose()?;
+    let root = place.workspace()?.root();
+    check_name(name, root)?;
+    // Half a crate would stop Cargo in the whole workspace.
+    let staging = Staging::new(root)?;
+    for top in ["crates", "fixtures"] {
+        let folder = root.join(top).join(name);
         ensure!(
             folder.symlink_metadata().is_err(),
             "`{name}` is taken: {} exists",
             folder.display()
         );
     }
-    let write = |(part, file, text): (&str, &str, &str)| {
-        let target = root.join(part).join(&name).join(file);
-        fs::create_dir_all(target.with_file_name(""))
-            .and_then(|()| fs::write(&target, fill_in(text, &name, stem.as_deref())))
-            .with_context(|| format!("cannot write {}", target.display()))
-    };
-    // Half a crate would stop Cargo in the whole workspace.
-    FILES
-        .into_iter()
-        .try_for_each(write)
-        .inspect_err(|_| folders.iter().for_each(|folder| _ = fs::remove_dir_all(folder)))?;
-    println!("added crates/{name} and fixtures/{name}; crates/{name}/README.md says what to edit");
+    for (top, file, template) in FILES {
+        let text = fill_in(template, name, stem.as_deref());
+        staging.write(format!("{top}/{name}/{file}"), text.as_bytes())?;
+    }
+    staging.commit()?;
+    console.say(&format!(
+        "added crates/{name} and fixtures/{name}; crates/{name}/README.md says what to edit"
+    ));
     Ok(())
 }
 
+/// Without a stem, the lines that would name it are left out.
 fn fill_in(template: &str, name: &str, stem: Option<&str>) -> String {
     let lines =
         template.split_inclusive('\n').filter(|line| stem.is_some() || !line.contains("__files__"));

@@ -1,79 +1,106 @@
 //! Finds the names that Java insists on, so that a file's own name need not match its class.
 
-#[derive(Debug, Default, PartialEq)]
 pub struct Names {
     /// What the file must be called, without `.java`.
     pub file: String,
-    /// The class to run, with its package.
-    pub class: String,
+    pub package: Vec<String>,
+    /// The class that has `main`.
+    class: String,
+}
+
+impl Names {
+    pub fn main_class(&self) -> String {
+        let mut parts = self.package.clone();
+        parts.push(self.class.clone());
+        parts.join(".")
+    }
 }
 
 pub fn names(source: &str) -> Names {
     let words = words(source);
-    let (mut package, mut public, mut main) = (String::new(), None, None);
-    let (mut depth, mut is_public, mut class) = (0, false, "Main");
-    for start in 0..words.len() {
-        match (depth, &words[start..]) {
+    let mut package = Vec::new();
+    let mut public_class = None;
+    let mut class = "Main";
+    let mut mains = Vec::new();
+    let mut depth = 0;
+    // Where the modifiers of the current declaration start.
+    let mut declaration = 0;
+    for at in 0..words.len() {
+        let has_modifier = |modifier| words[declaration..at].contains(&modifier);
+        match (depth, &words[at..]) {
             (_, ["{", ..]) => depth += 1,
             (_, ["}", ..]) => depth -= 1,
-            (0, ["package", name, ..]) => package = format!("{name}."),
-            (0, ["public", ..]) => is_public = true,
+            (0, ["package", name, ..]) => package = name.split('.').map(String::from).collect(),
             (0, ["class" | "interface" | "enum" | "record", name, ..]) => {
                 class = name;
-                public = public.or(is_public.then_some(class));
+                if has_modifier("public") {
+                    public_class.get_or_insert(class);
+                }
             }
-            (1, ["void", "main", ..]) if main.is_none() || public == Some(class) => {
-                main = Some(class)
+            (1, ["void", "main", parameters @ ..]) => {
+                let takes_strings = parameters.iter().take(3).any(|word| word.contains("String"));
+                mains.push((class, has_modifier("static") && takes_strings));
             }
             _ => {}
         }
+        if matches!(words[at], "{" | "}" | ";") {
+            declaration = at + 1;
+        }
     }
-    let class = main.or(public).unwrap_or(class);
-    Names { file: public.unwrap_or(class).into(), class: package + class }
+    // The usual `static void main(String[])` comes first, and then that of the public class.
+    mains.sort_by_key(|&(class, is_usual)| (!is_usual, Some(class) != public_class));
+    let class = mains.first().map(|&(class, _)| class).or(public_class).unwrap_or(class);
+    Names { file: public_class.unwrap_or(class).into(), package, class: class.into() }
 }
 
-/// The names and braces outside comments and literals.
+/// The names and marks outside comments and literals.
 fn words(mut rest: &str) -> Vec<&str> {
     const SKIPPED: [(&str, &str); 5] =
         [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
     let mut words = Vec::new();
     while let Some(first) = rest.chars().next() {
         if let Some((open, close)) = SKIPPED.iter().find(|(open, _)| rest.starts_with(open)) {
-            let mut inside = rest[open.len()..].chars();
-            while !inside.as_str().starts_with(close)
-                && let Some(character) = inside.next()
-            {
-                if character == '\\' && open == close {
-                    inside.next();
-                }
-            }
-            rest = inside.as_str().strip_prefix(close).unwrap_or_default();
+            let is_literal = open == close;
+            rest = after_closing(&rest[open.len()..], close, is_literal);
             continue;
         }
-        let name = rest.find(|other: char| !other.is_alphanumeric() && !"_$.".contains(other));
-        let (word, after) = rest.split_at(name.unwrap_or(rest.len()).max(first.len_utf8()));
-        words.extend((!first.is_whitespace()).then_some(word));
+        let is_in_name = |letter: char| letter.is_alphanumeric() || "_$.".contains(letter);
+        let name_length = rest.len() - rest.trim_start_matches(is_in_name).len();
+        let (word, after) = rest.split_at(name_length.max(first.len_utf8()));
+        if !first.is_whitespace() {
+            words.push(word);
+        }
         rest = after;
     }
     words
+}
+
+/// What follows the first `close`. In a literal, a backslash hides the character after it.
+fn after_closing<'a>(text: &'a str, close: &str, is_literal: bool) -> &'a str {
+    let mut rest = text.chars();
+    loop {
+        if let Some(after) = rest.as_str().strip_prefix(close) {
+            return after;
+        }
+        match rest.next() {
+            Some('\\') if is_literal => _ = rest.next(),
+            Some(_) => {}
+            None => return "",
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn finds_the_public_class_and_the_one_with_main() {
+        let main = "static void main(String[] a) {}";
         for (source, file, class) in [
-            (
-                "class A { class In {} } class B { static void main(String[] a) {} } class C {}",
-                "B",
-                "B",
-            ),
-            (
-                "package ro.info; public final class A {} class B { void main() {} }",
-                "A",
-                "ro.info.B",
-            ),
+            ("class A { class In {} } class B { MAIN } class C {}", "B", "B"),
+            ("package ro.info; public final class A {} class B { MAIN }", "A", "ro.info.B"),
             ("class A { void main() {} } public class B { void main() {} }", "B", "B"),
+            ("class A { static int x; void main(String s) {} } class B { MAIN }", "B", "B"),
+            ("public class A { static void main(int n) {} } class B { MAIN }", "A", "B"),
             (
                 "// public class X\n/* class Y \\*/ class A { char c = '{'; String s = \"\\\"{\"; } public class Ș {}",
                 "Ș",
@@ -81,10 +108,8 @@ mod tests {
             ),
             ("nonsense \"", "Main", "Main"),
         ] {
-            assert_eq!(
-                super::names(source),
-                super::Names { file: file.into(), class: class.into() }
-            );
+            let names = super::names(&source.replace("MAIN", main));
+            assert_eq!([names.file.clone(), names.main_class()], [file, class], "{source}");
         }
     }
 }

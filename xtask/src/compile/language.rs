@@ -1,74 +1,128 @@
-//! The one table of languages. The commands follow Kilonova's.
+//! The one table of languages: how each is built and run, and what its tools say.
 
 use std::path::Path;
 
-/// In a command, `{source}` is the file to compile, `{beside}` the folder that it came from, `{dir}`
-/// a fresh folder and `{out}` the program in it. `{flags}` are those of the mode and the attempt.
+/// In a command, a word with a placeholder stands once for each of the placeholder's values.
+///
+/// | placeholder | value |
+/// | --- | --- |
+/// | `{source}`, `{beside}` | the files to compile, and the folder that they came from |
+/// | `{dir}`, `{out}` | a fresh folder, and the program in it |
+/// | `{flags}` | those of the attempt, and then `usual` or `sanitize` |
+/// | `{include}` | more folders with headers |
+/// | `{class}`, `{helpers}` | Java's main class, and where it finds the other classes |
+/// | `{mb}`, `{stack}` | the limits of a run, in MB |
+#[derive(Debug)]
 pub struct Language {
     pub name: &'static str,
     /// The first is the usual one.
     pub extensions: &'static [&'static str],
     pub compiler: &'static str,
     /// The environment variable that names another compiler.
-    pub variable: Option<&'static str>,
+    pub compiler_variable: Option<&'static str>,
     pub compile: &'static str,
-    /// Flags to try in turn until the source compiles, and what each says about the source.
-    pub attempts: &'static [(&'static str, Option<&'static str>)],
+    /// They are tried in turn until the source compiles.
+    pub attempts: &'static [Attempt],
     /// Flags without `--sanitize`, and with it.
     pub usual: &'static str,
     pub sanitize: Option<&'static str>,
-    /// The command, perhaps after one `NAME=VALUE`. `{mb}` and `{stack}` are limits in MB.
+    /// Whether the compiler refuses bytes that are not UTF-8, even in a comment.
+    pub needs_utf8: bool,
+    /// Whether a file must be named after the class in it.
+    pub has_classes: bool,
+    /// A program that does nothing. If it fails, the fault is the compiler's.
+    pub trivial: &'static str,
     pub run: &'static str,
+    pub run_variable: Option<(&'static str, &'static str)>,
     pub time_factor: u32,
     /// Roughly what its runtime takes of the memory limit, in MB.
-    pub own_mb: u64,
+    pub runtime_mb: u64,
+    pub phrases: Phrases,
 }
+
+#[derive(Clone, Copy, Debug)]
+pub struct Attempt {
+    pub flags: &'static str,
+    /// What it says about a source that only this attempt compiles.
+    pub remark: Option<&'static str>,
+}
+
+/// What must be recognised in the output of a language's compiler and programs.
+#[derive(Debug)]
+pub struct Phrases {
+    /// The system lacks a library that the `usual` flags need.
+    pub no_static_library: Option<&'static str>,
+    /// Starts a line when a program crashes with a status that a checker uses for a wrong answer.
+    pub crash: Option<&'static str>,
+    /// Stands in the first line of a long crash report, which goes on with a list of calls.
+    pub crash_report: Option<&'static str>,
+    /// The runtime has a heap as large as the limit, and that is full.
+    pub out_of_memory: Option<&'static str>,
+}
+
+const NO_PHRASES: Phrases =
+    Phrases { no_static_library: None, crash: None, crash_report: None, out_of_memory: None };
 
 const NATIVE: Language = Language {
     name: "",
     extensions: &[],
     compiler: "",
-    variable: None,
+    compiler_variable: None,
     compile: "",
-    attempts: &[("", None)],
+    attempts: &[Attempt { flags: "", remark: None }],
     usual: "",
     sanitize: None,
+    needs_utf8: false,
+    has_classes: false,
+    trivial: "",
     run: "{out}",
+    run_variable: None,
     time_factor: 1,
-    own_mb: 0,
+    runtime_mb: 0,
+    phrases: NO_PHRASES,
 };
 
 const GNU: Language = Language {
-    compile: "-O2 -Wall -DONLINE_JUDGE -iquote {beside} {flags} {source} -lm -o {out}",
+    compile: "-O2 -Wall -DONLINE_JUDGE -iquote {beside} -I{include} {flags} {source} -lm -o {out}",
     usual: if cfg!(target_os = "linux") { "-s -static" } else { "" },
     sanitize: Some(
         "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS",
     ),
+    trivial: "#include <stdio.h>\nint main(void) { return 0; }",
     // A leak is no fault in a contest.
-    run: "ASAN_OPTIONS=detect_leaks=0:handle_abort=1 {out}",
+    run_variable: Some(("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1")),
+    phrases: Phrases {
+        no_static_library: Some("cannot find -l"),
+        crash_report: Some("ERROR: AddressSanitizer"),
+        ..NO_PHRASES
+    },
     ..NATIVE
 };
 
-pub const LANGUAGES: [Language; 6] = [
+pub static LANGUAGES: [Language; 6] = [
     Language {
         name: "C",
         extensions: &["c"],
         compiler: "gcc",
-        variable: Some("CC"),
-        attempts: &[("-xc -std=gnu17", None), ("-xc -std=gnu2x", Some("needs C23"))],
+        compiler_variable: Some("CC"),
+        attempts: &[
+            Attempt { flags: "-xc -std=gnu17", remark: None },
+            Attempt { flags: "-xc -std=gnu2x", remark: Some("needs C23") },
+        ],
         ..GNU
     },
     Language {
         name: "C++",
         extensions: &["cpp", "cc", "cxx", "c++", "C", "cpp11", "cpp14", "cpp17", "cpp20", "cpp23"],
         compiler: "g++",
-        variable: Some("CXX"),
+        compiler_variable: Some("CXX"),
         // Oldest first, since C++20 dropped `cin >> (s + 1)`.
         attempts: &[
-            ("-xc++ -std=gnu++17", None),
-            ("-xc++ -std=gnu++20", Some("needs C++20")),
-            ("-xc++ -std=gnu++2b", Some("needs C++23")),
+            Attempt { flags: "-xc++ -std=gnu++17", remark: None },
+            Attempt { flags: "-xc++ -std=gnu++20", remark: Some("needs C++20") },
+            Attempt { flags: "-xc++ -std=gnu++2b", remark: Some("needs C++23") },
         ],
+        trivial: "#include <cstdio>\nint main() {}",
         ..GNU
     },
     Language {
@@ -79,6 +133,8 @@ pub const LANGUAGES: [Language; 6] = [
         compile: "--edition=2021 --crate-name=solution -O --cfg ONLINE_JUDGE {flags} {source} -o {out}",
         usual: "-Cstrip=symbols",
         sanitize: Some("-Coverflow-checks"),
+        needs_utf8: true,
+        trivial: "fn main() {}",
         ..NATIVE
     },
     Language {
@@ -86,9 +142,11 @@ pub const LANGUAGES: [Language; 6] = [
         extensions: &["py", "py3"],
         compiler: if cfg!(windows) { "python" } else { "python3" },
         compile: "-I -c {compile.py} {source} {beside} {dir}",
-        run: "PYTHONPATH={dir} {interpreter} -s -B -Xutf8 {dir}/solution.pyc",
-        own_mb: 10,
+        run: "{interpreter} -s -B -Xutf8 {dir}/solution.pyc",
+        run_variable: Some(("PYTHONPATH", "{dir}")),
         time_factor: 2,
+        runtime_mb: 10,
+        phrases: Phrases { crash: Some("Traceback (most recent call last)"), ..NO_PHRASES },
         ..NATIVE
     },
     Language {
@@ -97,11 +155,23 @@ pub const LANGUAGES: [Language; 6] = [
         compiler: "javac",
         compile: "-J-XX:TieredStopAtLevel=1 -encoding UTF-8 -proc:none -cp {dir} -d {dir} {flags} {source}",
         // A `Scanner.java` beside the source must not replace Java's own, so it comes second.
-        attempts: &[("", None), ("-sourcepath {beside}", None)],
+        attempts: &[
+            Attempt { flags: "", remark: None },
+            Attempt { flags: "-sourcepath {helpers}", remark: None },
+        ],
+        needs_utf8: true,
+        has_classes: true,
+        trivial: "class Main { public static void main(String[] words) {} }",
         // A heap that starts small collects its garbage before that counts as memory.
         run: "java -Dfile.encoding=UTF-8 -XX:+UseSerialGC -XX:-UsePerfData -Xms8m -Xmx{mb}m -Xss{stack}m -cp {dir} {class}",
-        own_mb: 40,
         time_factor: 2,
+        runtime_mb: 40,
+        phrases: Phrases {
+            crash: Some("Exception in thread"),
+            crash_report: Some("Exception in thread"),
+            out_of_memory: Some("java.lang.OutOfMemoryError"),
+            ..NO_PHRASES
+        },
         ..NATIVE
     },
     Language {
@@ -109,27 +179,41 @@ pub const LANGUAGES: [Language; 6] = [
         extensions: &["pas", "pp"],
         compiler: "fpc",
         compile: "-O2 -XSst -Mobjfpc -l- -v0wne -dONLINE_JUDGE -Fu{beside} -Fi{beside} -FE{dir} -o{out} {source}",
+        trivial: "begin end.",
+        phrases: Phrases { crash: Some("Runtime error "), ..NO_PHRASES },
         ..NATIVE
     },
 ];
 
+/// The extensions that name a standard, as Kilonova's do, and the only flags that such a file gets.
+const NAMED_STANDARDS: [(&str, &str); 5] = [
+    ("cpp11", "-xc++ -std=c++11"),
+    ("cpp14", "-xc++ -std=c++14"),
+    ("cpp17", "-xc++ -std=c++17"),
+    ("cpp20", "-xc++ -std=c++20"),
+    ("cpp23", "-xc++ -std=c++2b"),
+];
+
 impl Language {
     /// Letter case matters only where it has to: `.c` is C, and `.C` is C++.
-    pub fn of(file: &Path) -> Option<&'static Self> {
-        let extension = file.extension()?.to_str()?;
+    pub fn of(file: impl AsRef<Path>) -> Option<&'static Self> {
+        let extension = file.as_ref().extension()?.to_str()?;
         let with = |end: &str| LANGUAGES.iter().find(|language| language.extensions.contains(&end));
         with(extension).or_else(|| with(&extension.to_lowercase()))
     }
-}
 
-/// The flags for a file whose extension names its standard, as Kilonova's `.cpp17` does.
-pub fn named_standard(file: &Path) -> Option<String> {
-    let extension = file.extension()?.to_str()?.to_lowercase();
-    let year = extension.strip_prefix("cpp").filter(|year| !year.is_empty())?;
-    Some(format!("-xc++ -std=c++{}", year.replace("23", "2b")))
+    pub fn attempts_for(&self, file: &Path) -> Vec<Attempt> {
+        for (extension, flags) in NAMED_STANDARDS {
+            if crate::files::has_extension(file, extension) {
+                return vec![Attempt { flags, remark: None }];
+            }
+        }
+        self.attempts.into()
+    }
 }
 
 /// For help texts and messages: `C (.c), C++ (.cpp), …`.
 pub fn list() -> String {
-    LANGUAGES.map(|language| format!("{} (.{})", language.name, language.extensions[0])).join(", ")
+    let entry = |language: &Language| format!("{} (.{})", language.name, language.extensions[0]);
+    LANGUAGES.each_ref().map(entry).join(", ")
 }

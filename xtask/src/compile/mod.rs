@@ -2,226 +2,255 @@
 
 mod java;
 pub mod language;
+mod prepare;
+mod program;
+mod template;
 
-use std::env::{self, consts::EXE_EXTENSION};
-use std::ffi::{OsStr, OsString};
-use std::fs;
+use std::collections::HashMap;
+use std::env;
+use std::ffi::OsString;
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::{self, Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Result;
-use tempfile::TempDir;
 
-use self::language::Language;
-use crate::files::text;
-use crate::process::{self, Ending, Limit, Limits};
-use crate::suite::settings::MB;
-use crate::suite::{self as cases};
+use self::language::{Attempt, Language};
+use self::prepare::{Prepared, prepare};
+pub use self::program::{Built, CompileError, NotBuilt, Program};
+use self::template::Values;
+use crate::files::{self, scratch::Scratch};
+use crate::process::{self, Ending, Limits, MB};
 
 pub const COMPILER_LIMITS: Limits =
     Limits { time: Duration::from_secs(20), memory: 2048 * MB, stack: None, output: 1024 * MB };
+/// A compiler deletes its files when it fails, so this much must be free for a failure to count.
+pub const ROOM_TO_COMPILE: u64 = 32 * MB;
+/// How many characters are kept of a compiler's errors, and of its warnings.
+const ERRORS_KEPT: usize = 16 << 10;
+const WARNINGS_KEPT: usize = 4 << 10;
+/// How a script starts, then the executables of Linux, of macOS in its two forms, and of Windows.
+const EXECUTABLE_STARTS: [&[u8]; 5] =
+    [b"#!", b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"MZ"];
 
+/// A file to build, and how.
 #[derive(Clone, Debug, Default)]
-pub struct Program {
-    pub command: Vec<OsString>,
-    pub variables: Vec<(String, OsString)>,
-    /// The source or executable that it came from.
-    pub origin: PathBuf,
-    pub time_factor: u32,
-    pub is_sanitized: bool,
-    /// What the compiler said, shown when the solution fails.
-    pub warnings: String,
-    /// What a judge must offer for it to compile.
-    pub remark: Option<&'static str>,
-}
-
-/// Why there is no program to judge.
-#[derive(Clone, Debug)]
-pub enum NotBuilt {
-    /// What the compiler said, and whether the source is in a code page rather than UTF-8.
-    Refused {
-        said: String,
-        is_code_page: bool,
-    },
-    CompilerExceeded(Limit),
-    NoCompiler(String),
-    /// It is missing, of an unknown kind, or cannot be started.
-    Unusable(String),
-}
-
-pub type Built = Result<Program, NotBuilt>;
-
-impl Program {
-    pub fn executable(file: PathBuf) -> Self {
-        Self { command: vec![file.clone().into()], origin: file, time_factor: 1, ..Self::default() }
-    }
-
-    pub fn with_flag(&self, flag: &str) -> Self {
-        Self { command: [&self.command[..], &[flag.into()]].concat(), ..self.clone() }
-    }
-
-    /// A task's limits, as they hold for this program.
-    pub fn limits(&self, task: Limits) -> Limits {
-        let limits =
-            Limits { time: task.time * self.time_factor, stack: Some(task.memory), ..task };
-        if !self.is_sanitized {
-            return limits;
-        }
-        // What is left of the memory limit only protects the machine.
-        let memory = (8 * task.memory).max(4096 * MB);
-        Limits { time: 10 * limits.time, memory, stack: Some(4 * task.memory), ..limits }
-    }
-}
-
-/// How to compile.
-#[derive(Clone, Copy)]
-pub struct Compiler<'a> {
-    pub scratch: &'a Path,
+pub struct Source {
+    pub file: PathBuf,
+    /// What messages call it.
+    pub name: String,
+    /// Without one, it must be an executable.
+    pub language: Option<&'static Language>,
+    /// Other files of C or C++ to compile with it, and more folders with headers.
+    pub companions: Vec<PathBuf>,
+    pub include: Vec<PathBuf>,
     pub sanitize: bool,
-    /// A compiler to use in place of the language's own.
-    pub instead: Option<&'a OsStr>,
+    /// A compiler and its first arguments, to use in place of the language's own.
+    pub compiler: Option<Vec<OsString>>,
 }
 
-impl<'a> Compiler<'a> {
-    pub fn new(scratch: &'a Path) -> Self {
-        Self { scratch, sanitize: false, instead: None }
-    }
-
-    /// An error is the judge's own trouble, never the file's.
-    pub fn build(&self, file: &Path) -> Result<Built> {
-        let unusable = |reason: String| Ok(Err(NotBuilt::Unusable(reason)));
-        if !file.is_file() {
-            return unusable(format!("there is no file {}", file.display()));
-        }
-        let language = Language::of(file);
-        let mut bytes = Vec::new();
-        let most = if language.is_some() { u64::MAX } else { 4 };
-        if let Err(error) =
-            cases::open(file).and_then(|file| Ok(file.take(most).read_to_end(&mut bytes)?))
-        {
-            return unusable(format!("{error:#}"));
-        }
-        // A script, then the executables of Linux, of macOS in its two forms, and of Windows.
-        let starts: [&[u8]; 5] =
-            [b"#!", b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"MZ"];
-        match language {
-            Some(language) => self.compile(language, file, bytes),
-            None if starts.iter().any(|start| bytes.starts_with(start)) => {
-                Ok(Ok(Program::executable(path::absolute(file)?)))
-            }
-            None => unusable(format!("it is no executable, and none of {}", language::list())),
-        }
-    }
-
-    fn compile(&self, language: &Language, file: &Path, bytes: Vec<u8>) -> Result<Built> {
-        let dir = TempDir::new_in(self.scratch)?.keep();
-        let (mut values, is_code_page) = prepare(language, file, bytes, &dir)?;
-        let sanitize = language.sanitize.filter(|_| self.sanitize);
-        let compiler = self.compiler(language);
-        let attempt = |flags: &str, mode: &str| {
-            let words =
-                fill(&language.compile.replace("{flags}", &format!("{flags} {mode}")), &values);
-            process::run_tool([compiler.clone(), words].concat(), COMPILER_LIMITS, &dir)
-        };
-        let standard = language::named_standard(file);
-        let attempts =
-            standard.as_deref().map_or(language.attempts.into(), |flags| vec![(flags, None)]);
-        let mut refusals = Vec::new();
-        for (flags, remark) in attempts {
-            let (mut ending, mut said) = attempt(flags, sanitize.unwrap_or(language.usual))?;
-            // Some systems come without static libraries.
-            if sanitize.is_none() && said.contains("cannot find -l") {
-                (ending, said) = attempt(flags, "")?;
-            }
-            match ending {
-                Ending::Exited(0) => {
-                    let interpreter =
-                        fs::read_to_string(dir.join("interpreter")).unwrap_or_default();
-                    values.push(("{interpreter}", interpreter.into()));
-                    let (variables, command) = split_variables(language.run, &values);
-                    return Ok(Ok(Program {
-                        command,
-                        variables,
-                        origin: file.into(),
-                        time_factor: language.time_factor,
-                        is_sanitized: sanitize.is_some(),
-                        warnings: said.chars().take(4096).collect(),
-                        remark,
-                    }));
-                }
-                Ending::Exceeded(limit) => return Ok(Err(NotBuilt::CompilerExceeded(limit))),
-                Ending::NotStarted(_) => {
-                    return Ok(Err(NotBuilt::NoCompiler(compiler[0].display().to_string())));
-                }
-                Ending::Exited(_) | Ending::Killed(_) => refusals.push(said),
-            }
-        }
-        // The attempt with the fewest errors came nearest to what the author meant.
-        let said = refusals.iter().min_by_key(|said| said.matches("error").count());
-        let said = said.into_iter().flat_map(|said| said.chars()).take(16 << 10).collect();
-        Ok(Err(NotBuilt::Refused { said, is_code_page }))
+impl Source {
+    pub fn new(file: impl Into<PathBuf>) -> Self {
+        let file = file.into();
+        let name = file.display().to_string();
+        Self { language: Language::of(&file), file, name, ..Self::default() }
     }
 
     /// `CC` may be a path with spaces in it, or several words such as `ccache gcc`.
     fn compiler(&self, language: &Language) -> Vec<OsString> {
-        let named = language.variable.and_then(|variable| env::var(variable).ok());
-        match (self.instead, named.filter(|named| !named.trim().is_empty())) {
-            (Some(compiler), _) => vec![compiler.into()],
-            (_, Some(path)) if Path::new(&path).is_file() => vec![path.into()],
-            (_, Some(words)) => words.split_whitespace().map(OsString::from).collect(),
-            _ => vec![language.compiler.into()],
+        if let Some(words) = &self.compiler {
+            return words.clone();
+        }
+        let named = language.compiler_variable.and_then(|variable| env::var(variable).ok());
+        match named.filter(|named| !named.trim().is_empty()) {
+            Some(path) if Path::new(&path).is_file() => vec![path.into()],
+            Some(words) => words.split_whitespace().map(OsString::from).collect(),
+            None => vec![language.compiler.into()],
         }
     }
 }
 
-/// What each placeholder in a language's commands stands for.
-type Values = Vec<(&'static str, OsString)>;
+/// A compiler's words, and whether it is to sanitize, which needs libraries of its own.
+type Toolchain = (Vec<OsString>, bool);
 
-/// Copies the source to `dir` if it needs another encoding or name. Also says whether it is in a
-/// code page.
-fn prepare(language: &Language, file: &Path, bytes: Vec<u8>, dir: &Path) -> Result<(Values, bool)> {
-    let text = text::decode(bytes.clone());
-    let class =
-        language.run.contains("{class}").then(|| java::names(&String::from_utf8_lossy(&text)));
-    let source = match &class {
-        Some(names) => dir.join(format!("{}.java", names.file)),
-        None if text != bytes => dir.join(file.file_name().unwrap_or_default()),
-        None if file.as_os_str().as_encoded_bytes().starts_with(b"-") => Path::new(".").join(file),
-        None => file.into(),
-    };
-    if source.starts_with(dir) {
-        fs::write(&source, &text)?;
+pub struct Compiler {
+    scratch: Arc<Scratch>,
+    /// For each compiler that was tried on a trivial source, what is wrong with it.
+    defects: Mutex<HashMap<Toolchain, Option<String>>>,
+}
+
+impl Compiler {
+    pub fn new(scratch: Arc<Scratch>) -> Self {
+        Self { scratch, defects: Mutex::default() }
     }
-    let values = vec![
-        ("{source}", source.into()),
-        ("{beside}", path::absolute(file)?.with_file_name("").into()),
-        ("{dir}", dir.into()),
-        ("{out}", dir.join("solution").with_extension(EXE_EXTENSION).into()),
-        ("{class}", class.unwrap_or_default().class.into()),
-        ("{compile.py}", include_str!("compile.py").into()),
-    ];
-    Ok((values, str::from_utf8(&text).is_err()))
-}
 
-/// The words of `template`, each with its placeholder filled in.
-fn fill(template: &str, values: &Values) -> Vec<OsString> {
-    let fill_word = |word: &str| {
-        let found = values.iter().find_map(|(name, value)| Some((word.split_once(name)?, value)));
-        found.map_or(word.into(), |((before, after), value)| {
-            [before.as_ref(), value.as_os_str(), after.as_ref()].join("".as_ref())
-        })
-    };
-    template.split_whitespace().map(fill_word).collect()
-}
-
-/// The `NAME=VALUE` word that `template` may start with, and the command after it.
-fn split_variables(template: &str, values: &Values) -> (Vec<(String, OsString)>, Vec<OsString>) {
-    match template.split_once('=').filter(|(name, _)| !name.contains(' ')) {
-        Some((name, rest)) => {
-            let mut words = fill(rest, values);
-            (vec![(name.into(), words.remove(0))], words)
+    /// An error is the judge's own trouble, never the file's.
+    pub fn build(&self, source: &Source) -> Result<Built> {
+        let start = match first_bytes(source) {
+            Ok(start) => start,
+            Err(reason) => return Ok(Err(NotBuilt::Unusable(reason))),
+        };
+        let Some(language) = source.language else {
+            if EXECUTABLE_STARTS.iter().any(|known| start.starts_with(known)) {
+                return self.executable(source).map(Ok);
+            }
+            let reason = format!("it is no executable, and none of {}", language::list());
+            return Ok(Err(NotBuilt::Unusable(reason)));
+        };
+        let built = self.compile(source, language)?;
+        if built.as_ref().is_err_and(NotBuilt::is_compile_error) {
+            self.scratch.require_room(ROOM_TO_COMPILE)?;
+            if let Some(defect) = self.defect(source)? {
+                return Ok(Err(NotBuilt::NoCompiler(defect)));
+            }
         }
-        None => (Vec::new(), fill(template, values)),
+        Ok(built)
     }
+
+    /// What is wrong with the tools for this source, if they cannot build and run a trivial one.
+    /// Each compiler is tried once.
+    pub fn defect(&self, source: &Source) -> Result<Option<String>> {
+        let Some(language) = source.language else { return Ok(None) };
+        let compiler = source.compiler(language);
+        let key = (compiler.clone(), source.sanitize);
+        let mut defects = self.defects.lock().expect("no thread panics while it holds this");
+        if !defects.contains_key(&key) {
+            let tool = compiler[0].display();
+            let failure = self.try_trivial(source, language)?;
+            let defect = failure.map(|said| {
+                format!(
+                    "`{tool}` fails even on a trivial program; is it installed? {}",
+                    said.trim()
+                )
+            });
+            defects.insert(key.clone(), defect);
+        }
+        Ok(defects[&key].clone())
+    }
+
+    /// What was said, if the trivial program failed.
+    fn try_trivial(&self, like: &Source, language: &'static Language) -> Result<Option<String>> {
+        let folder = self.scratch.folder()?;
+        let file = folder.path().join("trivial").with_extension(language.extensions[0]);
+        files::write(&file, language.trivial)?;
+        let trivial =
+            Source { file, name: "trivial".into(), companions: Vec::new(), ..like.clone() };
+        let program = match self.compile(&trivial, language)? {
+            Ok(program) => program,
+            Err(failure) => return Ok(Some(failure.words())),
+        };
+        let stdout = self.scratch.file(b"")?;
+        let usage =
+            process::run(program.launch(folder.path(), COMPILER_LIMITS), None, stdout.path())?;
+        if usage.ending == Ending::Exited(0) {
+            return Ok(None);
+        }
+        Ok(Some(format!("It {}. {}", usage.ending.describe(COMPILER_LIMITS), usage.stderr)))
+    }
+
+    /// A file loses its execute bit in a zip or an e-mail. Then a copy gets one.
+    fn executable(&self, source: &Source) -> Result<Program> {
+        let program = Program::executable(path::absolute(&source.file)?, &source.name);
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::PermissionsExt;
+
+            if source.file.metadata()?.permissions().mode() & 0o111 == 0 {
+                let folder = self.scratch.folder()?;
+                let copy = folder.path().join("solution");
+                files::copy(&source.file, &copy)?;
+                fs::set_permissions(&copy, fs::Permissions::from_mode(0o700))?;
+                let folder = Some(Arc::new(folder));
+                return Ok(Program { command: vec![copy.into()], folder, ..program });
+            }
+        }
+        Ok(program)
+    }
+
+    fn compile(&self, source: &Source, language: &'static Language) -> Result<Built> {
+        let dir = self.scratch.folder()?;
+        let Prepared { mut values, renames } = prepare(source, language, dir.path())?;
+        let mut program = Program {
+            origin: source.file.clone(),
+            name: source.name.clone(),
+            language: Some(language),
+            is_sanitized: source.sanitize && language.sanitize.is_some(),
+            renames,
+            ..Program::default()
+        };
+        let mut refusals = Vec::new();
+        for attempt in language.attempts_for(&source.file) {
+            let (ending, said) = self.attempt(source, language, attempt, &values)?;
+            let said = program.with_own_paths(&said);
+            let tool = || source.compiler(language)[0].display().to_string();
+            let failure = match ending {
+                Ending::Exited(0) => {
+                    // Only `compile.py` writes this.
+                    let interpreter = fs::read_to_string(dir.path().join("interpreter"));
+                    values.set("{interpreter}", [interpreter.unwrap_or_default()]);
+                    program.command = values.fill(language.run);
+                    if let Some((name, value)) = language.run_variable {
+                        program.variables.push((name.into(), values.fill(value).remove(0)));
+                    }
+                    program.warnings = said.chars().take(WARNINGS_KEPT).collect();
+                    program.remark = attempt.remark;
+                    program.folder = Some(Arc::new(dir));
+                    return Ok(Ok(program));
+                }
+                Ending::Exited(_) => {
+                    refusals.push(said);
+                    continue;
+                }
+                Ending::Exceeded(limit) => NotBuilt::CompilerExceeded(limit),
+                Ending::Killed(signal) => {
+                    NotBuilt::NoCompiler(format!("`{}` ended with {signal}", tool()))
+                }
+                Ending::NotStarted(_) => {
+                    NotBuilt::NoCompiler(format!("cannot run `{}`; is it installed?", tool()))
+                }
+            };
+            return Ok(Err(failure));
+        }
+        // The attempt with the fewest errors came nearest to what the author meant.
+        refusals.sort_by_key(|said| said.matches("error").count());
+        Ok(Err(NotBuilt::Refused(refusals[0].chars().take(ERRORS_KEPT).collect())))
+    }
+
+    /// Runs the compiler with one set of flags, and gives how it ended and what it said.
+    fn attempt(
+        &self,
+        source: &Source,
+        language: &Language,
+        attempt: Attempt,
+        values: &Values,
+    ) -> Result<(Ending, String)> {
+        let run_with = |mode: &str| {
+            let mut values = values.clone();
+            values.set("{flags}", values.fill(&format!("{} {mode}", attempt.flags)));
+            let command = [source.compiler(language), values.fill(language.compile)].concat();
+            process::run_tool(command, COMPILER_LIMITS, &self.scratch)
+        };
+        if let Some(mode) = language.sanitize.filter(|_| source.sanitize) {
+            return run_with(mode);
+        }
+        let (ending, said) = run_with(language.usual)?;
+        if language.phrases.no_static_library.is_some_and(|phrase| said.contains(phrase)) {
+            return run_with("");
+        }
+        Ok((ending, said))
+    }
+}
+
+/// Enough of a source to know an executable by, or why it cannot be read.
+fn first_bytes(source: &Source) -> Result<Vec<u8>, String> {
+    if !source.file.is_file() {
+        return Err(format!("there is no file {}", source.name));
+    }
+    let mut start = Vec::new();
+    File::open(&source.file)
+        .and_then(|file| file.take(4).read_to_end(&mut start))
+        .map_err(|cause| format!("cannot read {}: {cause}", source.name))?;
+    Ok(start)
 }

@@ -1,5 +1,110 @@
 //! Reading and writing files, with errors that name them.
 
 pub mod scratch;
+pub mod staging;
 pub mod text;
 pub mod zip;
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use walkdir::DirEntry;
+
+pub fn open(file: &Path) -> Result<File> {
+    File::open(file).with_context(|| cannot("read", file))
+}
+
+pub fn write(file: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    fs::write(file, bytes).with_context(|| cannot("write", file))
+}
+
+pub fn create_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).with_context(|| cannot("create", folder))
+}
+
+/// Unlike `fs::copy`, this makes no read-only copy of a read-only test.
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    let mut original = open(from)?;
+    let mut copy = File::create(to).with_context(|| cannot("write", to))?;
+    io::copy(&mut original, &mut copy)
+        .with_context(|| format!("cannot copy {} to {}", from.display(), to.display()))?;
+    Ok(())
+}
+
+/// The start of an error about a file, such as `cannot read tests/1.in`.
+pub fn cannot(verb: &str, file: &Path) -> String {
+    format!("cannot {verb} {}", file.display())
+}
+
+/// The paths in a folder, in order.
+pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder).with_context(|| cannot("read the folder", folder))? {
+        paths.push(entry?.path());
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+/// The file that a step of a walk found, or none for a folder. A link that cannot be followed
+/// counts as a file, so that whoever needs it can say what is wrong.
+pub fn walked_file(step: walkdir::Result<DirEntry>) -> Result<Option<PathBuf>> {
+    match step {
+        Ok(entry) if entry.file_type().is_dir() => Ok(None),
+        Ok(entry) => Ok(Some(entry.into_path())),
+        Err(error) => match error.path() {
+            Some(path) if path.is_symlink() => Ok(Some(path.into())),
+            _ => Err(error.into()),
+        },
+    }
+}
+
+/// A relative path as text, with `/` between its parts. A byte that is not UTF-8 is spelt `%BA`,
+/// so that different names stay different.
+pub fn name_of(relative: &Path) -> String {
+    let mut name = String::new();
+    for chunk in relative.as_os_str().as_encoded_bytes().utf8_chunks() {
+        name += chunk.valid();
+        for byte in chunk.invalid() {
+            name += &format!("%{byte:02X}");
+        }
+    }
+    name.replace('\\', "/")
+}
+
+/// A name's folder, with its last `/`, and the rest.
+pub fn split(name: &str) -> (&str, &str) {
+    name.split_at(name.rfind('/').map_or(0, |slash| slash + 1))
+}
+
+pub fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {
+    path.as_ref().extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+pub fn have_same_bytes(a: &Path, b: &Path) -> Result<bool> {
+    let mut a = BufReader::new(open(a)?);
+    let mut b = BufReader::new(open(b)?);
+    loop {
+        let left = a.fill_buf()?;
+        let right = b.fill_buf()?;
+        let length = left.len().min(right.len());
+        if length == 0 || left[..length] != right[..length] {
+            return Ok(left.is_empty() && right.is_empty());
+        }
+        a.consume(length);
+        b.consume(length);
+    }
+}
+
+/// The first few of `names`, and how many more there are.
+pub fn some_of(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 5;
+    let first: Vec<&str> = names.iter().take(SHOWN).map(AsRef::as_ref).collect();
+    if names.len() > SHOWN {
+        format!("{} and {} more", first.join(", "), names.len() - SHOWN)
+    } else {
+        first.join(", ")
+    }
+}

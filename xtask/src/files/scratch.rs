@@ -1,14 +1,17 @@
 //! The folder that holds all of one command's passing files.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::io::{self, Read, Write};
+use std::path::{self, Path};
 
-use anyhow::Result;
-use tempfile::TempDir;
+use anyhow::{Context, Result};
+use tempfile::{NamedTempFile, TempDir};
 
-const PREFIX: &str = "xtask-";
+use super::cannot;
 
-/// It is deleted when dropped, or else by the next command.
+const PREFIX: &str = "judge-scratch-";
+
+/// It is deleted when dropped or, after Ctrl-C, by the next command.
 pub struct Scratch {
     /// Locked for as long as this process lives, however it ends.
     _in_use: File,
@@ -17,25 +20,77 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new(parent: &Path) -> Result<Self> {
-        // One command at a time, or a folder might be cleared before it is locked.
-        let turn = File::create(parent.join("xtask.lock"))?;
-        let can_lock = turn.lock().is_ok();
-        for entry in fs::read_dir(parent)?.flatten() {
-            let is_ours = entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes());
-            let is_in_use =
-                || File::open(entry.path().join("lock")).is_ok_and(|lock| lock.try_lock().is_err());
-            if can_lock && is_ours && !is_in_use() {
-                // What cannot be removed now can be tried again next time.
-                let _ = fs::remove_dir_all(entry.path());
+        let parent = path::absolute(parent)?;
+        for path in super::list(&parent).unwrap_or_default() {
+            if is_abandoned(&path) {
+                // What cannot be removed now is tried again next time.
+                _ = fs::remove_dir_all(path);
             }
         }
+        Self::create(&parent).with_context(|| cannot("write in", &parent))
+    }
+
+    fn create(parent: &Path) -> io::Result<Self> {
         let folder = TempDir::with_prefix_in(PREFIX, parent)?;
-        let in_use = File::create(folder.path().join("lock"))?;
-        can_lock.then(|| in_use.lock()).transpose()?;
+        let mut in_use = File::create(folder.path().join("lock"))?;
+        // An empty lock file is never taken for abandoned, so it is filled only once it is locked.
+        if in_use.lock().is_ok() {
+            writeln!(in_use, "{}", std::process::id())?;
+        }
         Ok(Self { _in_use: in_use, folder })
     }
 
     pub fn path(&self) -> &Path {
         self.folder.path()
+    }
+
+    /// A fresh folder, which is deleted when dropped.
+    pub fn folder(&self) -> Result<TempDir> {
+        TempDir::with_prefix_in("d", self.path()).with_context(|| cannot("write in", self.path()))
+    }
+
+    /// A fresh file that holds `bytes`, and is deleted when dropped.
+    pub fn file(&self, bytes: &[u8]) -> Result<NamedTempFile> {
+        let failure = || cannot("write in", self.path());
+        let mut file = NamedTempFile::with_prefix_in("f", self.path()).with_context(failure)?;
+        file.write_all(bytes).with_context(failure)?;
+        Ok(file)
+    }
+
+    /// Fails unless so many bytes can still be written. A program that has failed on a full disk
+    /// must get no verdict, and only writing also finds a used-up quota.
+    pub fn require_room(&self, bytes: u64) -> Result<()> {
+        let mut probe = self.file(b"")?;
+        io::copy(&mut io::repeat(0).take(bytes), probe.as_file_mut())
+            .with_context(|| format!("there is too little room in {}", self.path().display()))?;
+        Ok(())
+    }
+}
+
+fn is_abandoned(folder: &Path) -> bool {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    if !name.starts_with(PREFIX) {
+        return false;
+    }
+    let Ok(lock) = File::open(folder.join("lock")) else { return false };
+    lock.metadata().is_ok_and(|lock| lock.len() > 0) && lock.try_lock().is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_abandoned_folder_is_cleared() {
+        let parent = TempDir::new().unwrap();
+        let abandoned = parent.path().join(format!("{PREFIX}old"));
+        let foreign = parent.path().join("notes");
+        for folder in [&abandoned, &foreign] {
+            fs::create_dir(folder).unwrap();
+            fs::write(folder.join("lock"), "1").unwrap();
+        }
+        let first = Scratch::new(parent.path()).unwrap();
+        let _second = Scratch::new(parent.path()).unwrap();
+        assert!(first.path().exists() && foreign.exists() && !abandoned.exists());
     }
 }

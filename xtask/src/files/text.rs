@@ -1,57 +1,79 @@
 //! Text files as Windows and old editors save them.
 
-use std::fs;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::cannot;
 
 pub const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
-const CTRL_Z: u8 = 0x1A;
+/// Old editors end a file with this.
+pub const CTRL_Z: u8 = 0x1A;
 
-/// The text that `file` holds: see [`decode`].
+/// Drops a byte order mark, and turns marked UTF-16 into UTF-8. Other bytes pass as they are.
+pub fn decoded(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+}
+
+/// The text of `file`: [`decoded`], and without a last Ctrl-Z.
 pub fn read(file: &Path) -> Result<Vec<u8>> {
-    fs::read(file).map(decode).with_context(|| format!("cannot read {}", file.display()))
+    let mut text = Vec::new();
+    File::open(file)
+        .and_then(|source| decoded(source).read_to_end(&mut text))
+        .with_context(|| cannot("read", file))?;
+    text.pop_if(|last| *last == CTRL_Z);
+    Ok(text)
 }
 
+/// The same as a string, with every line ending in LF.
 pub fn read_string(file: &Path) -> Result<String> {
-    Ok(String::from_utf8_lossy(&read(file)?).into())
+    Ok(String::from_utf8_lossy(&with_lf(read(file)?)).into())
 }
 
-/// Turns marked UTF-16 into UTF-8, and drops a byte order mark and a last Ctrl-Z.
-pub fn decode(mut bytes: Vec<u8>) -> Vec<u8> {
-    let byte_order: Option<fn([u8; 2]) -> u16> = match bytes[..] {
-        [0xFF, 0xFE, ..] => Some(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] => Some(u16::from_be_bytes),
-        _ => None,
-    };
-    if let Some(byte_order) = byte_order {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(byte_order).collect();
-        bytes = String::from_utf16_lossy(&units).into();
+/// Turns CRLF and CR into LF.
+pub fn with_lf(mut text: Vec<u8>) -> Vec<u8> {
+    if memchr::memchr(b'\r', &text).is_none() {
+        return text;
     }
-    if bytes.starts_with(BYTE_ORDER_MARK) {
-        bytes.drain(..BYTE_ORDER_MARK.len());
-    }
-    bytes.pop_if(|last| *last == CTRL_Z);
-    bytes
+    let mut follows_cr = false;
+    text.retain_mut(|byte| {
+        let ends_crlf = follows_cr && *byte == b'\n';
+        follows_cr = *byte == b'\r';
+        if follows_cr {
+            *byte = b'\n';
+        }
+        !ends_crlf
+    });
+    text
 }
 
 /// The lines of a points or settings file that say something, numbered from 1.
 pub fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim));
+    let lines = (1..).zip(text.lines().map(str::trim));
     lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn every_saved_form_gives_the_same_text() {
+        let file = tempfile::NamedTempFile::new().unwrap();
         for saved in [
-            &b"\xC8\x99\n"[..],
-            b"\xEF\xBB\xBF\xC8\x99\n\x1A",
-            b"\xFF\xFE\x19\x02\n\0\x1A\0",
-            b"\xFE\xFF\x02\x19\0\n",
+            &b"\xC8\x99\n\n"[..],
+            b"\xC8\x99\r\r\n",
+            b"\xEF\xBB\xBF\xC8\x99\r\n\n\x1A",
+            b"\xFF\xFE\x19\x02\n\0\r\0\x1A\0",
+            b"\xFE\xFF\x02\x19\0\n\0\n",
         ] {
-            assert_eq!(super::decode(saved.to_vec()), "ș\n".as_bytes());
+            std::fs::write(&file, saved).unwrap();
+            assert_eq!(read_string(file.path()).unwrap(), "ș\n\n");
         }
+        std::fs::write(&file, b"\xBA").unwrap();
+        assert_eq!(read(file.path()).unwrap(), b"\xBA");
     }
 }

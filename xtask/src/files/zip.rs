@@ -2,48 +2,85 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
-use std::path::{Component, Path};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
+use super::scratch::Scratch;
+
 const MOST_FILES: usize = 100_000;
-const MOST_GB: u64 = 4;
+const MOST_GB: u128 = 4;
+const LONGEST_LINK: u64 = 4096;
 
-/// Unpacks `file` into `folder`, and lists its files. A link is listed but not made, since it
-/// could lead anywhere; so it counts as broken.
-pub fn unpack(file: &Path, folder: &Path) -> Result<Vec<String>> {
-    let mut zip = ZipArchive::new(BufReader::new(crate::suite::open(file)?))?;
+/// Unpacks `file` into a new folder, which lasts as long as `scratch`.
+pub fn unpack(file: &Path, scratch: &Scratch) -> Result<PathBuf> {
+    let folder = scratch.folder()?;
+    unpack_into(file, folder.path())?;
+    Ok(folder.keep())
+}
+
+fn unpack_into(file: &Path, folder: &Path) -> Result<()> {
+    let mut zip = ZipArchive::new(BufReader::new(File::open(file)?))?;
     ensure!(zip.len() <= MOST_FILES, "it holds more than {MOST_FILES} files");
-    let mut total = 0_u64;
+    ensure!(!zip.has_duplicate_names(), "two of its files have the same name");
+    // `decompressed_size` gives nothing for a streamed zip, as macOS and Moodle write them.
+    let mut size = 0;
     for index in 0..zip.len() {
-        total = total.saturating_add(zip.by_index_raw(index)?.size());
-        ensure!(total <= MOST_GB << 30, "it unpacks to more than {MOST_GB} GB");
+        size += u128::from(zip.by_index_raw(index)?.size());
     }
+    ensure!(size <= MOST_GB << 30, "it unpacks to more than {MOST_GB} GB");
 
-    let mut names = Vec::new();
+    let mut links = Vec::new();
     for index in 0..zip.len() {
         let entry = zip.by_index(index)?;
-        // Some Windows tools write `\` between folders.
-        let name = entry.name()?.replace('\\', "/").trim_start_matches("./").to_string();
-        let is_inside =
-            Path::new(&name).components().all(|part| matches!(part, Component::Normal(_)));
-        ensure!(is_inside, "its file `{name}` would land outside the folder");
-        if name.is_empty() || name.ends_with('/') {
+        let name = entry.name()?.into_owned();
+        let inside = entry
+            .enclosed_name()
+            .with_context(|| format!("its file `{name}` would land outside the folder"))?;
+        let path = folder.join(inside);
+        if entry.is_dir() || path == folder {
+            fs::create_dir_all(path)?;
             continue;
         }
-        if !entry.is_symlink() {
+        fs::create_dir_all(path.with_file_name(""))?;
+        if entry.is_symlink() {
+            links.push((path, io::read_to_string(entry.take(LONGEST_LINK))?));
+        } else {
             let size = entry.size();
-            write(entry, size, &folder.join(&name)).with_context(|| format!("at `{name}`"))?;
+            write(entry, size, &path).with_context(|| format!("at `{name}`"))?;
         }
-        names.push(name);
     }
-    Ok(names)
+    make_links(&links, folder)
 }
 
 fn write(entry: impl Read, size: u64, target: &Path) -> Result<()> {
-    target.parent().map(fs::create_dir_all).transpose()?;
     let written = io::copy(&mut entry.take(size + 1), &mut File::create_new(target)?)?;
     ensure!(written == size, "it is not as large as the zip says");
+    Ok(())
+}
+
+/// Links are made after all the files and folders, so that nothing is written through one.
+#[cfg(unix)]
+fn make_links(links: &[(PathBuf, String)], folder: &Path) -> Result<()> {
+    use std::os::unix::fs::symlink;
+
+    for (link, target) in links {
+        symlink(target, link)?;
+    }
+    let folder = folder.canonicalize()?;
+    for (link, _) in links {
+        if !link.canonicalize().is_ok_and(|target| target.starts_with(&folder)) {
+            // A link to itself stays in the listing, and counts there as broken.
+            fs::remove_file(link)?;
+            symlink(link, link)?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn make_links(links: &[(PathBuf, String)], _folder: &Path) -> Result<()> {
+    ensure!(links.is_empty(), "it holds links, which cannot be made on this system");
     Ok(())
 }

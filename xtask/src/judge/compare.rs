@@ -1,9 +1,19 @@
 //! Compares outputs word by word, as text: a long number is never rounded.
 
+use std::ops::Range;
+
 use crate::files::text::BYTE_ORDER_MARK;
 
 /// Bytes kept on each side of a difference.
 pub const CONTEXT: usize = 12;
+
+/// How words are compared. By default they must be the same, however they are spaced.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Words {
+    /// A finite number may be off by either of these.
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+}
 
 /// The first word that differs.
 #[derive(Debug, PartialEq)]
@@ -17,32 +27,90 @@ pub struct Difference {
     pub got: Option<Vec<u8>>,
 }
 
-fn words(output: &[u8]) -> impl Iterator<Item = &[u8]> {
-    output.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+/// Goes through a text word by word.
+struct Cursor<'a> {
+    text: &'a [u8],
+    /// The current word, which is empty at the end of the text.
+    word: Range<usize>,
 }
 
-/// With a `tolerance`, finite numbers may differ by that much, absolutely or relatively.
-pub fn difference(expected: &[u8], got: &[u8], tolerance: Option<f64>) -> Option<Difference> {
-    let got = got.strip_prefix(BYTE_ORDER_MARK).unwrap_or(got);
-    let (mut expected, mut got) = (words(expected), words(got));
-    let pairs = (1..).map(|word| (word, expected.next(), got.next()));
-    let mut pairs = pairs.take_while(|(_, expected, got)| expected.or(*got).is_some());
-    let (word, expected, got) = pairs.find(|&(_, expected, got)| {
-        expected != got && is_near(expected, got, tolerance) != Some(true)
-    })?;
+impl<'a> Cursor<'a> {
+    fn new(text: &'a [u8]) -> Self {
+        Self { text, word: 0..0 }
+    }
 
-    let bytes = expected.unwrap_or_default().iter().zip(got.unwrap_or_default());
-    let alike = bytes.take_while(|(a, b)| a == b).count();
-    let cut =
-        |word: &[u8]| word.iter().skip(alike.saturating_sub(CONTEXT)).take(100).copied().collect();
-    Some(Difference { word, alike, expected: expected.map(cut), got: got.map(cut) })
+    /// Moves to the next word, and gives the blanks before it.
+    fn advance(&mut self) -> &'a [u8] {
+        let rest = &self.text[self.word.end..];
+        let trimmed = rest.trim_ascii_start();
+        let start = self.text.len() - trimmed.len();
+        let length = trimmed.iter().position(u8::is_ascii_whitespace).unwrap_or(trimmed.len());
+        self.word = start..start + length;
+        &rest[..rest.len() - trimmed.len()]
+    }
+
+    fn word(&self) -> &'a [u8] {
+        &self.text[self.word.clone()]
+    }
 }
 
-fn is_near(expected: Option<&[u8]>, got: Option<&[u8]>, tolerance: Option<f64>) -> Option<bool> {
-    let number = |word| str::from_utf8(word).ok()?.parse().ok().filter(|n: &f64| n.is_finite());
-    let (tolerance, expected, got) = (tolerance?, number(expected?)?, number(got?)?);
-    // Decimals are rounded as they are read, which must not push a pair over the edge.
-    Some((expected - got).abs() <= (tolerance + 2.0 * f64::EPSILON) * expected.abs().max(1.0))
+impl Words {
+    pub fn difference(&self, expected: &[u8], got: &[u8]) -> Option<Difference> {
+        if expected == got {
+            return None;
+        }
+        let mut expected = Cursor::new(expected);
+        let mut got = Cursor::new(got.strip_prefix(BYTE_ORDER_MARK).unwrap_or(got));
+        let mut number = 0;
+        loop {
+            number += 1;
+            expected.advance();
+            got.advance();
+            if !self.matches(expected.word(), got.word()) {
+                return Some(Difference::new(number, &expected, &got));
+            }
+            if expected.word().is_empty() {
+                return None;
+            }
+        }
+    }
+
+    fn matches(&self, expected: &[u8], got: &[u8]) -> bool {
+        expected == got || self.is_near(expected, got)
+    }
+
+    fn is_near(&self, expected: &[u8], got: &[u8]) -> bool {
+        if self.absolute.is_none() && self.relative.is_none() {
+            return false;
+        }
+        let (Some(expected), Some(got)) = (finite_number(expected), finite_number(got)) else {
+            return false;
+        };
+        let size = expected.abs();
+        let allowed = self.absolute.unwrap_or(0.0).max(self.relative.unwrap_or(0.0) * size);
+        // Decimals are rounded as they are read, which must not push a pair over the edge.
+        (expected - got).abs() <= allowed + 2.0 * f64::EPSILON * size
+    }
+}
+
+fn finite_number(word: &[u8]) -> Option<f64> {
+    let number: f64 = str::from_utf8(word).ok()?.parse().ok()?;
+    number.is_finite().then_some(number)
+}
+
+impl Difference {
+    fn new(word: usize, expected: &Cursor, got: &Cursor) -> Self {
+        let alike = expected.word().iter().zip(got.word()).take_while(|(a, b)| a == b).count();
+        let cut = |word: &[u8]| {
+            let kept = word.iter().skip(alike.saturating_sub(CONTEXT)).take(8 * CONTEXT + 4);
+            (!word.is_empty()).then(|| kept.copied().collect())
+        };
+        Self { word, alike, expected: cut(expected.word()), got: cut(got.word()) }
+    }
+}
+
+fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
 }
 
 /// Whether `diff -bBE`, which Kilonova compares with, would pass two outputs of the same words.
@@ -60,7 +128,8 @@ mod tests {
     use super::*;
 
     fn differing_word(expected: &str, got: &str, tolerance: Option<f64>) -> Option<usize> {
-        difference(expected.as_bytes(), got.as_bytes(), tolerance).map(|difference| difference.word)
+        let words = Words { absolute: tolerance, relative: tolerance, ..Words::default() };
+        words.difference(expected.as_bytes(), got.as_bytes()).map(|difference| difference.word)
     }
 
     #[test]

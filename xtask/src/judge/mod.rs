@@ -1,133 +1,236 @@
-//! The one judge. Tasks and programs go in, and outcomes come out; nothing here prints.
+//! The one pipeline. Settings and a suite make a [`Task`]; a task and submissions make a
+//! [`Report`]. Nothing here prints or knows Cargo.
+//!
+//! Whatever a solution does is an outcome. An error is always the judge's own trouble.
 
-pub mod checker;
+mod case;
+mod checker;
 pub mod compare;
-pub mod outcome;
-pub mod run;
+pub mod generate;
+pub mod protocol;
+mod report;
+mod run;
+pub mod stress;
+mod tally;
+mod task;
 
+use std::num::NonZeroUsize;
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use anyhow::Result;
-use rayon::iter::{ParallelBridge, ParallelIterator};
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use self::checker::Checker;
-use self::outcome::{Fault, Outcome, Verdict};
-use crate::compile::{Built, NotBuilt, Program};
-use crate::process::{Ending, Limits};
-use crate::suite::{Case, Suite};
+pub use self::report::{Fault, Judgement, Outcome, Report, Verdict};
+use self::tally::{Rank, Tally};
+pub use self::task::Task;
+use crate::compile::{Built, Compiler, NotBuilt, Program, Source};
+use crate::files::scratch::Scratch;
+use crate::process::Ending;
+use crate::progress;
+use crate::suite::Case;
 
-/// Where no points are at stake, the cases after this many time-outs are skipped.
-const MOST_TIMEOUTS: usize = 3;
-/// The output limit where neither a manifest nor an answer suggests one.
-pub const UNKNOWN_OUTPUT: u64 = 64 << 20;
+const MOST_THREADS: usize = 256;
+/// How many programs each thread compiles before they are run and deleted. A class's executables
+/// would take gigabytes all at once.
+const BATCH_PER_THREAD: usize = 16;
 
-/// What a solution must keep to.
-#[derive(Default)]
-pub struct Task {
-    /// The `NAME` of `NAME.in` and `NAME.out`, or none for the standard streams.
-    pub files: Option<String>,
-    pub limits: Limits,
-    pub checker: Checker,
+pub struct Judge {
+    pub scratch: Arc<Scratch>,
+    compiler: Compiler,
+    threads: ThreadPool,
+    /// Whether a solution may write only in its own folders.
+    pub confines: bool,
 }
 
-impl Task {
-    /// Runs a program on a case for what it prints, and judges nothing.
-    pub fn run(&self, program: &Program, case: &Case, scratch: &Path) -> Result<run::Run> {
-        run::run(program, self.files.as_deref(), program.limits(self.limits), &case.input, scratch)
+/// Something to judge.
+pub struct Submission {
+    pub name: String,
+    pub code: Code,
+}
+
+pub enum Code {
+    Source(Source),
+    /// What Cargo has built, or why there is nothing to build.
+    Built(Built),
+}
+
+impl Submission {
+    pub fn of_source(source: Source) -> Self {
+        Self { name: source.name.clone(), code: Code::Source(source) }
+    }
+
+    pub fn built(name: &str, built: Built) -> Self {
+        Self { name: name.into(), code: Code::Built(built) }
     }
 }
 
-/// One solution on one suite.
-pub struct Trial<'a> {
-    pub task: &'a Task,
-    pub suite: &'a Suite,
-    pub program: Built,
-    /// One for each of the first cases. The rest were skipped, or there is no program.
-    pub outcomes: Vec<Outcome>,
+/// A submission while its cases run.
+struct Contender<'a> {
+    submission: &'a Submission,
+    program: Built,
+    tally: Mutex<Tally>,
 }
 
-impl<'a> Trial<'a> {
-    pub fn new(task: &'a Task, suite: &'a Suite, program: Built) -> Self {
-        Self { task, suite, program, outcomes: Vec::new() }
+impl<'a> Contender<'a> {
+    fn new(task: &Task, submission: &'a Submission, program: Built) -> Self {
+        let may_skip = task.suite.points().is_none();
+        let tally = Mutex::new(Tally::new(task.suite.cases.len(), may_skip));
+        Self { submission, program, tally }
     }
 
-    pub fn passes(&self, case: usize) -> bool {
-        self.outcomes.get(case).is_some_and(|outcome| outcome.fault.is_none())
+    fn tally(&self) -> MutexGuard<'_, Tally> {
+        self.tally.lock().expect("no thread panics while it counts")
+    }
+}
+
+impl Judge {
+    /// Its passing files go into `temporary`. Without `jobs`, it has a thread for each core.
+    pub fn new(temporary: &Path, jobs: Option<NonZeroUsize>) -> Result<Self> {
+        let scratch = Arc::new(Scratch::new(temporary)?);
+        let threads = jobs.map_or(0, |jobs| jobs.get().min(MOST_THREADS));
+        Ok(Self {
+            compiler: Compiler::new(scratch.clone()),
+            threads: ThreadPoolBuilder::new().num_threads(threads).build()?,
+            scratch,
+            confines: false,
+        })
     }
 
-    pub fn points(&self) -> Option<f64> {
-        Some(self.suite.points.as_ref()?.earned(|case| self.passes(case)))
+    /// Does `work` for each of the `items` on the judge's threads, and keeps their order.
+    pub fn for_each<Item: Sync, Done: Send>(
+        &self,
+        items: &[Item],
+        work: impl Fn(&Item) -> Result<Done> + Send + Sync,
+    ) -> Result<Vec<Done>> {
+        self.threads.install(|| items.par_iter().with_max_len(1).map(work).collect())
     }
 
-    pub fn first_failure(&self) -> Option<usize> {
-        self.outcomes.iter().position(|outcome| outcome.fault.is_some())
+    pub fn build(&self, source: &Source) -> Result<Built> {
+        let _spinner = progress::spinner("compiling");
+        self.compiler.build(source)
     }
 
-    /// Makes the result the same whichever cases happened to run side by side.
-    fn settle(&mut self, mut done: Vec<(usize, Outcome)>) {
-        done.sort_unstable_by_key(|&(case, _)| case);
-        self.outcomes = done.into_iter().map(|(_, outcome)| outcome).collect();
-        let mut timeouts = (1..).zip(&self.outcomes).filter(|(_, outcome)| is_timeout(outcome));
-        if let (Some((length, _)), None) = (timeouts.nth(MOST_TIMEOUTS - 1), &self.suite.points) {
-            self.outcomes.truncate(length);
+    pub fn judge(&self, task: &Arc<Task>, submissions: &[Submission]) -> Result<Report> {
+        // Compiling counts as one step.
+        let bar = progress::bar("judging", submissions.len() * (1 + task.runnable().count()));
+        let mut judgements = Vec::new();
+        for batch in submissions.chunks(BATCH_PER_THREAD * self.threads.current_num_threads()) {
+            judgements.extend(self.judge_batch(task, batch, &bar)?);
         }
-        let Ok(program) = &self.program else { return };
-        let file = Path::new(&program.command[0]);
-        let has_vanished = file.is_absolute() && !file.exists();
-        let reason = self.outcomes.iter().find_map(|outcome| match outcome.fault.as_deref() {
-            _ if has_vanished => Some("it deleted itself".to_string()),
-            Some(Fault::Ended(Ending::NotStarted(cause))) => {
-                Some(format!("it cannot be started: {cause}"))
+        Ok(Report { task: task.clone(), judgements })
+    }
+
+    pub fn judge_one(&self, task: &Arc<Task>, submission: Submission) -> Result<Judgement> {
+        Ok(self.judge(task, &[submission])?.judgements.remove(0))
+    }
+
+    /// For work that is already spread over the threads.
+    fn judge_on_this_thread(&self, task: &Arc<Task>, program: &Program) -> Result<Judgement> {
+        let submission = Submission::built(&program.name, Ok(program.clone()));
+        let contender = Contender::new(task, &submission, Ok(program.clone()));
+        for (index, case) in task.runnable() {
+            self.run_case(task, &contender, index, case)?;
+        }
+        self.conclude(task, contender)
+    }
+
+    fn judge_batch(
+        &self,
+        task: &Arc<Task>,
+        batch: &[Submission],
+        bar: &ProgressBar,
+    ) -> Result<Vec<Judgement>> {
+        let programs = self.for_each(batch, |submission| {
+            bar.inc(1);
+            match &submission.code {
+                Code::Source(source) => self.compiler.build(source),
+                Code::Built(built) => Ok(built.clone()),
             }
-            _ => None,
+        })?;
+        let mut contenders = Vec::new();
+        for (submission, program) in batch.iter().zip(programs) {
+            contenders.push(Contender::new(task, submission, program));
+        }
+
+        // Cases start in order, so that those before a time-out are never the ones skipped.
+        let jobs = contenders.iter().flat_map(|contender| {
+            let wanted = task.runnable().take_while(|_| contender.tally().wants_more());
+            wanted.map(move |(index, case)| (contender, index, case))
         });
-        if let Some(reason) = reason {
-            (self.program, self.outcomes) = (Err(NotBuilt::Unusable(reason)), Vec::new());
+        self.threads.install(|| {
+            jobs.par_bridge().try_for_each(|(contender, index, case)| {
+                bar.inc(1);
+                self.run_case(task, contender, index, case)
+            })
+        })?;
+        contenders.into_iter().map(|contender| self.conclude(task, contender)).collect()
+    }
+
+    fn run_case(
+        &self,
+        task: &Task,
+        contender: &Contender,
+        index: usize,
+        case: &Case,
+    ) -> Result<()> {
+        let Ok(program) = &contender.program else { return Ok(()) };
+        let judged = self.judge_case(task, program, case)?;
+        let mut tally = contender.tally();
+        if judged.outcome.fault.is_some() {
+            let rank: Rank = (false, 0, index);
+            if tally.wants_evidence(index, rank) {
+                tally.add_evidence(rank, self.evidence(&judged, program, case, index)?);
+            }
         }
+        tally.add(index, judged.outcome);
+        Ok(())
     }
-}
 
-/// Judges the cases of all the trials on all the threads, and calls `tick` after each.
-/// An error is the judge's or the checker's trouble: a solution's failure is an outcome.
-pub fn judge(trials: &mut [Trial], scratch: &Path, tick: impl Fn() + Sync) -> Result<()> {
-    #[derive(Default)]
-    struct Tally {
-        done: Vec<(usize, Outcome)>,
-        timeouts: usize,
-        first_failure: Option<usize>,
-    }
-    let tallies: Vec<Mutex<Tally>> = trials.iter().map(|_| Mutex::default()).collect();
-    let jobs = trials.iter().zip(&tallies).flat_map(|(trial, tally)| {
-        let is_wanted =
-            move |_: &_| trial.suite.points.is_some() || lock(tally).timeouts < MOST_TIMEOUTS;
-        let cases = trial.suite.cases.iter().enumerate().take_while(is_wanted);
-        cases.filter_map(move |case| Some((trial.task, trial.program.as_ref().ok()?, tally, case)))
-    });
-    jobs.par_bridge().try_for_each(|(task, program, tally, (index, case))| {
-        let mut outcome = outcome::judge(task, program, case, scratch)?;
-        let mut tally = lock(tally);
-        tally.timeouts += usize::from(is_timeout(&outcome));
-        // Only the first failure is explained, so memory need not grow with the others.
-        if outcome.fault.is_some() && tally.first_failure.is_none_or(|first| index < first) {
-            tally.first_failure = Some(index);
-        } else {
-            outcome.stderr = Box::default();
+    fn conclude(&self, task: &Arc<Task>, contender: Contender) -> Result<Judgement> {
+        let tally = contender.tally.into_inner().expect("no thread panics while it counts");
+        let (mut outcomes, mut evidence) = tally.finish();
+        let mut program = contender.program;
+        if let Ok(ran) = &mut program {
+            if let Some(failure) = self.never_really_ran(contender.submission, ran, &outcomes)? {
+                program = Err(failure);
+                outcomes.fill_with(|| None);
+                evidence = None;
+            } else {
+                ran.folder = None;
+            }
         }
-        tally.done.push((index, outcome));
-        tick();
-        anyhow::Ok(())
-    })?;
-    for (trial, tally) in trials.iter_mut().zip(&tallies) {
-        trial.settle(std::mem::take(&mut lock(tally).done));
+        let name = contender.submission.name.clone();
+        Ok(Judgement { task: task.clone(), name, program, outcomes, evidence })
     }
-    Ok(())
-}
 
-fn is_timeout(outcome: &Outcome) -> bool {
-    outcome.verdict() == Verdict::TimeLimit
-}
-
-fn lock<T>(shared: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    shared.lock().expect("no thread panics while it counts")
+    /// Why these outcomes are no verdicts on the program, if they are not.
+    fn never_really_ran(
+        &self,
+        submission: &Submission,
+        program: &Program,
+        outcomes: &[Option<Outcome>],
+    ) -> Result<Option<NotBuilt>> {
+        let ran: Vec<&Outcome> = outcomes.iter().flatten().collect();
+        let crashed = ran.iter().filter(|outcome| outcome.verdict() == Verdict::RuntimeError);
+        // A `java` that is missing, or older than `javac`, looks like this.
+        if crashed.count() == ran.len()
+            && let Code::Source(source) = &submission.code
+            && let Some(defect) = self.compiler.defect(source)?
+        {
+            return Ok(Some(NotBuilt::NoCompiler(defect)));
+        }
+        let file = Path::new(&program.command[0]);
+        if file.is_absolute() && !file.exists() {
+            return Ok(Some(NotBuilt::Unusable("it deleted itself".into())));
+        }
+        for outcome in ran {
+            if let Some(Fault::Ended(Ending::NotStarted(cause))) = outcome.fault.as_deref() {
+                return Ok(Some(NotBuilt::Unusable(format!("it cannot be started: {cause}"))));
+            }
+        }
+        Ok(None)
+    }
 }

@@ -1,25 +1,28 @@
-//! Runs a program once, in a fresh folder, by a task's convention.
+//! Runs a program once, in folders of its own and on its own copy of the input.
 
-use std::ffi::OsString;
 use std::fs;
-use std::path::{self, Path};
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use tempfile::{NamedTempFile, TempDir};
 use walkdir::WalkDir;
 
+use super::Judge;
 use crate::compile::Program;
-use crate::process::{self, Limits, Request, Usage};
-use crate::suite::{self as cases, settings::MB};
+use crate::files::{self, cannot};
+use crate::process::{self, Launch, Limits, Usage};
+use crate::settings::Files;
 
 /// What a program did.
 pub struct Run {
     pub usage: Usage,
     pub stdout: Vec<u8>,
-    /// `NAME.out`, if the task uses files and the program made it.
+    /// Its output file, if it was to write one and did.
     pub file: Option<Vec<u8>>,
-    /// The stream or file that passed the output limit.
+    /// The stream or file that passed the output limit. Then neither of the above is read.
     pub flooded: Option<String>,
+    /// Its files stay until it is judged, so that a disk that they have filled is still full.
+    folder: RunFolder,
 }
 
 impl Run {
@@ -29,53 +32,100 @@ impl Run {
     }
 }
 
-/// `files` is the `NAME` of `NAME.in` and `NAME.out`. The input is never held in memory.
-pub fn run(
-    program: &Program,
-    files: Option<&str>,
-    limits: Limits,
-    input: &Path,
-    scratch: &Path,
-) -> Result<Run> {
-    let (folder, stdout) = (TempDir::new_in(scratch)?, NamedTempFile::new_in(scratch)?);
-    let [copy, answer] =
-        ["in", "out"].map(|end| Some(folder.path().join(format!("{}.{end}", files?))));
-    copy.iter().try_for_each(|copy| cases::copy(input, copy))?;
-    let usage = process::run(&Request {
-        command: program.command.iter().map(|word| with_limits(word, limits)).collect(),
-        variables: program.variables.clone(),
-        is_tool: false,
-        folder: folder.path().into(),
-        stdin: files.is_none().then_some(path::absolute(input)?.into()),
-        stdout: stdout.path().into(),
-        limits,
-    })?;
-
-    let is_flooded =
-        |file: &Path| file.symlink_metadata().is_ok_and(|file| file.len() > limits.output);
-    let flooded = is_flooded(stdout.path()).then(|| "standard output".to_string()).or_else(|| {
-        let mut written = WalkDir::new(&folder).min_depth(1).into_iter().flatten();
-        let found =
-            written.find(|entry| Some(entry.path()) != copy.as_deref() && is_flooded(entry.path()));
-        found.map(|entry| entry.file_name().display().to_string())
-    });
-    // A pipe or a link in a file's place is no answer, and reading it might never end.
-    let read = |file: &Path| {
-        let is_plain = file.symlink_metadata().is_ok_and(|file| file.is_file());
-        is_plain.then(|| {
-            if flooded.is_some() { Vec::new() } else { fs::read(file).unwrap_or_default() }
-        })
-    };
-    let (stdout, file) =
-        (read(stdout.path()).unwrap_or_default(), answer.as_deref().and_then(read));
-    Ok(Run { usage, stdout, file, flooded })
+/// A run's folder, inside another of its own, since pupils write to `../input.txt` too.
+pub struct RunFolder {
+    outer: TempDir,
+    inner: PathBuf,
+    /// The files behind its standard streams.
+    streams: Vec<NamedTempFile>,
+    /// Its copy of the input, which is not of its own making.
+    input: PathBuf,
 }
 
-/// Fills in a flag such as Java's `-Xmx{mb}m`, within what Java takes.
-fn with_limits(word: &OsString, limits: Limits) -> OsString {
-    let Some(flag) = word.to_str().filter(|word| word.starts_with('-')) else {
-        return word.clone();
-    };
-    let mb = (limits.memory / MB).max(8);
-    flag.replace("{mb}", &mb.to_string()).replace("{stack}", &mb.min(1024).to_string()).into()
+impl RunFolder {
+    pub fn new(judge: &Judge) -> Result<Self> {
+        let outer = judge.scratch.folder()?;
+        let inner = outer.path().join("run");
+        fs::create_dir(&inner).with_context(|| cannot("create", &inner))?;
+        Ok(Self { outer, inner, streams: Vec::new(), input: PathBuf::new() })
+    }
+
+    fn add_stream(&mut self, judge: &Judge) -> Result<PathBuf> {
+        let stream = judge.scratch.file(b"")?;
+        let path = stream.path().into();
+        self.streams.push(stream);
+        Ok(path)
+    }
+
+    /// How to start `program` here.
+    pub fn launch(&self, judge: &Judge, program: &Program, limits: Limits) -> Launch {
+        let mut launch = program.launch(&self.inner, limits);
+        if judge.confines {
+            let streams = self.streams.iter().map(NamedTempFile::path);
+            launch.writable = Some(streams.chain([self.outer.path()]).map(Into::into).collect());
+        }
+        launch
+    }
+
+    /// The name and size of each file that the program has written here.
+    pub fn written_files(&self) -> Vec<(String, u64)> {
+        let mut written = Vec::new();
+        for entry in WalkDir::new(&self.outer).into_iter().flatten() {
+            if entry.file_type().is_file() && entry.path() != self.input {
+                let size = entry.metadata().map_or(0, |file| file.len());
+                written.push((entry.file_name().display().to_string(), size));
+            }
+        }
+        written
+    }
+
+    /// A run that has written nothing but, perhaps, too large a file.
+    pub fn into_run(self, usage: Usage, limits: Limits) -> Run {
+        let flooded = self.written_files().into_iter().find(|(_, size)| *size > limits.output);
+        let flooded = flooded.map(|(name, _)| name);
+        Run { usage, stdout: Vec::new(), file: None, flooded, folder: self }
+    }
+}
+
+impl Judge {
+    /// Runs a program for what it prints, and judges nothing. The input is never held in memory.
+    pub fn run(
+        &self,
+        program: &Program,
+        files: &Files,
+        limits: Limits,
+        input: &Path,
+    ) -> Result<Run> {
+        let mut folder = RunFolder::new(self)?;
+        let stdout = folder.add_stream(self)?;
+        folder.input = match &files.input {
+            Some(name) => folder.inner.join(name),
+            None => folder.add_stream(self)?,
+        };
+        files::copy(input, &folder.input)?;
+        let stdin = files.input.is_none().then_some(&*folder.input);
+        let usage = process::run(folder.launch(self, program, limits), stdin, &stdout)?;
+
+        let mut run = folder.into_run(usage, limits);
+        if stdout.metadata().with_context(|| cannot("read", &stdout))?.len() > limits.output {
+            run.flooded = Some("standard output".into());
+        }
+        // A pipe or a link in the file's place is no answer, and reading it might never end.
+        let file = files.output.as_ref().map(|name| run.folder.inner.join(name));
+        let file = file.filter(|file| file.symlink_metadata().is_ok_and(|file| file.is_file()));
+        if run.flooded.is_some() {
+            run.file = file.map(|_| Vec::new());
+        } else {
+            run.stdout = read_output(&stdout)?;
+            run.file = file.as_deref().map(read_output).transpose()?;
+        }
+        Ok(run)
+    }
+}
+
+fn read_output(file: &Path) -> Result<Vec<u8>> {
+    // `open` with `O_CREAT` and no mode can make a file that its owner may not read.
+    #[cfg(unix)]
+    fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+    fs::read(file).with_context(|| cannot("read", file))
 }

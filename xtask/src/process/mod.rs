@@ -1,30 +1,36 @@
-//! Runs a program under limits, through a small supervisor process that each thread keeps.
+//! Runs programs under limits, through a small supervisor process that each thread keeps.
 //!
 //! A child starts with its parent's memory on its account, so the parent must be small. A process
 //! of its own can also clean up after the judge has been killed.
 
 #[cfg(unix)]
-mod live;
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "not_linux.rs")]
+mod linux;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod os;
+mod supervisor;
 
 use std::cell::RefCell;
+use std::env;
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write};
-use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::Duration;
-use std::{env, path};
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Error, Result, bail};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use self::os::shortcomings;
+pub use self::os::{can_confine, shortcomings};
+pub use self::supervisor::serve;
+use crate::files::{self, scratch::Scratch};
 
-/// How much of the end of standard error is kept.
-const TAIL: usize = 32 << 10;
+/// How many bytes are kept of the end of standard error, and of the start of a tool's words.
+const STDERR_KEPT: usize = 32 << 10;
+const TOOL_OUTPUT_KEPT: u64 = 16 << 20;
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 pub struct Limits {
@@ -45,16 +51,23 @@ impl Limits {
     }
 }
 
+/// How to start one program. Paths are `OsString`s, since serde takes only UTF-8 in a `PathBuf`.
 #[derive(Default, Deserialize, Serialize)]
-pub struct Request {
+pub struct Launch {
     pub command: Vec<OsString>,
     pub variables: Vec<(String, OsString)>,
     /// A tool keeps the user's environment, and its standard error joins its standard output.
     pub is_tool: bool,
     pub folder: OsString,
-    pub stdin: Option<OsString>,
-    pub stdout: OsString,
     pub limits: Limits,
+    /// The only files and folders that it may change, if it is confined.
+    pub writable: Option<Vec<OsString>>,
+}
+
+#[derive(Deserialize, Serialize)]
+enum Request {
+    Alone { program: Launch, stdin: Option<OsString>, stdout: OsString },
+    Dialogue { solution: Launch, interactor: Launch, accepting: Vec<i32> },
 }
 
 #[derive(Deserialize, Serialize)]
@@ -65,6 +78,15 @@ pub struct Usage {
     pub memory: u64,
     /// The end of standard error.
     pub stderr: String,
+}
+
+/// What came of a solution and an interactor that talked to each other.
+#[derive(Deserialize, Serialize)]
+pub struct Dialogue {
+    pub solution: Usage,
+    pub interactor: Usage,
+    /// The interactor ended first and did not accept, so how the solution ended means nothing.
+    pub was_cut_short: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -83,91 +105,107 @@ pub enum Limit {
     Memory,
 }
 
-impl Usage {
-    fn unmeasured(ending: Ending) -> Self {
-        Self { ending, cpu: Duration::ZERO, memory: 0, stderr: String::new() }
+impl Ending {
+    /// What to say of a program that ended so under `limits`, after its name.
+    pub fn describe(&self, limits: Limits) -> String {
+        match self {
+            Self::Exited(status) => format!("ended with exit status: {status}"),
+            Self::Killed(signal) => format!("ended with {signal}"),
+            Self::NotStarted(cause) => format!("cannot be started: {cause}"),
+            Self::Exceeded(Limit::Cpu) => {
+                format!("used more than {} ms of CPU time", limits.time.as_millis())
+            }
+            Self::Exceeded(Limit::Wall(wall)) => {
+                format!("was still running after {:.1} s", wall.as_secs_f64())
+            }
+            Self::Exceeded(Limit::Memory) => {
+                format!("used more than {} MB", megabytes(limits.memory))
+            }
+        }
     }
 }
 
-/// Runs a compiler or a generator in the current folder, and gives the start of all that it said.
+pub const MB: u64 = 1 << 20;
+
+/// With one decimal at most.
+pub fn megabytes(bytes: u64) -> f64 {
+    (bytes as f64 / MB as f64 * 10.0).round() / 10.0
+}
+
+/// Runs a program with these files as its standard streams.
+pub fn run(program: Launch, stdin: Option<&Path>, stdout: &Path) -> Result<Usage> {
+    ask(&Request::Alone { program, stdin: stdin.map(Into::into), stdout: stdout.into() })
+}
+
+/// Runs two programs, each reading what the other writes. If the interactor ends first with a
+/// status that is not among the `accepting` ones, the solution is stopped.
+pub fn converse(solution: Launch, interactor: Launch, accepting: &[i32]) -> Result<Dialogue> {
+    ask(&Request::Dialogue { solution, interactor, accepting: accepting.into() })
+}
+
+/// Runs a tool such as a compiler in the current folder, and gives the start of all that it said.
 pub fn run_tool(
     command: Vec<OsString>,
     limits: Limits,
-    scratch: &Path,
+    scratch: &Scratch,
 ) -> Result<(Ending, String)> {
-    let log = tempfile::NamedTempFile::new_in(scratch)?;
+    let log = scratch.file(b"")?;
     // A tool that is stopped leaves its temporary files where they get cleared.
-    let variables = vec![("TMPDIR".to_string(), path::absolute(scratch)?.into())];
-    let (folder, stdout) = (".".into(), log.path().into());
-    let usage =
-        run(&Request { command, variables, is_tool: true, folder, stdin: None, stdout, limits })?;
+    let variables = vec![("TMPDIR".into(), scratch.path().into())];
+    let folder = ".".into();
+    let tool = Launch { command, variables, is_tool: true, folder, limits, writable: None };
+    let usage = run(tool, None, log.path())?;
     let mut said = Vec::new();
-    io::copy(&mut io::Read::take(&log, 16 << 20), &mut said)?;
+    files::open(log.path())?.take(TOOL_OUTPUT_KEPT).read_to_end(&mut said)?;
     Ok((usage.ending, String::from_utf8_lossy(&said).into()))
 }
 
-/// The judge's side.
-pub fn run(request: &Request) -> Result<Usage> {
+/// The file of the running program, for starting one of its hidden commands.
+pub fn this_program() -> Result<PathBuf> {
+    // This name outlasts a rebuild, which deletes the file.
+    let running = Path::new("/proc/self/exe");
+    Ok(if running.exists() { running.into() } else { env::current_exe()? })
+}
+
+fn ask<Reply: DeserializeOwned>(request: &Request) -> Result<Reply> {
     thread_local!(static SUPERVISOR: RefCell<Option<Supervisor>> = const { RefCell::new(None) });
-    let mut supervisor = SUPERVISOR.take().map_or_else(Supervisor::start, Ok)?;
-    let mut line = serde_json::to_string(request)? + "\n";
-    supervisor.process.stdin.as_ref().context("no pipe")?.write_all(line.as_bytes())?;
-    line.clear();
-    if supervisor.replies.read_line(&mut line)? == 0 {
+    let mut supervisor = match SUPERVISOR.take() {
+        Some(supervisor) => supervisor,
+        None => Supervisor::start().context("cannot start the process that watches solutions")?,
+    };
+    let Some(reply) = supervisor.exchange(serde_json::to_string(request)? + "\n") else {
         let status = supervisor.process.wait()?;
-        return Ok(Usage::unmeasured(Ending::Killed(format!("its supervisor's {status}"))));
-    }
+        os::kill_descendants();
+        bail!("the process that watches solutions ended with {status}");
+    };
     SUPERVISOR.set(Some(supervisor));
-    serde_json::from_str::<Result<Usage, String>>(&line)?.map_err(Error::msg)
+    serde_json::from_str::<Result<Reply, String>>(&reply)?.map_err(Error::msg)
 }
 
 /// It ends by itself when its standard input closes.
 struct Supervisor {
     process: Child,
+    requests: ChildStdin,
     replies: BufReader<ChildStdout>,
 }
 
 impl Supervisor {
     fn start() -> Result<Self> {
-        // This name outlasts a rebuild, which deletes the file.
-        let running = Path::new("/proc/self/exe");
-        let mut command =
-            Command::new(if running.exists() { running.into() } else { env::current_exe()? });
-        let mut process = (command.arg("supervise").stdin(Stdio::piped()).stdout(Stdio::piped()))
-            .spawn()
-            .context("cannot start the process that watches solutions")?;
-        let replies = BufReader::new(process.stdout.take().context("no pipe")?);
-        Ok(Self { process, replies })
+        // If a supervisor is killed, what it was watching comes to the judge, which ends it.
+        os::adopt_orphans()?;
+        let mut command = Command::new(this_program()?);
+        command.arg("supervise").stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut process = command.spawn()?;
+        let requests = process.stdin.take().expect("it is piped");
+        let replies = BufReader::new(process.stdout.take().expect("it is piped"));
+        Ok(Self { process, requests, replies })
     }
-}
 
-/// The supervisor's side: a line of JSON in reply to each.
-pub fn serve() -> Result<()> {
-    os::detach()?;
-    for line in io::stdin().lines() {
-        let reply = carry_out(serde_json::from_str(&line?)?).map_err(|error| format!("{error:#}"));
-        if writeln!(io::stdout(), "{}", serde_json::to_string(&reply)?).is_err() {
-            break;
-        }
+    /// The line that answers `request`, or none if the supervisor is gone.
+    fn exchange(&mut self, request: String) -> Option<String> {
+        self.requests.write_all(request.as_bytes()).ok()?;
+        let mut reply = String::new();
+        self.replies.read_line(&mut reply).ok()?;
+        reply.ends_with('\n').then_some(reply)
     }
-    Ok(())
-}
-
-fn carry_out(request: Request) -> Result<Usage> {
-    let mut command = Command::new(&request.command[0]);
-    let stdout = File::create(&request.stdout)?;
-    if !request.is_tool {
-        // These two say only where programs and system libraries are.
-        let needed = env::vars_os().filter(|(name, _)| {
-            name.eq_ignore_ascii_case("PATH") || name.eq_ignore_ascii_case("SYSTEMROOT")
-        });
-        command.env_clear().envs(needed);
-    }
-    // Java opens a path with diacritics only under such a locale.
-    command.env("LC_ALL", "C.UTF-8");
-    let stdin = request.stdin.map(|file| crate::suite::open(file.as_ref())).transpose()?;
-    let stderr = request.is_tool.then(|| stdout.try_clone()).transpose()?;
-    command.args(&request.command[1..]).envs(request.variables).current_dir(&request.folder);
-    command.stdin(stdin.map_or(Stdio::null(), Stdio::from)).stdout(stdout);
-    os::watch(command, stderr, request.limits)
 }

@@ -1,25 +1,30 @@
-//! Limits, measures and ends a solution's processes. All but `shortcomings` runs in the supervisor.
+//! Limits, measures and ends a program's processes on Linux and macOS.
 #![allow(unsafe_code)]
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, ErrorKind, Read};
 use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{ChildStderr, Command, ExitStatus, Stdio};
+use std::process::{ChildStderr, Command, ExitStatus};
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, ensure};
+use nix::errno::Errno;
 use nix::libc;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
-use nix::sys::signal::{SigSet, Signal, kill, killpg};
+use nix::sys::signal::{SigSet, Signal, killpg};
 use nix::unistd::{Pid, setsid};
 
-use super::{Ending, Limit, Limits, TAIL, Usage, live};
+pub use super::linux::{adopt_orphans, can_confine};
+use super::{Ending, Launch, Limit, Limits, STDERR_KEPT, Usage, linux};
 
-/// How often a running solution is measured.
+/// How often a running program is measured.
 const TICK: Duration = Duration::from_millis(10);
+/// How long killed processes get to disappear.
+const KILLING_TIME: Duration = Duration::from_secs(30);
+/// To `wait4`, this means any child.
+const ANY_CHILD: Pid = Pid::from_raw(-1);
 
 /// What this system cannot do for a run under `limits`.
 pub fn shortcomings(limits: Limits) -> Vec<String> {
@@ -28,143 +33,157 @@ pub fn shortcomings(limits: Limits) -> Vec<String> {
     if most < limits.memory {
         lacks.push(format!("this system allows a stack of only {} MB", most >> 20));
     }
-    if !live::is_available() {
+    if !linux::can_watch() {
         lacks.push("this system cannot watch memory, so it is checked after each run".into());
     }
     lacks
 }
 
+/// Makes this process a supervisor, which outlives whatever ends the judge and cleans up.
 pub fn detach() -> Result<()> {
-    // Whatever ends the judge must leave the supervisor to clean up.
     SigSet::all().thread_block()?;
     setsid()?;
-    // Orphans come to the supervisor, even those that left the solution's process group.
-    #[cfg(target_os = "linux")]
-    nix::sys::prctl::set_child_subreaper(true)?;
-    Ok(())
+    adopt_orphans()
 }
 
-pub fn watch(mut command: Command, stderr: Option<File>, limits: Limits) -> Result<Usage> {
-    confine(command.stderr(stderr.map_or(Stdio::piped(), Stdio::from)), limits);
-    let mut child = match command.spawn() {
-        Ok(child) => child,
-        Err(cause) => return Ok(Usage::unmeasured(Ending::NotStarted(cause.to_string()))),
-    };
-    let pid = Pid::from_raw(child.id().try_into()?);
-    let mut run =
-        Run { pid, pipe: child.stderr.take(), tail: Vec::new(), cpu: Duration::ZERO, memory: 0 };
-    let ending = run.await_ending(limits);
-    run.kill_all();
-    // The pipe holds little, unless a process that could not be found still fills it.
-    for _ in 0..64 {
-        if !run.listen(Duration::ZERO)? {
-            break;
-        }
+/// Kills every process under this one.
+pub fn kill_descendants() {
+    let started = Instant::now();
+    while linux::kill_descendants(None) > 0 && started.elapsed() < KILLING_TIME {
+        thread::sleep(TICK);
     }
-    let ending = match ending? {
-        stopped @ Ending::Exceeded(_) => stopped,
-        _ if run.memory > limits.memory => Ending::Exceeded(Limit::Memory),
-        _ if run.cpu > limits.time => Ending::Exceeded(Limit::Cpu),
-        ending => ending,
-    };
-    let stderr = String::from_utf8_lossy(&run.tail).into();
-    Ok(Usage { ending, cpu: run.cpu, memory: run.memory, stderr })
 }
 
-/// Memory gets no such limit: a failed allocation would look like any crash.
-fn confine(command: &mut Command, limits: Limits) {
-    // Time and output are cut off a little past their limits, so that passing them shows.
-    let limits = [
-        (Resource::RLIMIT_CPU, Some(limits.time.as_secs() + 2)),
-        (Resource::RLIMIT_FSIZE, Some(limits.output + 1)),
-        (Resource::RLIMIT_STACK, limits.stack),
-        (Resource::RLIMIT_CORE, Some(0)),
-    ];
-    let apply = move || {
-        for (resource, limit) in limits {
-            let Some(limit) = limit else { continue };
-            let limit = getrlimit(resource)?.1.min(limit as _);
-            setrlimit(resource, limit, limit)?;
-        }
-        Ok(SigSet::empty().thread_set_mask()?)
-    };
-    // SAFETY: `apply` only makes system calls: it neither allocates nor takes a lock.
-    unsafe { command.process_group(0).pre_exec(apply) };
-}
-
-struct Run {
-    pid: Pid,
-    /// Standard error, until it closes.
-    pipe: Option<ChildStderr>,
-    tail: Vec<u8>,
+/// A program under watch. Where its methods take a `partner`, that is the other program of a
+/// dialogue, whose processes are neither counted nor killed.
+pub struct Running {
+    /// Its first process, or why that did not start.
+    leader: Result<Pid, String>,
+    limits: Limits,
+    /// Standard error, until it closes, and the end of what came through it.
+    stderr: Option<ChildStderr>,
+    stderr_end: Vec<u8>,
     /// What the processes that have ended used.
     cpu: Duration,
     memory: u64,
+    last_measured: Instant,
+    /// The time in which no process wanted a processor.
+    asleep: Duration,
+    /// How long to wait next, once standard error has closed.
+    nap: Duration,
+    is_cleared: bool,
 }
 
-impl Run {
-    fn await_ending(&mut self, limits: Limits) -> Result<Ending> {
-        let started = Instant::now();
-        let (mut measured, mut asleep, mut nap) = (started, Duration::ZERO, TICK / 512);
-        loop {
-            // Standard error closes as the solution exits, so that is when to look often.
-            if self.pipe.is_none() {
-                thread::sleep(nap);
-                nap = TICK.min(2 * nap);
+impl Running {
+    pub fn start(mut command: Command, launch: &Launch) -> Result<Self> {
+        restrict(&mut command, launch)?;
+        let mut stderr = None;
+        let leader = match command.spawn() {
+            Ok(mut child) => {
+                stderr = child.stderr.take();
+                Ok(Pid::from_raw(child.id().try_into()?))
             }
-            self.listen(if self.pipe.is_some() { TICK } else { Duration::ZERO })?;
-            if let Some(status) = self.reap(self.pid.as_raw())? {
-                return Ok(status
-                    .code()
-                    .map_or(Ending::Killed(status.to_string()), Ending::Exited));
+            Err(cause) if is_shortage(&cause) => {
+                return Err(cause).context("this machine cannot start another process");
             }
-            if measured.elapsed() < TICK {
-                continue;
-            }
-            let (now, passed) =
-                (live::reading(), mem::replace(&mut measured, Instant::now()).elapsed());
-            // Time spent waiting for a processor is not the solution's fault.
-            asleep += if now.wants_processor { Duration::ZERO } else { passed };
-            if now.memory > limits.memory {
-                return Ok(Ending::Exceeded(Limit::Memory));
-            } else if now.cpu > limits.time {
-                return Ok(Ending::Exceeded(Limit::Cpu));
-            } else if now.cpu + asleep > limits.wall() {
-                return Ok(Ending::Exceeded(Limit::Wall(limits.wall())));
-            }
-        }
-    }
-
-    /// Waits up to `patience` for standard error, and says whether there was any.
-    fn listen(&mut self, patience: Duration) -> Result<bool> {
-        let judge = io::stdin();
-        let watched = [judge.as_fd()].into_iter().chain(self.pipe.as_ref().map(AsFd::as_fd));
-        let mut watched: Vec<_> = watched.map(|fd| PollFd::new(fd, PollFlags::POLLIN)).collect();
-        poll(&mut watched, PollTimeout::try_from(patience)?)?;
-        // The judge sends nothing during a run, so this is the end of its pipe.
-        if watched[0].any() != Some(false) {
-            bail!("the judge is gone");
-        }
-        let is_ready = watched.get(1).is_some_and(|pipe| pipe.any() != Some(false));
-        let Some(pipe) = self.pipe.as_mut().filter(|_| is_ready) else { return Ok(false) };
-        let mut piece = [0; 16 << 10];
-        match pipe.read(&mut piece)? {
-            0 => self.pipe = None,
-            length => self.tail.extend(&piece[..length]),
-        }
-        self.tail.drain(..self.tail.len().saturating_sub(TAIL));
-        Ok(true)
-    }
-
-    /// Collects the child `pid`, or any child for -1, if it has ended. Fails if there is none.
-    fn reap(&mut self, pid: i32) -> io::Result<Option<ExitStatus>> {
-        let mut status = 0;
-        // SAFETY: `rusage` is plain numbers, and `wait4` writes only to the two places given.
-        let (reaped, used) = unsafe {
-            let mut used: libc::rusage = mem::zeroed();
-            (libc::wait4(pid, &mut status, libc::WNOHANG, &mut used), used)
+            Err(cause) => Err(cause.to_string()),
         };
-        if nix::errno::Errno::result(reaped)? == 0 {
+        Ok(Self {
+            leader,
+            limits: launch.limits,
+            stderr,
+            stderr_end: Vec::new(),
+            cpu: Duration::ZERO,
+            memory: 0,
+            last_measured: Instant::now(),
+            asleep: Duration::ZERO,
+            nap: TICK / 512,
+            is_cleared: false,
+        })
+    }
+
+    /// How it has ended, or the limit that it has passed. This does not wait.
+    pub fn ending(&mut self, partner: Option<&Self>) -> Result<Option<Ending>> {
+        let leader = match &self.leader {
+            Ok(leader) => *leader,
+            Err(cause) => return Ok(Some(Ending::NotStarted(cause.clone()))),
+        };
+        if let Some(status) = self.reap(leader)? {
+            let ending = status.code().map_or(Ending::Killed(status.to_string()), Ending::Exited);
+            return Ok(Some(ending));
+        }
+        let passed = self.last_measured.elapsed();
+        if passed < TICK {
+            return Ok(None);
+        }
+        self.last_measured = Instant::now();
+        let now = linux::measure(leader_of(partner));
+        // Time spent waiting for a processor is not the program's fault.
+        if !now.wants_processor {
+            self.asleep += passed;
+        }
+        let limit = if now.memory > self.limits.memory {
+            Limit::Memory
+        } else if now.cpu > self.limits.time {
+            Limit::Cpu
+        } else if now.cpu + self.asleep > self.limits.wall() {
+            Limit::Wall(self.limits.wall())
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(Ending::Exceeded(limit)))
+    }
+
+    /// Kills what is left of it, and gives its final figures.
+    pub fn finish(mut self, ending: Ending, partner: Option<&Self>) -> Result<Usage> {
+        self.clear(leader_of(partner));
+        // The pipe holds little, unless a process that could not be found still fills it.
+        for _ in 0..64 {
+            if !listen(&mut [&mut self], Duration::ZERO)? {
+                break;
+            }
+        }
+        let ending = match ending {
+            stopped @ Ending::Exceeded(_) => stopped,
+            _ if self.memory > self.limits.memory => Ending::Exceeded(Limit::Memory),
+            _ if self.cpu > self.limits.time => Ending::Exceeded(Limit::Cpu),
+            ending => ending,
+        };
+        let stderr = String::from_utf8_lossy(&self.stderr_end).into();
+        Ok(Usage { ending, cpu: self.cpu, memory: self.memory, stderr })
+    }
+
+    /// Kills and collects its processes, and any orphans, but not those under `spared`.
+    fn clear(&mut self, spared: Option<Pid>) {
+        self.is_cleared = true;
+        let Ok(leader) = self.leader else { return };
+        // A kill fails only when there is nothing left that it could end.
+        _ = killpg(leader, Signal::SIGKILL);
+        let own_group = Pid::from_raw(-leader.as_raw());
+        let children = if spared.is_some() { own_group } else { ANY_CHILD };
+        if spared.is_some() {
+            linux::kill_descendants(spared);
+        }
+        let started = Instant::now();
+        while let Ok(reaped) = self.reap(children)
+            && started.elapsed() < KILLING_TIME
+        {
+            if reaped.is_none() {
+                linux::kill_descendants(spared);
+                thread::sleep(TICK / 50);
+            }
+        }
+    }
+
+    /// Collects one of `children`, if any has ended. Fails if there are none.
+    fn reap(&mut self, children: Pid) -> io::Result<Option<ExitStatus>> {
+        let mut status = 0;
+        // SAFETY: `rusage` is plain numbers, for which zero is a value.
+        let mut used: libc::rusage = unsafe { mem::zeroed() };
+        // SAFETY: `wait4` writes only to the two places given.
+        let reaped =
+            unsafe { libc::wait4(children.as_raw(), &mut status, libc::WNOHANG, &mut used) };
+        if Errno::result(reaped)? == 0 {
             return Ok(None);
         }
         for time in [used.ru_utime, used.ru_stime] {
@@ -175,19 +194,92 @@ impl Run {
         Ok(Some(ExitStatus::from_raw(status)))
     }
 
-    fn kill_all(&mut self) {
-        // A kill fails only when there is nothing left that it could end.
-        let _ = killpg(self.pid, Signal::SIGKILL);
-        let deadline = Instant::now() + Duration::from_secs(30);
-        while let Ok(reaped) = self.reap(-1)
-            && Instant::now() < deadline
-        {
-            if reaped.is_none() {
-                live::descendants(Pid::this())
-                    .into_iter()
-                    .for_each(|pid| _ = kill(pid, Signal::SIGKILL));
-                thread::sleep(TICK / 50);
-            }
+    fn read_stderr(&mut self) -> io::Result<()> {
+        let Some(pipe) = &mut self.stderr else { return Ok(()) };
+        let mut piece = [0; 16 << 10];
+        match pipe.read(&mut piece)? {
+            0 => self.stderr = None,
+            length => self.stderr_end.extend(&piece[..length]),
+        }
+        self.stderr_end.drain(..self.stderr_end.len().saturating_sub(STDERR_KEPT));
+        Ok(())
+    }
+}
+
+/// Nothing survives an error, such as the judge being gone.
+impl Drop for Running {
+    fn drop(&mut self) {
+        if !self.is_cleared {
+            self.clear(None);
         }
     }
+}
+
+fn leader_of(program: Option<&Running>) -> Option<Pid> {
+    program?.leader.clone().ok()
+}
+
+fn is_shortage(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::OutOfMemory)
+}
+
+/// Waits until one of the `programs` may have ended, or is due to be measured.
+pub fn pause(programs: &mut [&mut Running]) -> Result<()> {
+    // Standard error closes as a program exits, so that is when to look often.
+    let mut patience = TICK;
+    for program in programs.iter_mut().filter(|program| program.stderr.is_none()) {
+        patience = patience.min(program.nap);
+        program.nap = TICK.min(2 * program.nap);
+    }
+    // `poll` cannot wait for less than a millisecond.
+    if patience.as_millis() == 0 {
+        thread::sleep(patience);
+    }
+    listen(programs, patience)?;
+    Ok(())
+}
+
+/// Waits up to `patience` for standard error, reads it, and says whether there was any.
+fn listen(programs: &mut [&mut Running], patience: Duration) -> Result<bool> {
+    let judge = io::stdin();
+    let mut watched = vec![PollFd::new(judge.as_fd(), PollFlags::POLLIN)];
+    for pipe in programs.iter().filter_map(|program| program.stderr.as_ref()) {
+        watched.push(PollFd::new(pipe.as_fd(), PollFlags::POLLIN));
+    }
+    poll(&mut watched, PollTimeout::try_from(patience)?)?;
+    let ready: Vec<bool> = watched.iter().map(|pipe| pipe.any() != Some(false)).collect();
+    // The judge sends nothing during a run, so this is the end of its pipe.
+    ensure!(!ready[0], "the judge is gone");
+    let listening = programs.iter_mut().filter(|program| program.stderr.is_some());
+    for (program, &is_ready) in listening.zip(&ready[1..]) {
+        if is_ready {
+            program.read_stderr()?;
+        }
+    }
+    Ok(ready.contains(&true))
+}
+
+/// Has the system enforce what it can. Memory gets no such limit, since a failed allocation would
+/// look like any other crash.
+fn restrict(command: &mut Command, launch: &Launch) -> Result<()> {
+    // Time and output are cut off a little past their limits, so that passing them shows.
+    let limits = [
+        (Resource::RLIMIT_CPU, Some(launch.limits.time.as_secs() + 2)),
+        (Resource::RLIMIT_FSIZE, Some(launch.limits.output + 1)),
+        (Resource::RLIMIT_STACK, launch.limits.stack),
+        (Resource::RLIMIT_CORE, Some(0)),
+    ];
+    let mut bind = linux::binding(launch.writable.as_deref())?;
+    let apply = move || {
+        for (resource, limit) in limits {
+            let Some(limit) = limit else { continue };
+            let limit = getrlimit(resource)?.1.min(limit as _);
+            setrlimit(resource, limit, limit)?;
+        }
+        SigSet::empty().thread_set_mask()?;
+        bind()
+    };
+    // SAFETY: `apply` only makes system calls: it neither allocates nor takes a lock.
+    unsafe { command.process_group(0).pre_exec(apply) };
+    Ok(())
 }

@@ -1,43 +1,79 @@
-//! On Windows only the wall clock limits a solution, and nothing else is measured.
+//! On Windows only the wall clock limits a program, and nothing else is measured.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
-use std::process::Command;
+use std::process::{Child, Command};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{Ending, Limit, Limits, TAIL, Usage};
+use super::{Ending, Launch, Limit, Limits, STDERR_KEPT, Usage};
 
-pub fn shortcomings(_: Limits) -> Vec<String> {
+pub fn shortcomings(_limits: Limits) -> Vec<String> {
     vec!["this system sets no stack, and cannot watch memory or CPU time".into()]
+}
+
+pub fn can_confine() -> bool {
+    false
 }
 
 pub fn detach() -> Result<()> {
     Ok(())
 }
 
-pub fn watch(mut command: Command, stderr: Option<File>, limits: Limits) -> Result<Usage> {
-    let mut log = tempfile::tempfile()?;
-    let mut child = match command.stderr(stderr.unwrap_or(log.try_clone()?)).spawn() {
-        Ok(child) => child,
-        Err(cause) => return Ok(Usage::unmeasured(Ending::NotStarted(cause.to_string()))),
-    };
-    let started = Instant::now();
-    let ending = loop {
-        if let Some(status) = child.try_wait()? {
-            break status.code().map_or(Ending::Killed(status.to_string()), Ending::Exited);
+pub fn adopt_orphans() -> Result<()> {
+    Ok(())
+}
+
+pub fn kill_descendants() {}
+
+pub fn pause(_programs: &mut [&mut Running]) -> Result<()> {
+    thread::sleep(Duration::from_millis(1));
+    Ok(())
+}
+
+pub struct Running {
+    /// Its process, or why that did not start.
+    child: Result<Child, String>,
+    stderr: File,
+    started: Instant,
+    wall: Duration,
+}
+
+impl Running {
+    pub fn start(mut command: Command, launch: &Launch) -> Result<Self> {
+        let stderr = tempfile::tempfile()?;
+        if !launch.is_tool {
+            command.stderr(stderr.try_clone()?);
         }
-        if started.elapsed() > limits.wall() {
+        let child = command.spawn().map_err(|cause| cause.to_string());
+        Ok(Self { child, stderr, started: Instant::now(), wall: launch.limits.wall() })
+    }
+
+    pub fn ending(&mut self, _partner: Option<&Self>) -> Result<Option<Ending>> {
+        let child = match &mut self.child {
+            Ok(child) => child,
+            Err(cause) => return Ok(Some(Ending::NotStarted(cause.clone()))),
+        };
+        if let Some(status) = child.try_wait()? {
+            let ending = status.code().map_or(Ending::Killed(status.to_string()), Ending::Exited);
+            return Ok(Some(ending));
+        }
+        let is_overdue = self.started.elapsed() > self.wall;
+        Ok(is_overdue.then_some(Ending::Exceeded(Limit::Wall(self.wall))))
+    }
+
+    pub fn finish(mut self, ending: Ending, _partner: Option<&Self>) -> Result<Usage> {
+        if let Ok(child) = &mut self.child {
             child.kill()?;
             child.wait()?;
-            break Ending::Exceeded(Limit::Wall(limits.wall()));
         }
-        thread::sleep(Duration::from_millis(1));
-    };
-    let mut tail = Vec::new();
-    log.seek(SeekFrom::Start(log.metadata()?.len().saturating_sub(TAIL as u64)))?;
-    log.take(TAIL as u64).read_to_end(&mut tail)?;
-    Ok(Usage { stderr: String::from_utf8_lossy(&tail).into(), ..Usage::unmeasured(ending) })
+        let start = self.stderr.metadata()?.len().saturating_sub(STDERR_KEPT as u64);
+        self.stderr.seek(SeekFrom::Start(start))?;
+        let mut end = Vec::new();
+        self.stderr.take(STDERR_KEPT as u64).read_to_end(&mut end)?;
+        let stderr = String::from_utf8_lossy(&end).into();
+        Ok(Usage { ending, cpu: Duration::ZERO, memory: 0, stderr })
+    }
 }

@@ -1,66 +1,76 @@
 //! A pupil's page.
 
-use std::path::{Path, PathBuf};
-
 use anstream::adapter::strip_str;
-use anyhow::{Context, Result};
 
-use super::{explain, ranking, remarks};
-use crate::class::Pupil;
-use crate::judge::Trial;
-use crate::suite::points;
+use super::explain::{self, Pointers};
+use super::rows;
+use super::terminal::escaped;
+use crate::judge::Judgement;
+use crate::suite::points::{Points, round};
 
-/// The page of the pupil whose folder is `home`, with a trial for each of the `problems`. The input
-/// of each first failure is saved under `out`.
-pub fn page(
-    pupil: &Pupil,
-    home: &Path,
-    problems: &[&str],
-    trials: &[Trial],
-    out: &Path,
-) -> Result<String> {
-    let total = points::round(trials.iter().flat_map(Trial::points).sum());
-    let mut page = format!("{}: {total} points\n", pupil.name);
-    for ((problem, trial), sources) in problems.iter().zip(trials).zip(&pupil.sources) {
-        let points = trial.suite.points.as_ref().context("the tests carry no points")?;
-        let (earned, most) = (trial.points().unwrap_or_default(), points.earned(|_| true));
-        page += &format!("\n{problem}: {earned} of {most} points");
-        page.extend((points.free > 0.0).then(|| format!(", {} of them free", points.free)));
-        page.extend((sources.len() == 1).then(|| format!(", from {}", list(sources, home))));
-        page += &format!("\n{}", result(problem, trial, out)?);
+/// What a pupil got for one problem.
+pub struct Section<'a> {
+    pub problem: &'a str,
+    pub judgement: &'a Judgement,
+    pub pointers: Pointers,
+}
+
+pub fn page(pupil: &str, sections: &[Section], unassigned: &[String]) -> String {
+    let total = round(sections.iter().filter_map(|section| section.judgement.points()).sum());
+    let mut page = format!("{}: {total} points\n", escaped(pupil));
+    for Section { problem, judgement, pointers } in sections {
+        let Some(points) = judgement.task.suite.points() else { continue };
+        let earned = round(points.earned(&judgement.credits()));
+        page += &format!("\n{problem}: {earned} of {} points", round(points.most()));
+        if points.free > 0.0 {
+            page += &format!(", {} of them free", points.free);
+        }
+        if !judgement.name.is_empty() {
+            page += &format!(", from {}", escaped(&judgement.name));
+        }
+        page += &format!("\n{}", result(judgement, points, pointers));
     }
-    if !pupil.unassigned.is_empty() {
-        let files = list(&pupil.unassigned, home);
+    if !unassigned.is_empty() {
+        let files = escaped(&unassigned.join(", "));
         page += &format!("\nNot judged, as only a source named after a problem is: {files}\n");
     }
-    // Compilers name a source by the teacher's path to it.
-    Ok(strip_str(&page).to_string().replace(&home.join("").display().to_string(), ""))
+    strip_str(&page).to_string()
 }
 
-fn result(problem: &str, trial: &Trial, out: &Path) -> Result<String> {
-    let program = match &trial.program {
-        Ok(program) => program,
-        Err(failure) => {
-            let (verdict, reason) = explain::not_built(failure);
-            let start = if verdict == "CE" { "CE: it does not compile. " } else { "" };
-            let line = format!("  {start}{reason}");
-            return Ok(format!("{}\n{}", line.trim_end(), explain::compiler_errors(failure)));
-        }
-    };
-    let mut text = ranking::groups(trial);
-    text.extend(remarks(trial).iter().map(|remark| format!("  note: it {remark}\n")));
-    if let Some(first) = trial.first_failure() {
-        let (case, outcome) = (&trial.suite.cases[first], &trial.outcomes[first]);
-        let input = case.save(&out.join("inputs").join(problem))?;
-        text +=
-            &format!("First failure: {}", explain::headline(trial.task, program, case, outcome));
-        text += &explain::details(program, case, outcome, input.strip_prefix(out)?)?;
+fn result(judgement: &Judgement, points: &Points, pointers: &Pointers) -> String {
+    if let Err(failure) = &judgement.program {
+        let start = if failure.is_compile_error() { "CE: it does not compile. " } else { "" };
+        let line = format!("  {start}{}", explain::short_reason(failure).unwrap_or_default());
+        return format!("{}\n{}", line.trim_end(), explain::compiler_errors(failure));
     }
-    Ok(text)
+    let mut text = groups(judgement, points);
+    for remark in rows::remarks(judgement) {
+        text += &format!("  note: it {remark}\n");
+    }
+    if let Some((case, outcome, _)) = judgement.explained() {
+        text += &format!("First failure: {}", explain::headline(judgement, case, outcome));
+        text += &explain::details(judgement, pointers);
+    }
+    text
 }
 
-/// The files as their pupil knows them.
-pub fn list(files: &[PathBuf], home: &Path) -> String {
-    let name = |file: &PathBuf| file.strip_prefix(home).unwrap_or(file).display().to_string();
-    Vec::from_iter(files.iter().map(name)).join(", ")
+fn groups(judgement: &Judgement, points: &Points) -> String {
+    let width = points.groups.iter().map(|group| group.name.chars().count()).max().unwrap_or(0);
+    let mut text = String::new();
+    for (group, earned) in points.groups.iter().zip(points.by_group(&judgement.credits())) {
+        let outcomes = || group.cases.iter().flat_map(|&case| &judgement.outcomes[case]);
+        let passed = outcomes().filter(|outcome| outcome.fault.is_none()).count();
+        text += &format!(
+            "  {:width$}  {:>3} of {} points",
+            group.name,
+            round(earned),
+            round(group.worth)
+        );
+        text += &format!("  {passed}/{} passed", group.cases.len());
+        for count in rows::failure_counts(outcomes()) {
+            text += &format!(", {count}");
+        }
+        text += "\n";
+    }
+    text
 }

@@ -2,30 +2,30 @@
 
 use serde::Serialize;
 
-use super::explain::{self, megabytes};
-use crate::compile::NotBuilt;
-use crate::judge::Trial;
+use super::{explain, rows};
+use crate::judge::Judgement;
+use crate::process::megabytes;
+use crate::suite::points::round;
 
-#[derive(Default, Serialize)]
-pub struct Report {
-    pub solutions: Vec<Solution>,
-    /// What is wrong with the tests or the snapshots.
-    pub faults: Vec<String>,
+#[derive(Serialize)]
+struct Report<'a> {
+    solutions: Vec<Solution<'a>>,
+    faults: &'a [String],
 }
 
 #[derive(Serialize)]
-pub struct Solution {
-    file: String,
+struct Solution<'a> {
+    file: &'a str,
     points: Option<f64>,
     /// Why it was not run.
     reason: Option<String>,
     remarks: Vec<String>,
-    cases: Vec<Case>,
+    cases: Vec<Case<'a>>,
 }
 
 #[derive(Serialize)]
-struct Case {
-    name: String,
+struct Case<'a> {
+    name: &'a str,
     verdict: &'static str,
     reason: String,
     time_ms: Option<u128>,
@@ -34,31 +34,32 @@ struct Case {
     checked: bool,
 }
 
-pub fn solution(file: String, trial: &Trial) -> Solution {
-    let (unrun, reason) = match &trial.program {
-        Ok(_) => ("skipped", None),
-        Err(NotBuilt::Refused { said, .. }) => ("CE", Some(said.clone())),
-        Err(failure) => (explain::not_built(failure).0, Some(explain::not_built(failure).1)),
-    };
-    let cases = trial.suite.cases.iter().enumerate().map(|(index, case)| {
-        let outcome = trial.outcomes.get(index);
-        let ran = trial.program.as_ref().ok().zip(outcome);
-        Case {
-            name: case.name.clone(),
-            verdict: outcome.map_or(unrun, |outcome| outcome.verdict().code()),
-            reason: ran
-                .map(|(program, outcome)| explain::reason(trial.task, program, outcome))
-                .unwrap_or_default(),
+/// `faults` says what is wrong with the tests or the snapshots.
+pub fn render(judgements: &[Judgement], faults: &[String]) -> String {
+    let report = Report { solutions: judgements.iter().map(solution).collect(), faults };
+    serde_json::to_string_pretty(&report).expect("all its keys are strings") + "\n"
+}
+
+fn solution(judgement: &Judgement) -> Solution<'_> {
+    let failure = judgement.program.as_ref().err();
+    let verdict_if_not_run = failure.map_or("skipped", explain::verdict_without_program);
+    let mut cases = Vec::new();
+    for (index, case) in judgement.task.runnable() {
+        let outcome = judgement.outcomes[index].as_ref();
+        cases.push(Case {
+            name: &case.name,
+            verdict: outcome.map_or(verdict_if_not_run, |outcome| outcome.verdict().code()),
+            reason: outcome.map(|outcome| explain::reason(judgement, outcome)).unwrap_or_default(),
             time_ms: outcome.map(|outcome| outcome.cpu.as_millis()),
             memory_mb: outcome.map(|outcome| megabytes(outcome.memory)),
             checked: !case.is_unchecked(),
-        }
-    });
+        });
+    }
     Solution {
-        file,
-        points: trial.points(),
-        reason,
-        remarks: super::remarks(trial),
-        cases: cases.collect(),
+        file: &judgement.name,
+        points: judgement.points().map(round),
+        reason: failure.map(|failure| failure.words()),
+        remarks: rows::remarks(judgement),
+        cases,
     }
 }

@@ -1,10 +1,9 @@
-//! A class's marks: the ranking on screen and as a sheet, and each group's result.
+//! A class's marks: the ranking on screen and as a sheet.
 
 use anyhow::Result;
 
-use super::terminal::harmless;
+use super::terminal::escaped;
 use crate::files::text::BYTE_ORDER_MARK;
-use crate::judge::Trial;
 use crate::suite::points::round;
 
 /// Rows of cells, the headings first.
@@ -29,10 +28,10 @@ impl Ranking {
 
     pub fn table(&self) -> String {
         let width =
-            |column: usize| self.0.iter().map(|row| harmless(&row[column]).chars().count()).max();
+            |column: usize| self.0.iter().map(|row| escaped(&row[column]).chars().count()).max();
         let widths = Vec::from_iter((0..self.0[0].len()).flat_map(width));
         let cell = |(column, text): (usize, &String)| match widths[column] {
-            width if column == 1 => format!("{:width$}", harmless(text)),
+            width if column == 1 => format!("{:width$}", escaped(text)),
             width => format!("{text:>width$}"),
         };
         let line = |row: &Vec<String>| {
@@ -53,28 +52,9 @@ impl Ranking {
     }
 }
 
-/// A line for each group of a trial that ran.
-pub fn groups(trial: &Trial) -> String {
-    let Some(points) = &trial.suite.points else { return String::new() };
-    let width = points.groups.iter().map(|group| group.name.chars().count()).max().unwrap_or(0);
-    let lines = points.groups.iter().map(|group| {
-        let passed = group.cases.iter().filter(|&&case| trial.passes(case)).count();
-        let (earned, worth) = (round(group.earned(|case| trial.passes(case))), round(group.worth));
-        let failures: String = super::failures(trial, group.cases.iter().copied())
-            .map(|cell| format!(", {cell}"))
-            .collect();
-        let (name, cases) = (&group.name, group.cases.len());
-        format!(
-            "  {name:width$}  {earned:>3} of {worth} points  {passed}/{cases} passed{failures}\n"
-        )
-    });
-    lines.collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::tests::{plain, suite, task, trial};
 
     #[test]
     fn equal_totals_share_a_rank_and_no_name_is_a_formula() {
@@ -93,15 +73,6 @@ mod tests {
             ranking
                 .table()
                 .starts_with("rank  pupil     a    b  total\n   1  Dan       0  100    100\n")
-        );
-    }
-
-    #[test]
-    fn each_group_shows_its_points_and_verdicts() {
-        let (task, suite) = (task(), suite(true));
-        assert_eq!(
-            plain(&groups(&trial(&task, &suite, "AATA"))),
-            "  small   50 of 50 points  2/2 passed\n  large    0 of 50 points  1/2 passed, TLE 1\n"
         );
     }
 }

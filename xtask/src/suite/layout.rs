@@ -1,6 +1,8 @@
 //! Pairs inputs with their answers, by their names alone.
 
-use std::collections::BTreeSet;
+use std::collections::{HashMap, HashSet};
+
+use crate::files::split;
 
 /// The name of an input, and those of its answer in order of preference: `.out` is often what
 /// somebody's program wrote. `*` stands for anything, and `#` for a number such as `3` or `3a`.
@@ -16,10 +18,11 @@ const ANSWERS: &[&str] = &["*.ok", "*.ans", "*.sol", "*.out", "*.output", "*.a"]
 /// An answer lies beside its input, or in the twin of the input's folder.
 const TWIN_FOLDERS: [(&str, &str); 3] = [("in", "out"), ("input", "output"), ("inputs", "outputs")];
 
-/// Folders whose files only look like tests: those of macOS, Kattis and Polygon.
-const NO_TESTS: [&str; 9] = [
+/// Folders whose files only look like tests: those of macOS, Git, this judge, Kattis and Polygon.
+const NO_TESTS: [&str; 10] = [
     "__macosx",
     ".git",
+    "judge-failures",
     "invalid_input",
     "invalid_output",
     "valid_output",
@@ -29,37 +32,48 @@ const NO_TESTS: [&str; 9] = [
     "validator-tests",
 ];
 
-/// What became of each file, by its index.
+/// What became of each file.
 #[derive(Default)]
-pub struct Pairing {
+pub struct Pairing<'a> {
     /// Each input, and its answer if it has one.
-    pub tests: Vec<(usize, Option<usize>)>,
+    pub tests: Vec<(&'a str, Option<&'a str>)>,
     /// Answers without an input.
-    pub orphans: Vec<usize>,
-    pub unused: Vec<usize>,
+    pub orphans: Vec<&'a str>,
+    pub unused: Vec<&'a str>,
 }
 
 /// Sorts out `files`, which are relative paths with `/` between their parts.
-pub fn pair(files: &[String]) -> Pairing {
-    let folded: Vec<String> = files.iter().map(|file| file.to_lowercase()).collect();
-    let live = || (0..files.len()).filter(|&index| !is_clutter(&folded[index]));
-    let by_name: BTreeSet<(&str, usize)> = live().map(|index| (&*folded[index], index)).collect();
+pub fn pair<'a>(files: &[&'a str]) -> Pairing<'a> {
+    let mut by_lowercase: HashMap<String, Vec<&str>> = HashMap::new();
+    for &file in files.iter().filter(|file| !is_clutter(file)) {
+        by_lowercase.entry(file.to_lowercase()).or_default().push(file);
+    }
 
     let mut pairing = Pairing::default();
-    let (mut is_used, mut has_input) = (vec![false; files.len()], vec![false; files.len()]);
-    for input in live() {
-        let Some(names) = answer_names(&folded[input]) else { continue };
-        let found = names.iter().flat_map(|name| by_name.range((&**name, 0)..(name, files.len())));
-        let found = found.map(|&(_, index)| index).inspect(|&index| has_input[index] = true);
-        // Where both `a.in` and `A.in` exist, each gets its own answer.
-        let answer = found.min_by_key(|&index| stem(&files[index]) != stem(&files[input]));
-        answer.into_iter().chain([input]).for_each(|index| is_used[index] = true);
+    let mut used = HashSet::new();
+    let mut with_input = HashSet::new();
+    for &input in files.iter().filter(|file| !is_clutter(file)) {
+        let Some(names) = answer_names(&input.to_lowercase()) else { continue };
+        let found: Vec<&Vec<&str>> =
+            names.iter().filter_map(|name| by_lowercase.get(name)).collect();
+        with_input.extend(found.iter().copied().flatten().copied());
+        // The order of the names decides. Only between `a.ok` and `A.ok` does the spelling.
+        let answer = found.first().and_then(|spellings| {
+            spellings.iter().copied().min_by_key(|answer| stem(answer) != stem(input))
+        });
+        used.insert(input);
+        used.extend(answer);
         pairing.tests.push((input, answer));
     }
-    pairing.tests.sort_by(|a, b| natord::compare(case_name(&files[a.0]), case_name(&files[b.0])));
-    (pairing.orphans, pairing.unused) = (0..files.len())
-        .filter(|&index| !is_used[index])
-        .partition(|&index| !has_input[index] && is_answer(&folded[index]));
+    pairing.tests.sort_by(|a, b| natord::compare(case_name(a.0), case_name(b.0)));
+
+    for &file in files.iter().filter(|file| !used.contains(*file)) {
+        if !with_input.contains(file) && is_answer(&file.to_lowercase()) {
+            pairing.orphans.push(file);
+        } else {
+            pairing.unused.push(file);
+        }
+    }
     pairing
 }
 
@@ -70,21 +84,31 @@ pub fn case_name(input: &str) -> &str {
 }
 
 /// macOS adds a `._NAME` beside each file that it zips.
-pub fn is_clutter(folded: &str) -> bool {
-    folded.split('/').any(|part| NO_TESTS.contains(&part) || part.starts_with("._"))
+pub fn is_clutter(file: &str) -> bool {
+    file.split('/').any(|part| NO_TESTS.contains(&&*part.to_lowercase()) || part.starts_with("._"))
 }
 
-/// Where the answer may be, if `file` is an input.
+/// Where the answer may be, in order of preference, if `file` is an input.
 fn answer_names(file: &str) -> Option<Vec<String>> {
     let (folder, name) = split(file);
-    let ((any, number), answers) =
-        LAYOUTS.iter().find_map(|(input, answers)| Some((fit(input, name)?, answers)))?;
     let (parent, last) = split(folder.trim_end_matches('/'));
-    let twin = TWIN_FOLDERS.iter().filter(|(input, _)| *input == last);
-    let folders = [folder.to_string()].into_iter();
-    let folders = folders.chain(twin.map(|(_, answer)| format!("{parent}{answer}/")));
-    let names = answers.iter().map(|answer| answer.replace('#', number).replace('*', any));
-    Some(folders.flat_map(|folder| names.clone().map(move |name| folder.clone() + &name)).collect())
+    let mut folders = vec![folder.to_string()];
+    for (inputs, answers) in TWIN_FOLDERS {
+        if last == inputs {
+            folders.push(format!("{parent}{answers}/"));
+        }
+    }
+    for (input, answers) in LAYOUTS {
+        let Some((any, number)) = fit(input, name) else { continue };
+        let mut names = Vec::new();
+        for folder in &folders {
+            for answer in answers {
+                names.push(folder.clone() + &answer.replace('#', number).replace('*', any));
+            }
+        }
+        return Some(names);
+    }
+    None
 }
 
 /// A `.out` counts only in a folder of answers: elsewhere it may be anything, such as `a.out`.
@@ -110,11 +134,6 @@ fn fit<'a>(pattern: &str, name: &'a str) -> Option<(&'a str, &'a str)> {
     fits.then_some((any, number))
 }
 
-/// A path's folder, with its last `/`, and its file name.
-pub fn split(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
-}
-
 fn stem(path: &str) -> &str {
     path.rsplit_once('.').map_or(path, |(stem, _)| stem)
 }
@@ -124,14 +143,14 @@ mod tests {
     /// Shows a test as `NAME=ANSWER`, an orphan as `!FILE` and an unused file as `?FILE`.
     #[track_caller]
     fn check(files: &str, expected: &str) {
-        let files: Vec<String> = files.split(' ').map(String::from).collect();
-        let pairing = super::pair(&files);
-        let tests = pairing.tests.iter().map(|&(input, answer)| {
-            format!("{}={}", super::case_name(&files[input]), answer.map_or("", |at| &files[at]))
-        });
-        let orphans = pairing.orphans.iter().map(|&index| format!("!{}", files[index]));
-        let unused = pairing.unused.iter().map(|&index| format!("?{}", files[index]));
-        assert_eq!(tests.chain(orphans).chain(unused).collect::<Vec<_>>().join(" "), expected);
+        let pairing = super::pair(&Vec::from_iter(files.split(' ')));
+        let mut shown = Vec::new();
+        for (input, answer) in pairing.tests {
+            shown.push(format!("{}={}", super::case_name(input), answer.unwrap_or_default()));
+        }
+        shown.extend(pairing.orphans.iter().map(|file| format!("!{file}")));
+        shown.extend(pairing.unused.iter().map(|file| format!("?{file}")));
+        assert_eq!(shown.join(" "), expected);
     }
 
     #[test]
@@ -152,6 +171,7 @@ mod tests {
     fn prefers_the_official_answer_and_the_same_spelling() {
         check("1.out 1.sol 1.ans 1.ok 1.in", "1=1.ok ?1.out ?1.sol ?1.ans");
         check("a.in A.in A.ok a.ok", "A=A.ok a=a.ok");
+        check("test1.in TEST1.OK test1.out", "test1=TEST1.OK ?test1.out");
     }
 
     #[test]

@@ -4,10 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::points::{Group, Numbering, amount, whole};
-use super::settings::{self, Settings};
+use super::points::Group;
+use super::points_file::{Numbering, amount, whole};
 use crate::files::text;
+use crate::settings::{self, Files, Io, Settings};
 
+#[derive(Default)]
 pub struct Properties<'a> {
     file: &'a str,
     /// Each key's line and value.
@@ -36,13 +38,21 @@ impl<'a> Properties<'a> {
     }
 
     pub fn settings(&self) -> Result<Settings> {
+        let io = |word: &str| {
+            let is_console: bool = word.to_lowercase().parse()?;
+            Ok(if is_console { Io::Named(Files::default()) } else { Io::ByStem })
+        };
         Ok(Settings {
             time: self.get("time", |seconds| settings::time_limit(amount(seconds)? * 1000.0))?,
             memory: self.get("memory", |mb| settings::size_limit(amount(mb)?))?,
-            uses_files: self
-                .get("console_input", |word| Ok(!word.to_lowercase().parse::<bool>()?))?,
+            io: self.get("console_input", io)?,
             stem: self.get("test_name", settings::stem)?,
+            ..Settings::default()
         })
+    }
+
+    pub fn has_settings(&self) -> bool {
+        ["time", "memory", "console_input", "test_name"].iter().any(|key| self.value(key).is_some())
     }
 
     pub fn free_points(&self) -> Result<f64> {
@@ -50,48 +60,61 @@ impl<'a> Properties<'a> {
     }
 
     pub fn groups(&self, tests: &Numbering) -> Result<Option<Vec<Group>>> {
-        let own = self.get("groups", |list| {
-            ensure!(self.get("weights", Ok)?.is_some(), "there are no `weights` for them");
-            let own: Vec<_> = each(list, |group| ranges(group, |number| tests.case(number)))?;
-            let held: BTreeSet<_> = own.iter().flatten().collect();
-            match (0..tests.names.len()).find(|case| !held.contains(case)) {
-                Some(case) => bail!("test {} is in no group", tests.names[case]),
-                None if own.iter().any(Vec::is_empty) => bail!("a group is empty"),
-                None => Ok(own),
-            }
-        })?;
-        let own = own.unwrap_or_default();
-        let one_each = |list: &'a str| {
-            let count = list.split(',').count();
-            ensure!(count == own.len(), "there are {count} of them, for {} groups", own.len());
-            Ok(list)
-        };
-        let group = |number: u64| {
+        let own = self.get("groups", |list| self.own_cases(list, tests))?.unwrap_or_default();
+        let own_cases_of = |number: u64| {
             let found = own.get((number as usize).wrapping_sub(1));
             found.with_context(|| format!("there is no group {number}"))
         };
-        let needed =
-            self.get("dependencies", |list| each(one_each(list)?, |needs| ranges(needs, group)))?;
-        let weights = self.get("weights", |list| each(one_each(list)?, amount))?;
-        let build = |(at, worth): (usize, f64)| {
-            let lists = needed.iter().flat_map(|needed| &needed[at]).copied().chain([&own[at]]);
-            let cases: BTreeSet<usize> = lists.flatten().copied().collect();
-            Group { name: format!("group {}", at + 1), worth, cases: Vec::from_iter(cases) }
-        };
-        Ok(weights.map(|weights| weights.into_iter().enumerate().map(build).collect()))
+        let needed = self.get("dependencies", |list| {
+            one_for_each(own.len(), list, |numbers| ranges(numbers, own_cases_of))
+        })?;
+        let weights = self.get("weights", |list| one_for_each(own.len(), list, amount))?;
+        let Some(weights) = weights else { return Ok(None) };
+
+        let mut groups = Vec::new();
+        for (index, worth) in weights.into_iter().enumerate() {
+            // A group also holds the own tests of those that it depends on.
+            let mut cases: BTreeSet<usize> = own[index].iter().copied().collect();
+            if let Some(needed) = &needed {
+                cases.extend(needed[index].iter().copied().flatten());
+            }
+            groups.push(Group::new(format!("group {}", index + 1), worth, Vec::from_iter(cases)));
+        }
+        Ok(Some(groups))
+    }
+
+    /// The cases that `list` gives to each group.
+    fn own_cases(&self, list: &str, tests: &Numbering) -> Result<Vec<Vec<usize>>> {
+        ensure!(self.value("weights").is_some(), "there are no `weights` for them");
+        let mut groups = Vec::new();
+        for numbers in list.split(',') {
+            groups.push(ranges(numbers, |number| tests.case(number))?);
+        }
+        let held: BTreeSet<&usize> = groups.iter().flatten().collect();
+        for (case, name) in tests.names.iter().enumerate() {
+            ensure!(held.contains(&case), "test {name} is in no group");
+        }
+        ensure!(!groups.iter().any(Vec::is_empty), "a group is empty");
+        Ok(groups)
     }
 
     /// A key without a value counts as absent.
-    fn get<T>(&self, key: &str, read: impl FnOnce(&'a str) -> Result<T>) -> Result<Option<T>> {
-        let entry = self.entries.get(key).filter(|(_, value)| !value.is_empty());
-        let read = entry.map(|(place, value)| {
-            read(value).with_context(|| format!("{}:{place}: {key}", self.file))
-        });
-        read.transpose()
+    pub fn value(&self, key: &str) -> Option<&'a str> {
+        self.entries.get(key).map(|&(_, value)| value).filter(|value| !value.is_empty())
+    }
+
+    /// Reads a key's value. An error names the file, the line and the key.
+    pub fn get<T>(&self, key: &str, read: impl FnOnce(&'a str) -> Result<T>) -> Result<Option<T>> {
+        let Some(value) = self.value(key) else { return Ok(None) };
+        let (line, _) = self.entries[key];
+        read(value).map(Some).with_context(|| format!("{}:{line}: {key}", self.file))
     }
 }
 
-fn each<T>(list: &str, read: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+/// Reads a list that has an entry for each of so many groups.
+fn one_for_each<T>(groups: usize, list: &str, read: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+    let count = list.split(',').count();
+    ensure!(count == groups, "there are {count} of them, for {groups} groups");
     list.split(',').map(read).collect()
 }
 
@@ -119,9 +142,9 @@ mod tests {
 
     fn read(text: &str) -> Result<(Settings, Groups)> {
         let properties = Properties::parse("p", text)?;
-        let groups =
-            properties.groups(&Numbering::new(&["0", "1", "2", "3"]))?.into_iter().flatten();
-        Ok((properties.settings()?, groups.map(|group| (group.worth, group.cases)).collect()))
+        let groups = properties.groups(&Numbering::new(vec!["0", "1", "2", "3"]))?;
+        let groups = groups.into_iter().flatten().map(|group| (group.worth, group.cases));
+        Ok((properties.settings()?, groups.collect()))
     }
 
     #[test]
@@ -129,16 +152,15 @@ mod tests {
         let text = "# A download\ntime=0.100000\nmemory = 1.5\nconsole_input=false\ntest_name=2sah\n\
             groups=0,1;3,2-3\nweights=10,20.5,60\ndependencies=,,1\ndefault_score=9.5\ntags=a\nTime=1";
         let (settings, groups) = read(text).unwrap();
-        let (time, stem) = (Some(Duration::from_millis(100)), Some("2sah".to_string()));
-        assert_eq!(
-            settings,
-            Settings { time, memory: Some(3 << 19), uses_files: Some(true), stem }
-        );
+        assert_eq!(settings.time, Some(Duration::from_millis(100)));
+        assert_eq!(settings.memory, Some(3 << 19));
+        assert_eq!(settings.used_stem(), Some("2sah"));
         assert_eq!(groups, [(10.0, vec![0]), (20.5, vec![1, 3]), (60.0, vec![0, 2, 3])]);
         let properties = Properties::parse("p", text).unwrap();
         assert_eq!(properties.free_points().unwrap(), 9.5);
         assert_eq!(properties.unknown_keys(), ["Time"]);
-        assert_eq!(read("time=\ngroups=").unwrap(), Default::default());
+        let (settings, groups) = read("time=\ngroups=").unwrap();
+        assert!(settings.time.is_none() && groups.is_empty());
     }
 
     #[test]
@@ -160,7 +182,7 @@ mod tests {
             ("groups=3-0\nweights=100", "p:1: groups: `3-0` runs backwards"),
             ("groups=0-3\nweights=100\ndependencies=0", "p:3: dependencies: there is no group 0"),
         ] {
-            let got = format!("{:#}", read(text).unwrap_err());
+            let got = format!("{:#}", read(text).err().unwrap());
             assert!(got.starts_with(error), "{got}");
         }
     }

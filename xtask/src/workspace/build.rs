@@ -1,17 +1,17 @@
 //! Builds one of a crate's programs alone, so that a broken one stops nothing else.
 
 use std::env;
-use std::ffi::OsString;
-use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use anyhow::{Context, Result};
-use cargo_metadata::{Message, Target};
+use cargo_metadata::{Artifact, Message, Target};
+use serde::Deserialize;
 
-use super::Problem;
-use crate::compile::{Built, COMPILER_LIMITS, NotBuilt, Program};
-use crate::judge::run::run;
-use crate::process::Limits;
+use super::{Problem, Workspace};
+use crate::compile::{Built, NotBuilt, Program};
+use crate::judge::Judge;
+use crate::progress;
+use crate::settings::{Files, Settings};
 
 /// How Cargo is to build.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,21 +25,81 @@ pub enum Profile<'a> {
     Static(&'a str),
 }
 
-/// What a program's `--help` says about how it runs.
-#[derive(Debug, Default, PartialEq)]
-pub struct Declared {
+/// How a program of `io_util::run` says that it runs, when it is called with `--describe`.
+#[derive(Deserialize)]
+pub struct Description {
+    /// The `NAME` of `NAME.in`, if it uses files.
     pub files: Option<String>,
-    pub stack_mb: Option<u64>,
+    /// 0 for the usual stack.
+    pub stack_mb: u64,
+}
+
+impl Workspace {
+    /// Builds a program of any of its packages.
+    pub fn build(
+        &self,
+        package: &str,
+        program: &str,
+        features: &str,
+        profile: Profile,
+    ) -> Result<Built> {
+        let _spinner = progress::spinner(&format!("building {program}"));
+        let mut cargo = self.cargo_build(package);
+        cargo.args(["--bin", program, "--features", features]);
+        match profile {
+            Profile::Judge => cargo.arg("--profile=judge"),
+            Profile::Sanitize => cargo.arg("--profile=sanitize"),
+            Profile::Release => cargo.arg("--release"),
+            Profile::Static(host) => {
+                cargo.env("RUSTFLAGS", "-Ctarget-feature=+crt-static -Crelocation-model=static");
+                cargo
+                    .args(["--release", "--target", host, "--target-dir"])
+                    .arg(self.folder("static")?)
+            }
+        };
+        let output = cargo.output().context("cannot run `cargo`")?;
+        let said = String::from_utf8_lossy(&output.stderr).into();
+        let built = artifacts(&output).into_iter().find(|artifact| artifact.target.is_bin());
+        let Some(Artifact { executable: Some(file), profile: settings, .. }) = built else {
+            return Ok(Err(NotBuilt::Refused(said)));
+        };
+        let mut program = Program::executable(file.into(), program);
+        program.warnings = said;
+        program.is_sanitized = profile == Profile::Sanitize;
+        if profile == Profile::Judge && (settings.overflow_checks || settings.debug_assertions) {
+            program.remark = Some(
+                "is built with `overflow-checks` or `debug-assertions`, which a judge leaves off",
+            );
+        }
+        Ok(Ok(program))
+    }
+
+    pub fn cargo_build(&self, package: &str) -> Command {
+        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+        cargo.args(["build", "--quiet", "--message-format=json-render-diagnostics"]);
+        cargo.args(["--package", package, "--manifest-path"]).arg(self.root().join("Cargo.toml"));
+        cargo
+    }
+}
+
+/// What a run of [`Workspace::cargo_build`] built, which is nothing if it failed.
+pub fn artifacts(output: &Output) -> Vec<Artifact> {
+    let mut artifacts = Vec::new();
+    if output.status.success() {
+        for message in Message::parse_stream(&output.stdout[..]) {
+            if let Ok(Message::CompilerArtifact(artifact)) = message {
+                artifacts.push(artifact);
+            }
+        }
+    }
+    artifacts
 }
 
 impl Problem<'_> {
     pub fn main_target(&self) -> Result<&Target> {
         let reference = format!("{}-reference", self.name);
-        let programs = self
-            .package
-            .targets
-            .iter()
-            .filter(|target| target.is_bin() && target.name != reference);
+        let targets = self.package.targets.iter();
+        let programs = targets.filter(|target| target.is_bin() && target.name != reference);
         let main = programs.min_by_key(|target| target.name != self.name);
         main.with_context(|| format!("{} has no program; add src/main.rs", self.name))
     }
@@ -51,93 +111,53 @@ impl Problem<'_> {
         present.find(|target| target.is_bin() && target.name == name)
     }
 
-    pub fn build(&self, target: &Target, profile: Profile) -> Result<Built> {
-        self.build_from(self.name, &target.name, &target.required_features.join(","), profile)
-    }
-
-    /// Builds a program of any package in the workspace.
-    pub fn build_from(
-        &self,
-        package: &str,
-        program: &str,
-        features: &str,
-        profile: Profile,
-    ) -> Result<Built> {
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-        cargo.args(["build", "--quiet", "--message-format=json-render-diagnostics"]);
-        cargo.args(["--package", package, "--bin", program, "--features", features]);
-        match profile {
-            Profile::Judge => cargo.arg("--profile=judge"),
-            Profile::Sanitize => cargo.arg("--profile=sanitize"),
-            Profile::Release => cargo.arg("--release"),
-            Profile::Static(host) => (cargo.args(["--release", "--target", host, "--target-dir"]))
-                .arg(self.workspace.folder("static")?)
-                .env("RUSTFLAGS", "-Ctarget-feature=+crt-static -Crelocation-model=static"),
-        };
-        let output = cargo.output().context("cannot run `cargo`")?;
-        let said = String::from_utf8_lossy(&output.stderr).into();
-        let built = Message::parse_stream(&output.stdout[..]).find_map(|message| match message {
-            Ok(Message::CompilerArtifact(built)) if built.target.is_bin() => {
-                Some((built.executable?, built.profile))
-            }
-            _ => None,
-        });
-        Ok(match built.filter(|_| output.status.success()) {
-            Some((file, settings)) => Ok(Program {
-                warnings: said,
-                is_sanitized: profile == Profile::Sanitize,
-                remark: (profile == Profile::Judge && (settings.overflow_checks || settings.debug_assertions))
-                    .then_some("is built with `overflow-checks` or `debug-assertions`, which a judge leaves off"),
-                ..Program::executable(file.into())
-            }),
-            None => Err(NotBuilt::Refused { said, is_code_page: false }),
-        })
+    pub fn build(&self, judge: &Judge, target: &Target, profile: Profile) -> Result<Built> {
+        let features = target.required_features.join(",");
+        let built = self.workspace.build(self.name, &target.name, &features, profile)?;
+        if built.is_err() {
+            judge.scratch.require_room(crate::compile::ROOM_TO_COMPILE)?;
+        }
+        Ok(built)
     }
 
     /// The problem's own program, unless it disagrees with the manifest on the files.
-    pub fn program(&self, sanitize: bool, scratch: &Path) -> Result<Built> {
-        let built = self.build(
-            self.main_target()?,
-            if sanitize { Profile::Sanitize } else { Profile::Judge },
-        )?;
+    pub fn program(&self, judge: &Judge, sanitize: bool) -> Result<Built> {
+        let profile = if sanitize { Profile::Sanitize } else { Profile::Judge };
+        let built = self.build(judge, self.main_target()?, profile)?;
         let Ok(program) = &built else { return Ok(built) };
-        let describe = |files: Option<&str>| {
-            files.map_or("the standard streams".into(), |name| format!("{name}.in"))
+        let Some(description) = self.describe(judge, program)? else { return Ok(built) };
+        let in_manifest = self.settings.used_stem();
+        let in_source = description.files.as_deref();
+        if in_manifest == in_source {
+            return Ok(built);
+        }
+        let input = |stem: Option<&str>| match stem {
+            Some(stem) => format!("{stem}.in"),
+            None => "the standard streams".into(),
         };
-        Ok(match self.declared(program, scratch)? {
-            Some(Declared { files, .. }) if files.as_deref() != self.files() => {
-                Err(NotBuilt::Unusable(format!(
-                    "Cargo.toml says {}, but the source says {}; make `uses-files` and `files` agree with `USES_FILES` and `FILES`",
-                    describe(self.files()),
-                    describe(files.as_deref()),
-                )))
-            }
-            _ => built,
-        })
+        Ok(Err(NotBuilt::Unusable(format!(
+            "Cargo.toml says {}, but the source says {}; make `uses-files` and `files` agree with \
+             `USES_FILES` and `FILES`",
+            input(in_manifest),
+            input(in_source),
+        ))))
     }
 
-    /// Nothing is known of a program that does not run through `io-util`.
-    pub fn declared(&self, program: &Program, scratch: &Path) -> Result<Option<Declared>> {
+    /// Nothing is known of a program that does not run through `io_util::run`. Nor has it flags.
+    pub fn describe(&self, judge: &Judge, program: &Program) -> Result<Option<Description>> {
         if !self.package.dependencies.iter().any(|dependency| dependency.name == "io-util") {
             return Ok(None);
         }
-        let limits = Limits { time: COMPILER_LIMITS.time / 20, ..COMPILER_LIMITS };
-        let nothing = tempfile::NamedTempFile::new_in(scratch)?;
-        let help = run(&program.with_flag("--help"), None, limits, nothing.path(), scratch)?.stdout;
-        let help = String::from_utf8_lossy(&help);
-        let between = |before, after| Some(help.split_once(before)?.1.split_once(after)?.0);
-        Ok(help.contains("[--explain] [--strict] [FILE]").then(|| Declared {
-            files: between("With no FILE and ", ".in in this folder").map(String::from),
-            stack_mb: between("Runs with a stack of ", " MB").and_then(|mb| mb.parse().ok()),
-        }))
+        let nothing = judge.scratch.file(b"")?;
+        let call = program.with_arguments(["--describe"]);
+        let limits = program.limits(Settings::default().limits());
+        let run = judge.run(&call, &Files::default(), limits, nothing.path())?;
+        Ok(serde_json::from_slice(&run.stdout).ok())
     }
 }
 
 pub fn host() -> Result<String> {
-    let rustc = env::var_os("RUSTC").unwrap_or(OsString::from("rustc"));
-    let output = Command::new(rustc)
-        .args(["--print", "host-tuple"])
-        .output()
-        .context("cannot run `rustc`")?;
+    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
+    let output = rustc.args(["--print", "host-tuple"]).output().context("cannot run `rustc`")?;
     Ok(str::from_utf8(&output.stdout)?.trim().into())
 }

@@ -1,150 +1,146 @@
-//! Makes cases with a problem's reference program: its generator and its plain solution.
+//! A problem's own tests: its fixtures, and the tiers that its generator makes.
 
-use std::ffi::OsStr;
-use std::path::Path;
-use std::time::Duration;
+use anyhow::{Context, Result, anyhow, ensure};
 
-use anyhow::{Context, Result, bail, ensure};
-use rayon::prelude::*;
-use tempfile::TempDir;
-
-use crate::compile::{COMPILER_LIMITS, Program};
-use crate::process::{self, Ending, Limit, Limits};
-use crate::suite::points::{FULL_MARKS, Points};
-use crate::suite::{Case, Kind, Suite};
+use super::Problem;
+use super::build::Profile;
+use crate::compile::Program;
+use crate::judge::Judge;
+use crate::judge::generate::{Generator, Recipe, Reference};
+use crate::suite::points::{FULL_MARKS, Points, Scoring};
+use crate::suite::{Case, Suite, archive};
 
 /// The seed of the generated fixtures.
 pub const FIXTURE_SEED: u64 = 1;
 /// With the hand-made cases these make five groups, so any fault costs a fifth of the points.
 const TIERS: u32 = 4;
-/// The stack is for a plain solution that recurses.
-const LIMITS: Limits =
-    Limits { time: Duration::from_secs(10), stack: Some(1 << 30), ..COMPILER_LIMITS };
 
-pub struct Generator<'a> {
-    pub largest: usize,
-    /// The largest size that the plain solution is asked to answer.
-    pub plain_up_to: usize,
-    pub shapes: Vec<String>,
-    reference: Program,
-    scratch: &'a Path,
+/// A case of every shape, all of one size.
+pub struct Tier {
+    size: usize,
+    cases: Vec<Case>,
 }
 
-impl<'a> Generator<'a> {
-    pub fn new(reference: Program, scratch: &'a Path) -> Result<Self> {
-        let listing = ask(&reference, &["shapes".as_ref()], scratch)?;
-        let (largest, shapes) = listing.split_once('\n').unwrap_or_default();
-        let (largest, shapes) =
-            (largest.trim().parse()?, shapes.lines().map(String::from).collect::<Vec<_>>());
-        ensure!(
-            largest > 0 && !shapes.is_empty(),
-            "the generator needs a shape, and a largest size above 0"
-        );
-        let plain_up_to = ask(&reference, &["plain-up-to".as_ref()], scratch)?.trim().parse()?;
-        Ok(Self { largest, plain_up_to, shapes, reference, scratch })
+impl Problem<'_> {
+    /// The crate's `NAME-reference` program, which has the generator and the plain solution.
+    pub fn reference_program(&self, judge: &Judge, profile: Profile) -> Result<Program> {
+        let target = self.reference_target().ok_or_else(|| anyhow!(self.lacks_generator()))?;
+        self.build(judge, target, profile)?.map_err(|failure| failure.stops(&target.name))
     }
 
-    /// A case, and the folder that holds its files.
-    pub fn case(&self, shape: &str, size: usize, seed: u64) -> Result<(Case, TempDir)> {
-        let folder = TempDir::new_in(self.scratch)?;
-        let [input, answer] = ["in", "out"].map(|name| folder.path().join(name));
-        let (size_word, seed_word) = (size.to_string(), seed.to_string());
-        let words = [
-            shape.as_ref(),
-            size_word.as_ref(),
-            seed_word.as_ref(),
-            input.as_ref(),
-            answer.as_ref(),
-        ];
-        ask(&self.reference, &words, self.scratch).with_context(|| {
-            // The input is written before the plain solution starts.
-            let culprit = if input.exists() {
-                "the plain solution (if it is just slow, set `plain_up_to`)"
-            } else {
-                "the generator"
-            };
-            format!("{culprit} failed on shape {shape}, size {size}, seed {seed}")
-        })?;
-        let answer = (size <= self.plain_up_to).then_some(answer);
-        Ok((Case { name: format!("{shape}-{size}"), kind: Kind::Generated, input, answer }, folder))
+    pub fn lacks_generator(&self) -> String {
+        format!(
+            "{0} has no plain solution and generator; add src/plain.rs, src/generate.rs and the \
+             `{0}-reference` program in Cargo.toml, as `{1} new` writes them",
+            self.name,
+            crate::program_name(),
+        )
     }
 
-    /// Every shape in each tier, the smallest tier first.
-    pub fn tiers(&self, seed: u64) -> Result<Vec<(usize, Vec<Case>)>> {
-        let mut sizes = tier_sizes(self.largest.min(self.plain_up_to));
-        sizes.extend((self.plain_up_to < self.largest).then_some(self.largest));
-        let tier = |(below_top, &size): (usize, &usize)| {
-            let cases = self.shapes.par_iter().map(|shape| {
-                let (case, folder) = self.case(shape, size, seed.wrapping_add(below_top as u64))?;
-                _ = folder.keep();
-                Ok(case)
-            });
-            Ok((size, cases.collect::<Result<_>>()?))
-        };
-        sizes.iter().rev().enumerate().rev().map(tier).collect()
+    /// The generated cases, the smallest first. There are none without a generator.
+    pub fn generated_cases(&self, judge: &Judge) -> Result<Vec<Case>> {
+        Ok(self.tiers(judge, FIXTURE_SEED)?.into_iter().flat_map(|tier| tier.cases).collect())
     }
+
+    /// Its tests that apply to every solution, with their points.
+    pub fn marking_suite(&self, judge: &Judge, seed: u64) -> Result<Suite> {
+        Ok(for_marking(archive::fixtures(&self.fixtures())?, self.tiers(judge, seed)?))
+    }
+
+    fn tiers(&self, judge: &Judge, seed: u64) -> Result<Vec<Tier>> {
+        if self.reference_target().is_none() {
+            return Ok(Vec::new());
+        }
+        let program = self.reference_program(judge, Profile::Judge)?;
+        let generator = generator(judge, &program)?;
+        let plain_up_to = plain_up_to(judge, &program)?;
+        let plain = Reference::Plain { program, up_to: plain_up_to };
+
+        let mut sizes = tier_sizes(generator.largest.min(plain_up_to));
+        if plain_up_to < generator.largest {
+            sizes.push(generator.largest);
+        }
+        let mut tiers = Vec::new();
+        for (index, &size) in sizes.iter().enumerate() {
+            // The largest tier has the seed itself, and each smaller one the next.
+            let seed = seed.wrapping_add((sizes.len() - 1 - index) as u64);
+            let cases = judge.for_each(&generator.shapes, |shape| {
+                let mut generated = judge.generate(&generator, Recipe { shape, size, seed })?;
+                judge.answer(&plain, &mut generated)?;
+                _ = generated.folder.keep();
+                Ok(generated.case)
+            })?;
+            tiers.push(Tier { size, cases });
+        }
+        Ok(tiers)
+    }
+}
+
+/// The generator in a crate's reference `program`.
+pub fn generator(judge: &Judge, program: &Program) -> Result<Generator> {
+    let listing = judge.ask_crate(program, &["shapes".as_ref()])?;
+    let mut lines = listing.lines();
+    let largest = lines.next().context("the generator lists no shapes")?.parse()?;
+    let shapes: Vec<String> = lines.map(String::from).collect();
+    ensure!(
+        largest > 0 && !shapes.is_empty(),
+        "the generator needs a shape, and a largest size above 0"
+    );
+    Ok(Generator { program: program.clone(), shapes, largest })
+}
+
+/// The plain solution in a crate's reference `program`.
+pub fn plain(judge: &Judge, program: &Program) -> Result<Reference> {
+    Ok(Reference::Plain { program: program.clone(), up_to: plain_up_to(judge, program)? })
+}
+
+fn plain_up_to(judge: &Judge, program: &Program) -> Result<usize> {
+    Ok(judge.ask_crate(program, &["plain-up-to".as_ref()])?.trim().parse()?)
 }
 
 /// Round sizes that grow by a steady factor up to `largest`.
 fn tier_sizes(largest: usize) -> Vec<usize> {
-    let smaller = (1..TIERS).map(|tier| {
-        let size =
-            ((largest as f64).powf(f64::from(tier) / f64::from(TIERS)).round() as usize).max(1);
-        size - size % 10_usize.pow(size.ilog10())
-    });
-    let mut sizes: Vec<_> =
-        smaller.chain([largest]).filter(|size| (1..=largest).contains(size)).collect();
+    if largest == 0 {
+        return Vec::new();
+    }
+    let mut sizes = Vec::new();
+    for tier in 1..TIERS {
+        let size = (largest as f64).powf(f64::from(tier) / f64::from(TIERS)).round() as usize;
+        sizes.push(size - size % 10_usize.pow(size.ilog10()));
+    }
+    sizes.push(largest);
     sizes.dedup();
     sizes
 }
 
 /// Keeps a problem's cases that apply to every solution, and shares full marks among them.
-pub fn for_marking(mut suite: Suite, tiers: Vec<(usize, Vec<Case>)>) -> Suite {
+fn for_marking(mut suite: Suite, tiers: Vec<Tier>) -> Suite {
     suite.cases.retain(Case::is_legal);
     let hand_made: Vec<usize> = (0..suite.cases.len()).collect();
-    let mut groups = Vec::new();
-    for (size, cases) in tiers {
-        let indices = (suite.cases.len()..).take(cases.len()).collect();
-        groups.extend(
-            (!cases.iter().any(Case::is_unchecked)).then(|| (format!("size {size}"), indices)),
-        );
+    let mut tier_groups = Vec::new();
+    for Tier { size, cases } in tiers {
+        if !cases.iter().any(Case::is_unchecked) {
+            let indices = (suite.cases.len()..).take(cases.len()).collect();
+            tier_groups.push((format!("size {size}"), indices));
+        }
         suite.cases.extend(cases);
     }
     // Without tiers, one group of all the tests would give everything or nothing.
-    let each = if groups.is_empty() {
-        hand_made.len().div_ceil(FULL_MARKS as usize)
-    } else {
-        hand_made.len()
-    };
-    let name = |cases: &[usize]| match cases {
-        [case] => suite.cases[*case].name.clone(),
-        _ => "hand-made".to_string(),
-    };
-    let hand_made = hand_made.chunks(each.max(1)).map(|cases| (name(cases), cases.into()));
-    suite.points = Some(Points::evenly(hand_made.chain(groups).collect()));
-    suite
-}
-
-fn ask(reference: &Program, words: &[&OsStr], scratch: &Path) -> Result<String> {
-    let command = reference.command.iter().cloned().chain(words.iter().map(Into::into)).collect();
-    match process::run_tool(command, LIMITS, scratch)? {
-        (Ending::Exited(0), said) => Ok(said),
-        (Ending::Exceeded(Limit::Memory), _) => {
-            bail!("it was stopped at {} MB", LIMITS.memory >> 20)
-        }
-        (Ending::Exceeded(_), _) => {
-            bail!("it was stopped, with no end after {} s", LIMITS.time.as_secs())
-        }
-        (Ending::Killed(cause) | Ending::NotStarted(cause), said) => {
-            bail!("{cause} {}", said.trim())
-        }
-        (Ending::Exited(_), said) => bail!("{}", said.trim()),
+    let most_groups = if tier_groups.is_empty() { FULL_MARKS as usize } else { 1 };
+    let mut groups = Vec::new();
+    for cases in hand_made.chunks(hand_made.len().div_ceil(most_groups).max(1)) {
+        let name = if let [case] = cases { &suite.cases[*case].name } else { "hand-made" };
+        groups.push((name.to_string(), cases.into()));
     }
+    groups.extend(tier_groups);
+    suite.scoring = Scoring::Points(Points::evenly(groups));
+    suite
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::suite::Kind;
 
     #[test]
     fn tiers_grow_from_small_to_full_size() {
@@ -159,13 +155,13 @@ mod tests {
         let case = |kind, answer: Option<&str>| Case {
             name: "a".into(),
             kind,
-            input: "".into(),
             answer: answer.map(Into::into),
+            ..Case::default()
         };
         let groups = |tiers| {
             let cases =
                 [Kind::Legal, Kind::Untidy, Kind::Legal].map(|kind| case(kind, Some(""))).into();
-            let points = for_marking(Suite { cases, ..Suite::default() }, tiers).points.unwrap();
+            let points = for_marking(Suite::of(cases), tiers).points().unwrap().clone();
             points
                 .groups
                 .into_iter()
@@ -173,8 +169,8 @@ mod tests {
                 .collect::<Vec<_>>()
         };
         let tiers = vec![
-            (5, vec![case(Kind::Generated, Some(""))]),
-            (9, vec![case(Kind::Generated, None)]),
+            Tier { size: 5, cases: vec![case(Kind::Generated, Some(""))] },
+            Tier { size: 9, cases: vec![case(Kind::Generated, None)] },
         ];
         assert_eq!(
             groups(tiers),

@@ -4,44 +4,42 @@ pub mod build;
 pub mod generator;
 pub mod snapshots;
 
-use std::fs;
+use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
 use serde::Deserialize;
 
-use crate::suite::settings::{self, Settings};
+use crate::files::{self, text};
+use crate::settings::{self, Settings, Table};
 
-pub struct Workspace(pub Metadata);
+pub struct Workspace(Metadata);
 
 /// A crate with a `[package.metadata.judge]` table.
 pub struct Problem<'a> {
     pub name: &'a str,
     pub settings: Settings,
-    pub output_limit: Option<u64>,
-    pub tolerance: Option<f64>,
-    pub checker: Option<PathBuf>,
     pub package: &'a Package,
     pub workspace: &'a Workspace,
 }
 
-/// The table as it is written.
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
-struct Table {
-    uses_files: Option<bool>,
-    files: Option<String>,
-    time_limit_ms: Option<f64>,
-    memory_limit_mb: Option<f64>,
-    output_limit_mb: Option<f64>,
-    tolerance: Option<f64>,
-    checker: Option<PathBuf>,
-}
-
 impl Workspace {
-    pub fn load() -> Result<Self> {
-        MetadataCommand::new().no_deps().exec().map(Self).context("cannot read the workspace")
+    /// The manifest of the workspace of problems that the current folder lies in. It is known by
+    /// its `io-util`, so that another project's manifest does not matter.
+    pub fn locate() -> Option<PathBuf> {
+        let has_io_util = |manifest: &Path| -> Option<bool> {
+            let table: toml::Table = text::read_string(manifest).ok()?.parse().ok()?;
+            Some(table.get("workspace")?.get("dependencies")?.get("io-util").is_some())
+        };
+        let here = env::current_dir().ok()?;
+        let mut manifests = here.ancestors().map(|folder| folder.join("Cargo.toml"));
+        manifests.find(|manifest| has_io_util(manifest) == Some(true))
+    }
+
+    pub fn load(manifest: &Path) -> Result<Self> {
+        let metadata = MetadataCommand::new().manifest_path(manifest).no_deps().exec();
+        metadata.map(Self).context("cannot read the workspace")
     }
 
     pub fn root(&self) -> &Path {
@@ -52,32 +50,36 @@ impl Workspace {
         self.0.target_directory.as_ref()
     }
 
+    pub fn packages(&self) -> &[Package] {
+        &self.0.packages
+    }
+
     /// A folder under `target`, created if need be.
     pub fn folder(&self, relative: &str) -> Result<PathBuf> {
         let folder = self.target().join(relative);
-        fs::create_dir_all(&folder)
-            .with_context(|| format!("cannot create {}", folder.display()))?;
+        files::create_folder(&folder)?;
         Ok(folder)
     }
 
+    fn problem_packages(&self) -> impl Iterator<Item = &Package> {
+        self.packages().iter().filter(|package| package.metadata.get("judge").is_some())
+    }
+
     pub fn problem_names(&self) -> Vec<String> {
-        let problems =
-            self.0.packages.iter().filter(|package| package.metadata.get("judge").is_some());
-        let mut names: Vec<_> = problems.map(|package| package.name.to_string()).collect();
+        let mut names: Vec<_> =
+            self.problem_packages().map(|package| package.name.to_string()).collect();
         names.sort();
         names
     }
 
     /// The problems with these names, or all of them for no names.
     pub fn problems(&self, names: &[String]) -> Result<Vec<Problem<'_>>> {
-        let all = self.problem_names();
-        if names.is_empty() { &all } else { names }.iter().map(|name| self.problem(name)).collect()
+        let names = if names.is_empty() { &self.problem_names() } else { names };
+        names.iter().map(|name| self.problem(name)).collect()
     }
 
     pub fn problem(&self, name: &str) -> Result<Problem<'_>> {
-        let mut packages = self.0.packages.iter();
-        let package = packages
-            .find(|package| package.name == name && package.metadata.get("judge").is_some());
+        let package = self.problem_packages().find(|package| package.name == name);
         let package = package.with_context(|| {
             format!("no problem is called `{name}`; there are {}", self.problem_names().join(", "))
         })?;
@@ -88,37 +90,12 @@ impl Workspace {
 
 impl<'a> Problem<'a> {
     fn new(package: &'a Package, workspace: &'a Workspace) -> Result<Self> {
-        let table = Table::deserialize(&package.metadata["judge"])?;
-        ensure!(
-            table.tolerance.is_none() || table.checker.is_none(),
-            "give `tolerance` or `checker`, not both"
-        );
-        ensure!(
-            table.files.is_none() || table.uses_files != Some(false),
-            "`files` needs `uses-files = true`"
-        );
-        let settings = Settings {
-            time: table.time_limit_ms.map(settings::time_limit).transpose()?,
-            memory: table.memory_limit_mb.map(settings::size_limit).transpose()?,
-            uses_files: table.uses_files.or(Some(table.files.is_some())),
-            stem: Some(settings::stem(table.files.as_deref().unwrap_or(&package.name))?),
-        };
-        Ok(Self {
-            name: &package.name,
-            settings,
-            output_limit: table.output_limit_mb.map(settings::size_limit).transpose()?,
-            tolerance: table.tolerance.map(settings::tolerance).transpose()?,
-            checker: table
-                .checker
-                .map(|file| package.manifest_path.as_std_path().with_file_name("").join(file)),
-            package,
-            workspace,
-        })
-    }
-
-    /// The `NAME` of `NAME.in`, if the manifest says that the problem uses files.
-    pub fn files(&self) -> Option<&str> {
-        self.settings.stem.as_deref().filter(|_| self.settings.uses_files == Some(true))
+        let folder = package.manifest_path.as_std_path().with_file_name("");
+        let mut settings = Table::deserialize(&package.metadata["judge"])?.settings(&folder)?;
+        if settings.stem.is_none() {
+            settings.stem = Some(settings::stem(&package.name)?);
+        }
+        Ok(Self { name: &package.name, settings, package, workspace })
     }
 
     /// A path inside the problem's crate.

@@ -1,10 +1,7 @@
 //! `--tests` and `export`.
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::os::unix::fs::symlink;
-
-use zip::write::SimpleFileOptions;
 
 use crate::workshop::{JUDGE, Workshop};
 
@@ -13,15 +10,6 @@ fn workshop() -> Workshop {
     let workshop = Workshop::new();
     workshop.script("seven", "echo 7");
     workshop
-}
-
-fn write_zip(workshop: &Workshop, files: &[(&str, &str)]) {
-    let mut zip = zip::ZipWriter::new(File::create(workshop.path("a.zip")).unwrap());
-    for (name, text) in files {
-        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
-    }
-    zip.finish().unwrap();
 }
 
 #[test]
@@ -102,7 +90,7 @@ fn a_zip_brings_its_points_and_settings_and_a_flag_overrules_them() {
         ("3-a.in", "3"),
         ("3-a.ok", "8"),
     ];
-    let with = |file| write_zip(&workshop, &[&tests[..], &[file]].concat());
+    let with = |file| workshop.zip("a.zip", &[&tests[..], &[file]].concat());
     with(("tests.txt", "1 10\n2 25\n3 65\n"));
     workshop.expect(judge, 1, &["2/3  WA 1  35 points"]);
     with(("grader.properties", "time=2.5\nmemory=32\ngroups=1,2-3\nweights=30,70\n"));

@@ -37,6 +37,13 @@ fn cpp() {
     let Some(workshop) = check("g++", "bob.CPP", source, "of 2000 ms") else { return };
     let newer = format!("template <class T> concept Any = true;\n{source}");
     workshop.judge("new.C", &newer, 0, &["1/1  AC", "needs C++20"]);
+    let slip = workshop.judge(
+        "slip.cpp",
+        b"// \xBAtiu\nint main() { return 0 }",
+        1,
+        &["CE", "slip.cpp:2"],
+    );
+    assert!(!slip.contains("code page"), "{slip}");
     workshop.judge("new.cpp17", &newer, 1, &["CE"]);
     let older =
         "#include <iostream>\nchar s[9];\nint main() { std::cin >> (s + 1); std::cout << 7; }";
@@ -62,6 +69,10 @@ fn rust() {
     let mut judge = workshop.enter(xtask(), &format!("{JUDGE} wraps.rs --sanitize"));
     let printed = expect(judge.env("RUST_BACKTRACE", "1"), 1, &["RE 1", "wraps.rs:1", "overflow"]);
     assert!(!printed.contains("stack backtrace"), "{printed}");
+
+    workshop.write("own/mod.rs", "pub const SEVEN: u8 = 7;");
+    let marked = b"\xEF\xBB\xBFmod own; // \xBAtiu\nfn main() { println!(\"{}\", own::SEVEN) }";
+    workshop.judge("marked.rs", marked, 0, &["1/1  AC"]);
 }
 
 #[test]
@@ -71,7 +82,7 @@ fn python() {
     workshop.write("random.py", "raise SystemExit(3)");
     workshop.write("own.py", "SEVEN = 7");
     workshop.judge("dan.py", "import random, own\nprint(own.SEVEN)", 0, &["1/1  AC"]);
-    workshop.judge("dan.py", b"print('\xBA' and 7)", 1, &["CE", "Windows code page"]);
+    workshop.judge("dan.py", b"print('\xBA' and 7)", 1, &["CE", "'utf-8' codec can't decode"]);
 }
 
 #[test]
@@ -79,6 +90,14 @@ fn java() {
     let source = "public class Sum { public static void main(String[] x) { int a = 3, b = 4; System.out.println(a + b); } }";
     let Some(workshop) = check("javac", "eva.java", source, "of 4000 ms") else { return };
     workshop.judge("eva.java --memory-limit 8", source, 1, &["MLE 1", "MB for Java itself"]);
+
+    let helper = "\u{FEFF}package school; class Helper { static int seven() { return 7; } }";
+    let main = b"package school; // \xBAtiu\nclass Other { void main() {} }
+        class Sum { public static void main(String[] x) { System.out.println(Helper.seven()); } }";
+    workshop.write("work/Helper.java", helper);
+    workshop.judge("work/sum.java", main, 0, &["1/1  AC"]);
+    let printed = workshop.judge("work/sum.java", "public class Main { oops }", 1, &["CE"]);
+    assert!(printed.contains("    work/sum.java:1") && !printed.contains("scratch"), "{printed}");
 }
 
 #[test]

@@ -13,5 +13,7 @@ mod problems;
 mod released;
 mod reports;
 #[cfg(target_os = "linux")]
+mod trust;
+#[cfg(target_os = "linux")]
 mod verdicts;
 mod workshop;

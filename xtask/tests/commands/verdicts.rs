@@ -1,15 +1,14 @@
 //! Each verdict, and each fault that other judges have shipped.
 
+use std::fs;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Duration;
-use std::{fs, thread};
 
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 
-use crate::workshop::{JUDGE, Workshop, c_program, expect, xtask};
+use crate::workshop::{JUDGE, Workshop, c_program, eventually, expect, xtask};
 
 #[track_caller]
 fn judge_c(workshop: &Workshop, flags: &str, body: &str, status: i32, parts: &[&str]) -> String {
@@ -205,22 +204,26 @@ fn no_child_outlives_its_run() {
 
 #[test]
 fn no_child_outlives_an_interrupted_or_killed_judge() {
-    let eventually = |condition: &dyn Fn() -> bool| {
-        (0..3000).any(|_| {
-            thread::sleep(Duration::from_millis(10));
-            condition()
-        })
-    };
     let workshop = Workshop::new();
     for signal in [Signal::SIGINT, Signal::SIGKILL] {
         workshop.write("ana.c", c_program(&(start_daemon(&workshop) + "sleep(60);")));
         let mut command = workshop.enter(xtask(), &format!("{JUDGE} ana.c --time-limit 60000"));
         let mut judge = command.process_group(0).stdout(Stdio::null()).spawn().unwrap();
-        assert!(eventually(&|| workshop.path("pid").exists()));
+        assert!(eventually(|| workshop.path("pid").exists()));
         killpg(Pid::from_raw(judge.id() as i32), signal).unwrap();
         judge.wait().unwrap();
-        assert!(eventually(&|| !daemon_lives(&workshop)), "after {signal}");
+        assert!(eventually(|| !daemon_lives(&workshop)), "after {signal}");
     }
+}
+
+#[test]
+fn a_killed_supervisor_gives_no_verdict_and_leaves_no_survivor() {
+    let workshop = Workshop::new();
+    let body = start_daemon(&workshop) + "kill(getppid(), SIGKILL); sleep(60);";
+    let printed = judge_c(&workshop, "", &body, 2, &["watches solutions ended with signal: 9"]);
+    assert!(!printed.contains("RE"), "{printed}");
+    let stat = fs::read_to_string(format!("/proc/{}/stat", workshop.read("pid")));
+    assert!(stat.is_err() || stat.unwrap().contains(") Z "));
 }
 
 #[test]

@@ -73,6 +73,11 @@ impl Workshop {
         workshop
     }
 
+    /// Writes a zip of these files.
+    pub fn zip(&self, file: &str, files: &[(&str, impl AsRef<[u8]>)]) {
+        self.write(file, zipped(files));
+    }
+
     pub fn add_library(&self, name: &str, source: &str) {
         let manifest = format!("[package]\nname = {name:?}\nedition = \"2021\"\n");
         self.write(format!("crates/{name}/Cargo.toml"), manifest);
@@ -134,6 +139,24 @@ impl Workshop {
         self.write(call.split(' ').next().unwrap(), source);
         self.expect(&format!("{JUDGE} {call}"), status, parts)
     }
+}
+
+/// It is streamed, as macOS and Moodle write a zip, so no header gives a size.
+pub fn zipped(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new_stream(Vec::new());
+    for (name, bytes) in files {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes.as_ref()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// Whether `condition` comes to hold within half a minute.
+pub fn eventually(condition: impl Fn() -> bool) -> bool {
+    (0..3000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        condition()
+    })
 }
 
 pub const JUDGE: &str = "check-fixtures --tests tests --solution";

@@ -2,23 +2,21 @@
 
 mod race;
 
-use std::env::consts::ARCH;
-use std::fs;
+use std::sync::Arc;
 
-use anstream::{print, println};
 use anyhow::Result;
 
 use self::race::{Entrant, race};
-use super::rules::Rules;
-use super::{Blame, Session, no_generator, require};
-use crate::compile::{Built, Compiler, NotBuilt};
-use crate::judge::outcome;
-use crate::report::explain::{self, megabytes};
-use crate::report::terminal::progress;
+use super::{Console, Place, failures};
+use crate::compile::{Built, NotBuilt, Program, Source};
+use crate::judge::generate::Recipe;
+use crate::judge::{Judge, Judgement, Submission, Task};
+use crate::process::megabytes;
+use crate::report::explain;
 use crate::suite::{Case, Suite};
+use crate::workspace::Problem;
 use crate::workspace::build::{self, Profile};
-use crate::workspace::generator::{FIXTURE_SEED, Generator};
-use crate::workspace::{Problem, Workspace};
+use crate::workspace::generator::{self, FIXTURE_SEED};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,104 +28,156 @@ pub struct Args {
     runs: u32,
 }
 
-pub fn run(args: Args) -> Result<bool> {
-    let workspace = Workspace::load()?;
-    let (problems, mut session) = (workspace.problems(&args.problems)?, Session::new(&workspace)?);
-    let linking = if cfg!(target_os = "linux") {
-        "statically unless it says otherwise"
-    } else {
-        "dynamically"
-    };
-    println!("Medians of {} runs on {}, linked {linking}\n", args.runs, processor());
-    println!(
-        "| problem | floor | ours | ours, dynamic | plain Rust | C++ | ours on 10× the input |"
-    );
-    println!("| --- | --- | --- | --- | --- | --- | --- |");
-    for problem in &problems {
-        if args.problems.is_empty() && problem.reference_target().is_none() {
-            session.note(no_generator(problem).to_string());
-        } else if !bench(&mut session, problem, args.runs)? {
-            return Ok(false);
-        }
-    }
-    Ok(true)
+struct Bench<'a> {
+    place: &'a Place,
+    judge: &'a Judge,
+    problem: &'a Problem<'a>,
+    task: Arc<Task>,
+    /// How all but one of the programs are built.
+    profile: Profile<'a>,
 }
 
-/// Prints a problem's row, unless a program gives a wrong answer.
-fn bench(session: &mut Session, problem: &Problem, runs: u32) -> Result<bool> {
-    let (main, reference) =
-        (problem.main_target()?, problem.reference_target().ok_or_else(|| no_generator(problem))?);
-    let task = Rules::default().task(session, Some(problem), &Suite::default())?;
-    let source = problem.path("benches/usual.cpp");
-    let mut cpp =
-        source.exists().then(|| Compiler::new(session.scratch()).build(&source)).transpose()?;
-    if cpp.take_if(|built| matches!(built, Err(NotBuilt::NoCompiler(_)))).is_some() {
-        session.note("no C++ compiler is installed, so C++ is not timed".into());
-    }
+const IS_STATIC: bool = cfg!(target_os = "linux");
 
-    let (host, scratch, spinner) = (build::host()?, session.scratch(), progress("building", 0));
-    let linked = if cfg!(target_os = "linux") { Profile::Static(&host) } else { Profile::Release };
-    let reference = require(problem.build(reference, linked)?, &reference.name)?;
-    let generator = Generator::new(reference.clone(), scratch)?;
-    let generate = |size| generator.case(&generator.shapes[0], size, FIXTURE_SEED);
-    let (largest, _kept) = generate(generator.largest)?;
-    let enter = |built: Built, case: &Case, words: &[&str]| {
-        Entrant::new(require(built, problem.name)?, case, words, &task, scratch)
-    };
-
-    let files: Vec<_> = task
-        .files
-        .iter()
-        .flat_map(|name| ["in", "out"].map(|end| format!("{name}.{end}")))
-        .collect();
-    let files: Vec<_> = files.iter().map(String::as_str).collect();
-    let mut floor =
-        enter(problem.build_from("io-util", "io-util-floor", "floor", linked)?, &largest, &files)?;
-    let built = problem.build(main, linked)?;
-    let mut ours = enter(built.clone(), &largest, &[])?;
-    // This is past the statement's limits, so neither the generator nor the program need manage it.
-    let (tenfold, mut grown) = (generate(10 * generator.largest), None);
-    if let Ok((case, _)) = &tenfold {
-        let entrant = enter(built, case, &[])?;
-        let outcome = outcome::judge(&task, &entrant.program, case, scratch)?;
-        grown = outcome.fault.is_none().then_some((entrant, megabytes(outcome.memory)));
-    }
-    let mut dynamic = enter(problem.build(main, Profile::Release)?, &largest, &[])?;
-    let plainly = [&["plain"], &files[..]].concat();
-    let mut plain =
-        largest.answer.as_ref().map(|_| enter(Ok(reference), &largest, &plainly)).transpose()?;
-    let mut cpp = cpp.map(|built| enter(built, &largest, &[])).transpose()?;
-    drop(spinner);
-
-    let mut solvers = vec![&mut ours, &mut dynamic];
-    solvers.extend(plain.iter_mut().chain(&mut cpp));
-    for Entrant { program, case, .. } in &solvers {
-        let outcome = outcome::judge(&task, program, case, scratch)?;
-        if outcome.fault.is_some() {
-            let headline = explain::headline(&task, program, case, &outcome);
-            print!("{}: {headline}", program.origin.display());
-            session.print_details(program, case, &outcome, Blame::Crate(problem))?;
-            return Ok(false);
+pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
+    let problems = place.workspace()?.problems(&args.problems)?;
+    let judge = place.judge(None)?;
+    let host = build::host()?;
+    let profile = if IS_STATIC { Profile::Static(&host) } else { Profile::Release };
+    let linking = if IS_STATIC { "statically unless it says otherwise" } else { "dynamically" };
+    console.say(&format!(
+        "Medians of {} runs on {}, linked {linking}\n\n\
+         | problem | floor | ours | ours, dynamic | plain Rust | C++ | ours on 10× the input |\n\
+         | --- | --- | --- | --- | --- | --- | --- |",
+        args.runs,
+        processor(),
+    ));
+    for problem in &problems {
+        if args.problems.is_empty() && problem.reference_target().is_none() {
+            console.note(&problem.lacks_generator());
+            continue;
+        }
+        let task = judge.task(&problem.settings, Suite::default())?;
+        Bench { place, judge: &judge, problem, task, profile }.print_row(args.runs, console)?;
+        if !console.is_all_well() {
+            break;
         }
     }
-    solvers.extend(grown.iter_mut().map(|(entrant, _)| entrant).chain([&mut floor]));
-    race(solvers, &task, runs)?;
+    Ok(())
+}
 
-    let cell = |entrant: Option<&Entrant>| match entrant.map(Entrant::median) {
-        Some(time) => format!("{time:.0} µs ({:.2}×)", time / floor.median()),
-        None => "not timed".to_string(),
-    };
-    let cells = [Some(&ours), Some(&dynamic), plain.as_ref(), cpp.as_ref()].map(cell).join(" | ");
-    let growth = grown.map_or("not solved".into(), |(entrant, mb)| {
-        let memory = if cfg!(unix) { format!(", {mb:.1} MB") } else { String::new() };
-        format!("{:.1}× as long{memory}", entrant.median() / ours.median())
-    });
-    println!("| {} | {:.0} µs | {cells} | {growth} |", problem.name, floor.median());
-    Ok(true)
+impl Bench<'_> {
+    /// If a program gives a wrong answer, that is explained instead.
+    fn print_row(&self, runs: u32, console: &mut Console) -> Result<()> {
+        let Self { judge, problem, .. } = self;
+        let reference = problem.reference_program(judge, self.profile)?;
+        let generator = generator::generator(judge, &reference)?;
+        let plain_solution = generator::plain(judge, &reference)?;
+        let generate = |size| {
+            let recipe = Recipe { shape: &generator.shapes[0], size, seed: FIXTURE_SEED };
+            let mut generated = judge.generate(&generator, recipe)?;
+            judge.answer(&plain_solution, &mut generated)?;
+            anyhow::Ok(generated)
+        };
+        let largest = generate(generator.largest)?;
+        let case = &largest.case;
+        let enter = |program: &Program| Entrant::new(judge, program, case, &self.task.files);
+
+        let files = &self.task.files;
+        let file_names = || files.input.iter().chain(&files.output);
+        let floor = problem.workspace.build("io-util", "io-util-floor", "floor", self.profile)?;
+        let mut floor = enter(&self.require(floor)?.with_arguments(file_names()))?;
+        let program =
+            self.require(problem.build(judge, problem.main_target()?, self.profile)?)?;
+        let mut ours = enter(&program)?;
+        let dynamic = problem.build(judge, problem.main_target()?, Profile::Release)?;
+        let mut dynamic = enter(&self.require(dynamic)?)?;
+        let mut plain = None;
+        if case.answer.is_some() {
+            plain = Some(enter(&reference.with_arguments(["plain"]).with_arguments(file_names()))?);
+        }
+        let mut cpp = self.cpp(console)?.as_ref().map(enter).transpose()?;
+
+        let mut entrants = vec![&mut ours, &mut dynamic];
+        entrants.extend(&mut plain);
+        entrants.extend(&mut cpp);
+        for entrant in &entrants {
+            let judgement = self.judge_on(&entrant.program, case)?;
+            if !judgement.passes_all() {
+                let pointers = failures::save(self.place, judge, Some(problem), &judgement)?;
+                console.show(&format!(
+                    "{}: {}",
+                    judgement.name,
+                    explain::failures(&judgement, &pointers)
+                ));
+                console.count(&judgement);
+                return Ok(());
+            }
+        }
+
+        // This is past the statement's limits, so neither the generator nor the program need manage it.
+        let mut tenfold = None;
+        let mut tenfold_memory = 0;
+        if let Ok(generated) = generate(10 * generator.largest) {
+            let entrant = Entrant::new(judge, &program, &generated.case, files)?;
+            let judgement = self.judge_on(&entrant.program, &generated.case)?;
+            if judgement.passes_all() {
+                tenfold_memory = judgement.results().map(|(_, outcome)| outcome.memory).sum();
+                tenfold = Some(entrant);
+            }
+        }
+        entrants.extend(&mut tenfold);
+        entrants.push(&mut floor);
+        race(entrants, runs)?;
+
+        let mut cells = vec![problem.name.to_string(), format!("{:.0} µs", floor.median())];
+        for entrant in [Some(&ours), Some(&dynamic), plain.as_ref(), cpp.as_ref()] {
+            cells.push(match entrant.map(Entrant::median) {
+                Some(time) => format!("{time:.0} µs ({:.2}×)", time / floor.median()),
+                None => "not timed".into(),
+            });
+        }
+        cells.push(match tenfold.map(|tenfold| tenfold.median() / ours.median()) {
+            Some(ratio) if cfg!(unix) => {
+                format!("{ratio:.1}× as long, {:.1} MB", megabytes(tenfold_memory))
+            }
+            Some(ratio) => format!("{ratio:.1}× as long"),
+            None => "not solved".into(),
+        });
+        console.say(&format!("| {} |", cells.join(" | ")));
+        Ok(())
+    }
+
+    fn require(&self, built: Built) -> Result<Program> {
+        built.map_err(|failure| failure.stops(self.problem.name))
+    }
+
+    /// The problem's usual C++ solution, if it has one and that can be built here.
+    fn cpp(&self, console: &mut Console) -> Result<Option<Program>> {
+        let file = self.problem.path("benches/usual.cpp");
+        if !file.exists() {
+            return Ok(None);
+        }
+        let built = self.judge.build(&Source::new(file))?;
+        if let Err(NotBuilt::NoCompiler(_)) = built {
+            console.note("no C++ compiler is installed, so C++ is not timed");
+            return Ok(None);
+        }
+        self.require(built).map(Some)
+    }
+
+    fn judge_on(&self, program: &Program, case: &Case) -> Result<Judgement> {
+        let submission = Submission::built(&program.name, Ok(program.clone()));
+        self.judge.judge_one(&self.task.with_only(case), submission)
+    }
 }
 
 fn processor() -> String {
-    let info = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let model = info.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
-    model.map_or(ARCH, |(_, name)| name.trim()).to_string()
+    #[cfg(target_os = "linux")]
+    if let Ok(info) = <procfs::CpuInfo as procfs::Current>::current()
+        && let Some(model) = info.model_name(0)
+    {
+        return model.into();
+    }
+    std::env::consts::ARCH.into()
 }

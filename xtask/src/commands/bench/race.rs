@@ -2,7 +2,7 @@
 
 use std::env::consts::EXE_EXTENSION;
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -10,62 +10,62 @@ use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
 use crate::compile::Program;
-use crate::judge::Task;
-use crate::report::terminal::progress;
-use crate::suite::{self as cases, Case};
+use crate::judge::Judge;
+use crate::settings::Files;
+use crate::suite::Case;
+use crate::{files, progress};
 
 /// A program in the race, in a folder of its own.
 pub struct Entrant {
     pub program: Program,
-    pub case: Case,
     folder: TempDir,
+    input: PathBuf,
     micros: Vec<f64>,
 }
 
 impl Entrant {
-    pub fn new(
-        mut program: Program,
-        case: &Case,
-        words: &[&str],
-        task: &Task,
-        scratch: &Path,
-    ) -> Result<Self> {
+    pub fn new(judge: &Judge, program: &Program, case: &Case, files: &Files) -> Result<Self> {
         // Where a file lies and how it was written change how fast it starts: all get a fresh copy.
-        let (original, copy) = (
-            &program.command[0],
-            TempDir::new_in(scratch)?.keep().join("program").with_extension(EXE_EXTENSION),
-        );
+        let original = &program.command[0];
+        let copy = judge.scratch.folder()?.keep().join("program").with_extension(EXE_EXTENSION);
         fs::write(&copy, fs::read(original)?)?;
         fs::set_permissions(&copy, fs::metadata(original)?.permissions())?;
-        program.command = [copy.into()].into_iter().chain(words.iter().map(Into::into)).collect();
+        let mut program = program.clone();
+        program.command[0] = copy.into();
+
         // A disk would add its own time to writing the answer.
-        let folder = TempDir::new_in("/dev/shm").or_else(|_| TempDir::new_in(scratch))?;
-        cases::copy(&case.input, &folder.path().join(input_name(task)))?;
-        Ok(Self { program, case: case.clone(), folder, micros: Vec::new() })
+        let folder = TempDir::new_in("/dev/shm").or_else(|_| judge.scratch.folder())?;
+        let input = folder.path().join(files.input.as_deref().unwrap_or("input.in"));
+        files::copy(&case.input, &input)?;
+        Ok(Self { program, folder, input, micros: Vec::new() })
+    }
+
+    fn time_once(&mut self) -> Result<()> {
+        let mut command = Command::new(&self.program.command[0]);
+        command.args(&self.program.command[1..]).current_dir(&self.folder);
+        // Cargo adds its own folders to this, and a dynamic program would search them all.
+        command.env_remove("LD_LIBRARY_PATH");
+        command.stdin(File::open(&self.input)?).stdout(Stdio::null()).stderr(Stdio::null());
+        let started = Instant::now();
+        let status = command.status()?;
+        self.micros.push(started.elapsed().as_secs_f64() * 1e6);
+        ensure!(status.success(), "{} ended with {status}", self.program.name);
+        Ok(())
     }
 
     pub fn median(&self) -> f64 {
-        *self.micros.clone().select_nth_unstable_by(self.micros.len() / 2, f64::total_cmp).1
+        let mut micros = self.micros.clone();
+        micros.sort_by(f64::total_cmp);
+        micros[micros.len() / 2]
     }
 }
 
-fn input_name(task: &Task) -> String {
-    format!("{}.in", task.files.as_deref().unwrap_or("input"))
-}
-
 /// Every round runs the entrants in a new order, so that noise and cold caches fall on all alike.
-pub fn race(mut entrants: Vec<&mut Entrant>, task: &Task, runs: u32) -> Result<()> {
-    for _ in progress("timing", runs as usize).wrap_iter(0..runs) {
+pub fn race(mut entrants: Vec<&mut Entrant>, runs: u32) -> Result<()> {
+    for _ in progress::bar("timing", runs as usize).wrap_iter(0..runs) {
         fastrand::shuffle(&mut entrants);
-        for Entrant { program, folder, micros, .. } in &mut entrants {
-            let mut command = Command::new(&program.command[0]);
-            // Cargo adds its own folders to this, and a dynamic program would search them all.
-            command.args(&program.command[1..]).current_dir(&*folder).env_remove("LD_LIBRARY_PATH");
-            command.stdin(File::open(folder.path().join(input_name(task)))?);
-            let started = Instant::now();
-            let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status()?;
-            micros.push(started.elapsed().as_secs_f64() * 1e6);
-            ensure!(status.success(), "{} ended with {status}", program.origin.display());
+        for entrant in &mut entrants {
+            entrant.time_once()?;
         }
     }
     Ok(())

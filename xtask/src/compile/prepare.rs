@@ -1,0 +1,102 @@
+//! Puts a source where and how its compiler wants it, without writing beside the original.
+
+use std::cmp::Reverse;
+use std::env::{self, consts::EXE_EXTENSION};
+use std::ffi::OsString;
+use std::fs;
+use std::path::{self, Path, PathBuf};
+
+use anyhow::Result;
+
+use super::Source;
+use super::java;
+use super::language::Language;
+use super::template::Values;
+use crate::files::{self, text};
+
+pub struct Prepared {
+    pub values: Values,
+    /// As in [`Program`](super::Program).
+    pub renames: Vec<(String, String)>,
+}
+
+/// `dir` is the fresh folder that the program is built in.
+pub fn prepare(source: &Source, language: &Language, dir: &Path) -> Result<Prepared> {
+    let original = path::absolute(&source.file)?;
+    let beside = original.with_file_name("");
+    let text = compilable_text(&original, language)?;
+    let mut values = Values::default();
+
+    let copies = dir.join("copies");
+    let mut helpers = copies.clone();
+    let mut file = original.clone();
+    if language.has_classes {
+        let names = java::names(&String::from_utf8_lossy(&text));
+        helpers.extend(&names.package);
+        file = dir.join(format!("{}.java", names.file));
+        values.set("{class}", [names.main_class()]);
+        values.set("{helpers}", [source_path(&copies, &beside, &names.package)]);
+    } else if text != fs::read(&original)? || Language::of(&original).is_none() {
+        file = helpers.join("source").with_extension(language.extensions[0]);
+    }
+    if file != original {
+        mirror(&beside, &helpers, language)?;
+        // The mirror may have a link of this name, which must not be written through.
+        _ = fs::remove_file(&file);
+        files::write(&file, &text)?;
+    }
+
+    values.set("{source}", [&file].into_iter().chain(&source.companions));
+    values.set("{beside}", [&beside]);
+    values.set("{include}", &source.include);
+    values.set("{dir}", [dir]);
+    values.set("{out}", [dir.join("solution").with_extension(EXE_EXTENSION)]);
+    values.set("{compile.py}", [include_str!("compile.py")]);
+
+    let own_folder = files::split(&source.name).0;
+    let mut renames = vec![(file.display().to_string(), source.name.clone())];
+    let scratch = dir.with_file_name("");
+    for (folder, shown) in
+        [(&*helpers, own_folder), (&beside, own_folder), (dir, ""), (&scratch, "")]
+    {
+        if folder.parent().is_some() {
+            renames.push((folder.join("").display().to_string(), shown.into()));
+        }
+    }
+    renames.sort_by_key(|(path, _)| Reverse(path.len()));
+    Ok(Prepared { values, renames })
+}
+
+/// A letter of a Windows code page, which is nearly always in a comment, must not cost the points.
+fn compilable_text(file: &Path, language: &Language) -> Result<Vec<u8>> {
+    let text = text::read(file)?;
+    if language.needs_utf8 {
+        return Ok(String::from_utf8_lossy(&text).into_owned().into());
+    }
+    Ok(text)
+}
+
+/// Fills `copies` with what lies in `beside`, so that a copied source still finds its modules.
+fn mirror(beside: &Path, copies: &Path, language: &Language) -> Result<()> {
+    files::create_folder(copies)?;
+    for path in files::list(beside)? {
+        let copy = copies.join(path.strip_prefix(beside)?);
+        let is_helper = Language::of(&path).is_some_and(|own| own.name == language.name);
+        if is_helper && let Ok(text) = compilable_text(&path, language) {
+            files::write(&copy, text)?;
+            continue;
+        }
+        #[cfg(unix)]
+        std::os::unix::fs::symlink(&path, &copy)?;
+    }
+    Ok(())
+}
+
+/// Where Java looks for classes: among the copies, and then in the source's tree of packages.
+fn source_path(copies: &Path, beside: &Path, package: &[String]) -> OsString {
+    let mut roots = vec![copies];
+    if !package.is_empty() && beside.ends_with(PathBuf::from_iter(package)) {
+        roots.extend(beside.ancestors().nth(package.len()));
+    }
+    env::join_paths(roots).unwrap_or(copies.into())
+}

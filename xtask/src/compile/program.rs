@@ -1,0 +1,152 @@
+//! A program that is ready to run, and the reasons for there being none.
+
+use std::ffi::OsString;
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::anyhow;
+use tempfile::TempDir;
+
+use super::COMPILER_LIMITS;
+use super::language::{LANGUAGES, Language, Phrases};
+use crate::process::{Ending, Launch, Limit, Limits, MB};
+
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub command: Vec<OsString>,
+    pub variables: Vec<(String, OsString)>,
+    /// The source or executable that it came from, and what its user calls that.
+    pub origin: PathBuf,
+    pub name: String,
+    pub language: Option<&'static Language>,
+    pub is_sanitized: bool,
+    /// What the compiler said, shown when the solution fails.
+    pub warnings: String,
+    /// What a judge must offer for it to compile.
+    pub remark: Option<&'static str>,
+    /// Paths that mean nothing to its user, and what to show in their place, the longest first.
+    pub renames: Vec<(String, String)>,
+    /// Holds what was compiled, until the last copy of this is dropped.
+    pub folder: Option<Arc<TempDir>>,
+}
+
+/// Why there is no program to judge.
+#[derive(Clone, Debug)]
+pub enum NotBuilt {
+    /// What the compiler said.
+    Refused(String),
+    CompilerExceeded(Limit),
+    /// What is wrong with the compiler. That is no verdict on the source.
+    NoCompiler(String),
+    /// Why it is no solution: it is missing, of an unknown kind, or cannot be started.
+    Unusable(String),
+}
+
+pub type Built = Result<Program, NotBuilt>;
+
+/// A source that a command cannot do without does not compile. That is a verdict, with status 1.
+#[derive(Debug)]
+pub struct CompileError(String);
+
+impl Display for CompileError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for CompileError {}
+
+impl NotBuilt {
+    pub fn is_compile_error(&self) -> bool {
+        matches!(self, Self::Refused(_) | Self::CompilerExceeded(_))
+    }
+
+    /// The error of a command that cannot go on without the program called `name`.
+    pub fn stops(self, name: &str) -> anyhow::Error {
+        if self.is_compile_error() {
+            CompileError(format!("CE: {name} does not compile\n{}", self.first_errors())).into()
+        } else {
+            anyhow!("{name}: {}", self.words())
+        }
+    }
+
+    /// As many of its words as a person will read.
+    pub fn first_errors(&self) -> String {
+        const SHOWN: usize = 30;
+        let words = self.words();
+        // Many warnings may come first, and push the error out of sight.
+        let first_error = words.lines().position(|line| line.to_lowercase().contains("error"));
+        let start = first_error.filter(|&line| line >= 20).unwrap_or(0);
+        Vec::from_iter(words.lines().skip(start).take(SHOWN)).join("\n")
+    }
+
+    /// The whole reason, which may be many lines of the compiler's.
+    pub fn words(&self) -> String {
+        match self {
+            Self::Refused(words) | Self::NoCompiler(words) | Self::Unusable(words) => words.clone(),
+            Self::CompilerExceeded(limit) => {
+                format!("the compiler {}", Ending::Exceeded(*limit).describe(COMPILER_LIMITS))
+            }
+        }
+    }
+}
+
+impl Program {
+    pub fn executable(file: PathBuf, name: &str) -> Self {
+        let command = vec![file.clone().into()];
+        Self { command, origin: file, name: name.into(), ..Self::default() }
+    }
+
+    pub fn with_arguments(&self, words: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        let mut program = self.clone();
+        program.command.extend(words.into_iter().map(Into::into));
+        program
+    }
+
+    /// A task's limits, as they hold for this program.
+    pub fn limits(&self, mut limits: Limits) -> Limits {
+        limits.time *= self.language.map_or(1, |language| language.time_factor);
+        if self.is_sanitized {
+            limits.time *= 10;
+            limits.stack = limits.stack.map(|stack| 4 * stack);
+            // This much only protects the machine.
+            limits.memory = (8 * limits.memory).max(4096 * MB);
+        }
+        limits
+    }
+
+    pub fn launch(&self, folder: impl Into<OsString>, limits: Limits) -> Launch {
+        Launch {
+            command: self.command.iter().map(|word| with_limits(word, limits)).collect(),
+            variables: self.variables.clone(),
+            folder: folder.into(),
+            limits,
+            ..Launch::default()
+        }
+    }
+
+    /// A phrase of its language. A script or an executable may be in any, and so has them all.
+    pub fn phrases(&self, pick: fn(&Phrases) -> Option<&'static str>) -> Vec<&'static str> {
+        let languages = self.language.map_or(&LANGUAGES[..], std::slice::from_ref);
+        languages.iter().filter_map(|language| pick(&language.phrases)).collect()
+    }
+
+    /// What it or its compiler said, with the paths that its user knows.
+    pub fn with_own_paths(&self, said: &str) -> String {
+        let mut said = said.to_string();
+        for (path, shown) in &self.renames {
+            said = said.replace(path, shown);
+        }
+        said
+    }
+}
+
+/// Fills in a flag such as Java's `-Xmx{mb}m`, within what Java takes.
+fn with_limits(word: &OsString, limits: Limits) -> OsString {
+    let Some(flag) = word.to_str().filter(|word| word.starts_with('-')) else {
+        return word.clone();
+    };
+    let mb = (limits.memory / MB).max(8);
+    flag.replace("{mb}", &mb.to_string()).replace("{stack}", &mb.min(1024).to_string()).into()
+}

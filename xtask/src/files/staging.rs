@@ -1,0 +1,178 @@
+//! Writes results whole or not at all: first into a hidden folder, and then by renaming.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{self, Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Context, Result, ensure};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::{flag, low_level};
+use tempfile::TempDir;
+
+use super::cannot;
+
+const PREFIX: &str = ".judge-staging-";
+
+/// Files on their way into a folder, which need not exist yet. If this is dropped before
+/// [`commit`](Self::commit), nothing has changed there.
+pub struct Staging {
+    target: PathBuf,
+    /// The nearest folder that exists, and the way down from it to the target.
+    anchor: PathBuf,
+    way_down: PathBuf,
+    /// Holds the new files as they will lie in the anchor.
+    hidden: TempDir,
+    /// Keeps other commands out of the anchor.
+    _lock: Option<File>,
+    /// Dropped last, so that Ctrl-C takes effect only after the hidden folder is gone.
+    interrupt: PostponedInterrupt,
+}
+
+impl Staging {
+    pub fn new(target: &Path) -> Result<Self> {
+        let absolute = path::absolute(Path::new(".").join(target))?;
+        let anchor = absolute.ancestors().find(|folder| folder.exists()).unwrap_or(&absolute);
+        // Not every system can lock a folder. Each file is whole all the same.
+        let lock = File::open(anchor).ok().filter(|folder| folder.lock().is_ok());
+        let interrupt = PostponedInterrupt::new();
+        let hidden =
+            TempDir::with_prefix_in(PREFIX, anchor).with_context(|| cannot("write in", target))?;
+        Ok(Self {
+            target: target.into(),
+            anchor: anchor.into(),
+            way_down: absolute.strip_prefix(anchor)?.into(),
+            hidden,
+            _lock: lock,
+            interrupt,
+        })
+    }
+
+    /// Whether the target holds nothing, but for the hidden folders of this type.
+    pub fn is_target_empty(&self) -> bool {
+        let paths = super::list(&self.target).unwrap_or_default();
+        paths.iter().all(|path| is_hidden_folder(path))
+    }
+
+    /// Makes the file that will be `name` in the target, and lets `fill` write it.
+    pub fn create(
+        &self,
+        name: impl AsRef<Path>,
+        fill: impl FnOnce(&mut File) -> Result<()>,
+    ) -> Result<()> {
+        let staged = self.hidden.path().join(&self.way_down).join(&name);
+        let write = || {
+            fs::create_dir_all(staged.with_file_name(""))?;
+            fill(&mut File::create(&staged)?)
+        };
+        write().with_context(|| cannot("write", &self.target.join(&name)))
+    }
+
+    pub fn write(&self, name: impl AsRef<Path>, mut content: impl Read) -> Result<()> {
+        self.create(name, |file| {
+            io::copy(&mut content, file)?;
+            Ok(())
+        })
+    }
+
+    /// Moves the files into place, over any of the same names.
+    pub fn commit(self) -> Result<()> {
+        let mut moves = Vec::new();
+        plan_moves(self.hidden.path(), &self.anchor, &mut moves)?;
+        ensure!(!self.interrupt.has_come(), "interrupted");
+        for (from, to) in moves {
+            fs::rename(from, &to).with_context(|| cannot("write", &to))?;
+        }
+        Ok(())
+    }
+}
+
+fn is_hidden_folder(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PREFIX))
+}
+
+/// A new folder moves as one, and the contents of any other move singly. Whatever is in the way
+/// is found here, before anything has moved.
+fn plan_moves(from: &Path, to: &Path, moves: &mut Vec<(PathBuf, PathBuf)>) -> Result<()> {
+    for staged in super::list(from)? {
+        let place = to.join(staged.strip_prefix(from)?);
+        if staged.is_dir() && place.is_dir() {
+            plan_moves(&staged, &place, moves)?;
+            continue;
+        }
+        let is_in_the_way = place.exists() && staged.is_dir() != place.is_dir();
+        ensure!(!is_in_the_way, "{}: something else has its name", cannot("write", &place));
+        moves.push((staged, place));
+    }
+    Ok(())
+}
+
+/// While this lives, Ctrl-C and `kill` are only noted. They end the process when it is dropped.
+struct PostponedInterrupt;
+
+struct Signals {
+    end_at_once: Arc<AtomicBool>,
+    /// The latest signal, or 0.
+    noted: Arc<AtomicUsize>,
+}
+
+static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
+    let signals = Signals { end_at_once: Arc::new(AtomicBool::new(true)), noted: Arc::default() };
+    for signal in [SIGINT, SIGTERM] {
+        flag::register_conditional_default(signal, signals.end_at_once.clone())
+            .and(flag::register_usize(signal, signals.noted.clone(), signal as usize))
+            .expect("these two signals can be handled");
+    }
+    signals
+});
+
+impl PostponedInterrupt {
+    fn new() -> Self {
+        SIGNALS.end_at_once.store(false, Ordering::SeqCst);
+        Self
+    }
+
+    fn has_come(&self) -> bool {
+        SIGNALS.noted.load(Ordering::SeqCst) != 0
+    }
+}
+
+impl Drop for PostponedInterrupt {
+    fn drop(&mut self) {
+        SIGNALS.end_at_once.store(true, Ordering::SeqCst);
+        if self.has_come() {
+            _ = low_level::emulate_default_handler(SIGNALS.noted.load(Ordering::SeqCst) as i32);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_shows_until_all_is_there() {
+        let home = TempDir::new().unwrap();
+        let target = home.path().join("new/marks");
+        let staged = || {
+            let staging = Staging::new(&target).unwrap();
+            staging.write("a.txt", &b"new"[..]).unwrap();
+            staging.write("inputs/1.in", &b"1"[..]).unwrap();
+            staging
+        };
+        drop(staged());
+        assert_eq!(home.path().read_dir().unwrap().count(), 0);
+
+        fs::create_dir_all(&target).unwrap();
+        fs::write(target.join("a.txt"), "old").unwrap();
+        fs::write(target.join("inputs"), "in the way").unwrap();
+        assert!(staged().commit().is_err());
+        assert_eq!(fs::read(target.join("a.txt")).unwrap(), b"old");
+
+        fs::remove_file(target.join("inputs")).unwrap();
+        staged().commit().unwrap();
+        assert_eq!(fs::read(target.join("a.txt")).unwrap(), b"new");
+        assert_eq!(target.read_dir().unwrap().count(), 2);
+    }
+}

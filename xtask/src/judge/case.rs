@@ -1,0 +1,153 @@
+//! The rules that decide one case.
+
+use std::io::Read;
+
+use anyhow::Result;
+
+use super::checker::Question;
+use super::compare::{self, Words};
+use super::protocol::Decision;
+use super::report::{Evidence, Fault, Outcome};
+use super::run::Run;
+use super::{Judge, Task};
+use crate::compile::Program;
+use crate::files::{self, text};
+use crate::process::{Ending, Limit, Limits};
+use crate::settings::USUAL_OUTPUT_LIMIT;
+use crate::suite::points::Credit;
+use crate::suite::{Case, Kind};
+
+/// A failure counts only if this many bytes can still be written.
+const ROOM_TO_RUN: u64 = 256 << 10;
+/// The most bytes of an input that is shown whole, and that are kept of an answer.
+const SMALL: usize = 500;
+
+/// A judged case, with all that its explanation might need.
+pub struct Judged {
+    pub outcome: Outcome,
+    run: Run,
+    answer: Option<Vec<u8>>,
+}
+
+/// What a case earned, and why that is not everything.
+pub struct Ruling {
+    credit: Credit,
+    fault: Option<Fault>,
+}
+
+impl From<Option<Fault>> for Ruling {
+    fn from(fault: Option<Fault>) -> Self {
+        Self { credit: if fault.is_some() { Credit::NONE } else { Credit::FULL }, fault }
+    }
+}
+
+impl From<Decision> for Ruling {
+    fn from(Decision { credit, message }: Decision) -> Self {
+        Self { credit, fault: (!credit.is_full()).then_some(Fault::Rejected(message)) }
+    }
+}
+
+impl Judge {
+    pub(super) fn judge_case(&self, task: &Task, program: &Program, case: &Case) -> Result<Judged> {
+        let answer = case.answer.as_deref().map(text::read).transpose()?;
+        let limits = limits(task, program, case, answer.as_deref());
+        let run = self.run(program, &task.files, limits, &case.input)?;
+        let lacks_file =
+            task.files.output.is_some() && run.file.is_none() && case.kind != Kind::Refused;
+        let question = Question {
+            task,
+            case,
+            answer: answer.as_deref().unwrap_or_default(),
+            output: run.output(),
+        };
+        let is_file_empty = run.file.as_ref().is_some_and(Vec::is_empty)
+            && !question.answer.trim_ascii().is_empty();
+
+        let ruling = if let Some(fault) = bad_ending(&run, program, case.kind, limits) {
+            Some(fault).into()
+        } else if lacks_file || is_file_empty {
+            Some(Fault::NoAnswer { printed: !run.stdout.is_empty() }).into()
+        } else if case.kind == Kind::Refused || case.is_unchecked() {
+            None.into()
+        } else {
+            self.compare(&question)?
+        };
+        let Ruling { credit, fault } = ruling;
+        if fault.is_some() {
+            self.scratch.require_room(ROOM_TO_RUN)?;
+        }
+        let is_oddly_spaced = fault.is_none()
+            && answer.is_some()
+            && task.checker.is_none()
+            && task.comparison.words == Words::default()
+            && !compare::is_spaced_alike(question.answer, question.output);
+        let outcome = Outcome {
+            fault: fault.map(Box::new),
+            credit,
+            cpu: run.usage.cpu,
+            memory: run.usage.memory,
+            lacks_file,
+            is_oddly_spaced,
+        };
+        Ok(Judged { outcome, run, answer })
+    }
+
+    fn compare(&self, question: &Question) -> Result<Ruling> {
+        if let Some(checker) = &question.task.checker {
+            return Ok(self.ask_checker(checker, question)?.into());
+        }
+        let words = question.task.comparison.words;
+        Ok(words.difference(question.answer, question.output).map(Fault::Differs).into())
+    }
+
+    /// Keeps what is needed to explain the failure of the task's case with this `index`.
+    pub(super) fn evidence(
+        &self,
+        judged: &Judged,
+        program: &Program,
+        case: &Case,
+        index: usize,
+    ) -> Result<Evidence> {
+        let mut input = Vec::new();
+        files::open(&case.input)?.take(SMALL as u64 + 1).read_to_end(&mut input)?;
+        let start_of = |answer: &Vec<u8>| answer.trim_ascii().iter().take(SMALL).copied().collect();
+        Ok(Evidence {
+            case: index,
+            small_input: (input.len() <= SMALL).then(|| String::from_utf8_lossy(&input).into()),
+            answer_start: judged.answer.as_ref().map(start_of),
+            stderr: program.with_own_paths(&judged.run.usage.stderr),
+        })
+    }
+}
+
+/// A solution may always write twice as much as the answer.
+fn limits(task: &Task, program: &Program, case: &Case, answer: Option<&[u8]>) -> Limits {
+    let mut limits = program.limits(task.limits);
+    limits.output = limits.output.max(2 * answer.unwrap_or_default().len() as u64);
+    if case.is_unchecked() {
+        // Nobody knows how long its answer is.
+        limits.output = limits.output.max(USUAL_OUTPUT_LIMIT);
+    }
+    limits
+}
+
+/// A flood comes first: the system cuts it off, and whatever ends the run comes of that.
+fn bad_ending(run: &Run, program: &Program, kind: Kind, limits: Limits) -> Option<Fault> {
+    if let Some(name) = &run.flooded {
+        return Some(Fault::Flooded { name: name.clone(), limit: limits.output });
+    }
+    let wrote_nothing = run.file.is_none() && run.stdout.is_empty();
+    let has_full_heap = || {
+        let phrases = program.phrases(|phrases| phrases.out_of_memory);
+        phrases.iter().any(|phrase| run.usage.stderr.contains(phrase))
+    };
+    match (&run.usage.ending, kind) {
+        (Ending::Exited(1), Kind::Refused) if wrote_nothing => None,
+        (Ending::Exited(0 | 1), Kind::Refused) => Some(Fault::NotRefused),
+        (Ending::Exited(0), _) => None,
+        (Ending::Exited(_), _) if has_full_heap() => {
+            Some(Fault::Ended(Ending::Exceeded(Limit::Memory)))
+        }
+        (ending, _) => Some(Fault::Ended(ending.clone())),
+    }
+}

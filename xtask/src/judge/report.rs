@@ -1,0 +1,149 @@
+//! What the judge returns: values that the renderers turn into text, JSON, pages and sheets.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Task;
+use super::compare::Difference;
+use crate::compile::Built;
+use crate::process::{Ending, Limit};
+use crate::suite::Case;
+use crate::suite::points::Credit;
+
+/// What came of some submissions on one task, in the order in which they were given.
+pub struct Report {
+    pub task: Arc<Task>,
+    pub judgements: Vec<Judgement>,
+}
+
+/// What came of one submission.
+pub struct Judgement {
+    pub task: Arc<Task>,
+    /// What its user calls it.
+    pub name: String,
+    /// How it was built. What was compiled for it is gone.
+    pub program: Built,
+    /// One for each of the task's cases, or none for a case that was not run.
+    pub outcomes: Vec<Option<Outcome>>,
+    /// What there is to show of the one failure that is explained.
+    pub evidence: Option<Evidence>,
+}
+
+/// What came of one case.
+pub struct Outcome {
+    /// Boxed, so that a case that passes takes little room.
+    pub fault: Option<Box<Fault>>,
+    pub credit: Credit,
+    pub cpu: Duration,
+    pub memory: u64,
+    /// It was to write a file, and made none.
+    pub lacks_file: bool,
+    /// The words are right, but Kilonova would refuse their spacing.
+    pub is_oddly_spaced: bool,
+}
+
+pub enum Fault {
+    /// A stream or a file passed the output limit.
+    Flooded {
+        name: String,
+        limit: u64,
+    },
+    Ended(Ending),
+    NotRefused,
+    /// The output file is missing or empty.
+    NoAnswer {
+        printed: bool,
+    },
+    Differs(Difference),
+    /// What the checker said.
+    Rejected(String),
+}
+
+pub struct Evidence {
+    /// An index into the task's cases.
+    pub case: usize,
+    /// The whole input, if it is small.
+    pub small_input: Option<String>,
+    pub answer_start: Option<Vec<u8>>,
+    /// The end of standard error.
+    pub stderr: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Accepted,
+    WrongAnswer,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+}
+
+impl Verdict {
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Accepted => "AC",
+            Self::WrongAnswer => "WA",
+            Self::TimeLimit => "TLE",
+            Self::MemoryLimit => "MLE",
+            Self::OutputLimit => "OLE",
+            Self::RuntimeError => "RE",
+        }
+    }
+}
+
+impl Outcome {
+    pub fn verdict(&self) -> Verdict {
+        match self.fault.as_deref() {
+            None => Verdict::Accepted,
+            Some(Fault::Flooded { .. }) => Verdict::OutputLimit,
+            Some(Fault::Ended(Ending::Exceeded(Limit::Memory))) => Verdict::MemoryLimit,
+            Some(Fault::Ended(Ending::Exceeded(_))) => Verdict::TimeLimit,
+            Some(Fault::Ended(_)) => Verdict::RuntimeError,
+            Some(_) => Verdict::WrongAnswer,
+        }
+    }
+}
+
+impl Judgement {
+    /// The cases that were run.
+    pub fn results(&self) -> impl Iterator<Item = (&Case, &Outcome)> {
+        let all = self.task.suite.cases.iter().zip(&self.outcomes);
+        all.filter_map(|(case, outcome)| Some((case, outcome.as_ref()?)))
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.results().filter(|(_, outcome)| outcome.verdict() == verdict).count()
+    }
+
+    pub fn passes_all(&self) -> bool {
+        self.count(Verdict::Accepted) == self.outcomes.len() && !self.outcomes.is_empty()
+    }
+
+    /// How many cases were left out after too many time-outs.
+    pub fn skipped(&self) -> usize {
+        if self.program.is_err() {
+            return 0;
+        }
+        self.task.runnable().count() - self.results().count()
+    }
+
+    /// What each case earned.
+    pub fn credits(&self) -> Vec<Credit> {
+        let credit =
+            |outcome: &Option<Outcome>| outcome.as_ref().map_or(Credit::NONE, |o| o.credit);
+        self.outcomes.iter().map(credit).collect()
+    }
+
+    /// The exact mark, if the tests carry points.
+    pub fn points(&self) -> Option<f64> {
+        Some(self.task.suite.points()?.earned(&self.credits()))
+    }
+
+    /// The failure that is explained.
+    pub fn explained(&self) -> Option<(&Case, &Outcome, &Evidence)> {
+        let evidence = self.evidence.as_ref()?;
+        let outcome = self.outcomes[evidence.case].as_ref()?;
+        Some((&self.task.suite.cases[evidence.case], outcome, evidence))
+    }
+}

@@ -1,0 +1,39 @@
+//! Stands in for `linux.rs` on macOS, where running processes seem asleep and empty.
+
+use std::ffi::OsString;
+use std::io;
+use std::time::Duration;
+
+use anyhow::Result;
+use nix::unistd::Pid;
+
+#[derive(Default)]
+pub struct Measurement {
+    pub cpu: Duration,
+    pub memory: u64,
+    pub wants_processor: bool,
+}
+
+pub fn can_watch() -> bool {
+    false
+}
+
+pub fn adopt_orphans() -> Result<()> {
+    Ok(())
+}
+
+pub fn measure(_spared: Option<Pid>) -> Measurement {
+    Measurement::default()
+}
+
+pub fn kill_descendants(_spared: Option<Pid>) -> usize {
+    0
+}
+
+pub fn can_confine() -> bool {
+    false
+}
+
+pub fn binding(_writable: Option<&[OsString]>) -> Result<impl FnMut() -> io::Result<()> + use<>> {
+    Ok(|| Ok(()))
+}

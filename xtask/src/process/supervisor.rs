@@ -1,0 +1,113 @@
+//! The supervisor's side: it reads a request on each line, carries it out, and replies in JSON.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::{env, thread};
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use super::os::{self, Running};
+use super::{Dialogue, Ending, Launch, Request, Usage};
+use crate::files;
+
+pub fn serve() -> Result<()> {
+    os::detach()?;
+    for line in io::stdin().lines() {
+        let reply = match serde_json::from_str(&line?)? {
+            Request::Alone { program, stdin, stdout } => {
+                encode(run_alone(&program, stdin.as_ref().map(AsRef::as_ref), stdout.as_ref()))
+            }
+            Request::Dialogue { solution, interactor, accepting } => {
+                encode(run_dialogue(&solution, &interactor, &accepting))
+            }
+        };
+        if writeln!(io::stdout(), "{}", reply?).is_err() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn encode(reply: Result<impl Serialize>) -> serde_json::Result<String> {
+    serde_json::to_string(&reply.map_err(|error| format!("{error:#}")))
+}
+
+fn command(launch: &Launch) -> Command {
+    let mut command = Command::new(&launch.command[0]);
+    command.args(&launch.command[1..]).current_dir(&launch.folder).stderr(Stdio::piped());
+    if !launch.is_tool {
+        command.env_clear();
+        // These two say only where programs and system libraries are.
+        for name in ["PATH", "SYSTEMROOT"] {
+            if let Some(value) = env::var_os(name) {
+                command.env(name, value);
+            }
+        }
+    }
+    // Java opens a path with diacritics only under such a locale.
+    command.env("LC_ALL", "C.UTF-8").envs(launch.variables.clone());
+    command
+}
+
+fn run_alone(program: &Launch, stdin: Option<&Path>, stdout: &Path) -> Result<Usage> {
+    let mut command = command(program);
+    match stdin {
+        Some(file) => command.stdin(files::open(file)?),
+        None => command.stdin(Stdio::null()),
+    };
+    let stdout =
+        File::options().write(true).open(stdout).with_context(|| files::cannot("write", stdout))?;
+    if program.is_tool {
+        command.stderr(stdout.try_clone()?);
+    }
+    command.stdout(stdout);
+    run_to_end(Running::start(command, program)?)
+}
+
+/// The supervisor keeps its own ends of both pipes. So neither program gets SIGPIPE, and neither
+/// sees the end of its input until the other's ending is recorded, which makes their order certain.
+fn run_dialogue(solution: &Launch, interactor: &Launch, accepting: &[i32]) -> Result<Dialogue> {
+    let (mut from_interactor, to_solution) = io::pipe()?;
+    let (from_solution, to_interactor) = io::pipe()?;
+    let start = |launch, stdin: &io::PipeReader, stdout: &io::PipeWriter| {
+        let mut command = command(launch);
+        command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?);
+        Running::start(command, launch)
+    };
+    let mut interactor = start(interactor, &from_solution, &to_solution)?;
+    let mut solution = start(solution, &from_interactor, &to_interactor)?;
+    loop {
+        if let Some(ending) = interactor.ending(Some(&solution))? {
+            let accepts = matches!(&ending, Ending::Exited(status) if accepting.contains(status));
+            let interactor = interactor.finish(ending, Some(&solution))?;
+            let solution = if accepts {
+                drop(to_solution);
+                run_to_end(solution)?
+            } else {
+                solution.finish(Ending::Killed("the end of the dialogue".into()), None)?
+            };
+            return Ok(Dialogue { solution, interactor, was_cut_short: !accepts });
+        }
+        if let Some(ending) = solution.ending(Some(&interactor))? {
+            let solution = solution.finish(ending, Some(&interactor))?;
+            drop(to_interactor);
+            // The interactor must not be left waiting on a full pipe that nobody reads.
+            thread::spawn(move || io::copy(&mut from_interactor, &mut io::sink()));
+            let interactor = run_to_end(interactor)?;
+            return Ok(Dialogue { solution, interactor, was_cut_short: false });
+        }
+        os::pause(&mut [&mut interactor, &mut solution])?;
+    }
+}
+
+fn run_to_end(mut running: Running) -> Result<Usage> {
+    loop {
+        os::pause(&mut [&mut running])?;
+        if let Some(ending) = running.ending(None)? {
+            return running.finish(ending, None);
+        }
+    }
+}
