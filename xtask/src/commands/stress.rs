@@ -37,10 +37,6 @@ pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
     let problem = place.workspace()?.problem(&args.problem)?;
     let judge = place.judge(args.flags.jobs)?;
     let settings = args.flags.settings(&Suite::default(), Some(&problem))?;
-    let task = judge.task(&settings, Suite::default())?;
-    for note in &task.notes {
-        console.note(note);
-    }
     let program = problem.reference_program(&judge, Profile::Judge)?;
     let solution = match &args.solution {
         Some(file) => {
@@ -55,7 +51,7 @@ pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
     let runs = args.runs as usize;
     let stress = Stress {
         judge: &judge,
-        task,
+        settings: &settings,
         solution: &solution,
         generator: &generator::generator(&judge, &program)?,
         reference: &generator::plain(&judge, &program)?,
@@ -63,7 +59,11 @@ pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
         runs,
     };
 
-    let Some(failure) = stress.first_failure()? else {
+    let task = stress.task()?;
+    for note in &task.notes {
+        console.note(note);
+    }
+    let Some(failure) = stress.first_failure(&task)? else {
         let checked =
             stress.recipes().filter(|recipe| stress.reference.answers(recipe.size)).count();
         console.say(&format!("no difference on {checked} inputs, with --seed {seed}"));

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use memchr::memmem;
 use tempfile::TempDir;
 
-use super::protocol::{Argument, Decision, Reply};
+use super::protocol::{Argument, Decision, KATTIS_RIGHT, KATTIS_WRONG, Reply};
 use super::{Judge, Task};
 use crate::compile::{COMPILER_LIMITS, Program};
 use crate::files;
@@ -40,7 +40,7 @@ impl Judge {
         question.decide("checker", checker, reply)
     }
 
-    fn checkers_reply(&self, checker: &Program, question: &Question) -> Result<Replied> {
+    pub(super) fn checkers_reply(&self, checker: &Program, question: &Question) -> Result<Replied> {
         let desk = Desk::new(self, question)?;
         let stdout = self.scratch.file(b"")?;
         let limits = checker.limits(LIMITS);
@@ -55,6 +55,12 @@ impl Judge {
 pub struct Replied {
     reply: Reply,
     breakdown: Option<String>,
+}
+
+impl Replied {
+    pub fn has_kattis_status(&self) -> bool {
+        matches!(self.reply.status, KATTIS_RIGHT | KATTIS_WRONG)
+    }
 }
 
 impl Question<'_> {

@@ -13,6 +13,7 @@ mod run;
 pub mod stress;
 mod tally;
 mod task;
+mod trial;
 
 use std::num::NonZeroUsize;
 use std::path::Path;

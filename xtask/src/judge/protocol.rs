@@ -41,6 +41,14 @@ use Argument::{Answer, Input, Output};
 pub static PROTOCOLS: [Protocol; 1] =
     [Protocol { name: "testlib", arguments: &[Input, Output, Answer], decide: testlib }];
 
+pub const KATTIS_RIGHT: i32 = 42;
+pub const KATTIS_WRONG: i32 = 43;
+
+/// The names, for help texts and messages.
+pub fn list() -> String {
+    PROTOCOLS.each_ref().map(|protocol| protocol.name).join(", ")
+}
+
 fn testlib(reply: &Reply) -> Result<Decision> {
     let mut message = format!("{}{}", reply.stderr, reply.stdout);
     let credit = match reply.status {

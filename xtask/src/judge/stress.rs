@@ -11,11 +11,15 @@ use super::generate::{Generated, Generator, Recipe, Reference};
 use super::{Judge, Judgement, Task};
 use crate::compile::Program;
 use crate::progress;
+use crate::settings::Settings;
+use crate::suite::Suite;
+
+/// The first inputs are tiny, so it takes a few to have different answers.
+const INPUTS_FOR_CHECKER: usize = 10;
 
 pub struct Stress<'a> {
     pub judge: &'a Judge,
-    /// Gives the rules. Its own cases are not used.
-    pub task: Arc<Task>,
+    pub settings: &'a Settings,
     pub solution: &'a Program,
     pub generator: &'a Generator,
     pub reference: &'a Reference,
@@ -43,17 +47,37 @@ impl<'a> Stress<'a> {
         })
     }
 
-    pub fn first_failure(&self) -> Result<Option<Failure<'a>>> {
+    /// The rules that each input is judged by. A checker is tried on the first inputs.
+    pub fn task(&self) -> Result<Arc<Task>> {
+        let mut first = Vec::new();
+        if self.settings.comparison.as_ref().is_some_and(|how| how.checker.is_some()) {
+            for recipe in self.recipes().take(INPUTS_FOR_CHECKER) {
+                let mut generated = self.judge.generate(self.generator, recipe)?;
+                self.judge.answer(self.reference, &mut generated)?;
+                first.push(generated);
+            }
+        }
+        let cases = first.iter().map(|generated| generated.case.clone());
+        self.judge
+            .task(self.settings, Suite::of(cases.filter(|case| !case.is_unchecked()).collect()))
+    }
+
+    pub fn first_failure(&self, task: &Task) -> Result<Option<Failure<'a>>> {
         let bar = progress::bar("trying", self.runs);
         first_in_order(self.judge, (1..).zip(self.recipes()), |(run, recipe)| {
             bar.inc(1);
-            self.attempt(run, self.judge.generate(self.generator, recipe)?)
+            self.attempt(task, run, self.judge.generate(self.generator, recipe)?)
         })
     }
 
-    fn attempt(&self, run: usize, mut generated: Generated<'a>) -> Result<Option<Failure<'a>>> {
+    fn attempt(
+        &self,
+        task: &Task,
+        run: usize,
+        mut generated: Generated<'a>,
+    ) -> Result<Option<Failure<'a>>> {
         self.judge.answer(self.reference, &mut generated)?;
-        let task = self.task.with_only(&generated.case);
+        let task = task.with_only(&generated.case);
         let judgement = self.judge.judge_on_this_thread(&task, self.solution)?;
         Ok((!judgement.passes_all()).then_some(Failure { run, generated, judgement }))
     }

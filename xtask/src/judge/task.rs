@@ -57,6 +57,11 @@ impl Judge {
         };
         task.notes.extend(process::shortcomings(task.limits));
         task.faults = faults(&task);
+        if let Some(checker) = &task.checker
+            && task.comparison.protocol.is_none()
+        {
+            self.try_on_nonsense(&task, checker)?;
+        }
         Ok(Arc::new(task))
     }
 

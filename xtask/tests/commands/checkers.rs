@@ -39,3 +39,26 @@ fn the_manifest_names_them_for_every_command() {
     workshop.expect("bundle checked", 0, &["5/5  AC"]);
     workshop.expect("export checked a", 0, &["does not carry the checker"]);
 }
+
+#[test]
+fn a_checker_that_accepts_nonsense_marks_nobody() {
+    let workshop = Workshop::with_problem("gullible");
+    workshop.script("seven", "echo 7");
+    for case in 2..=8 {
+        workshop.write(format!("tests/0{case}.in"), case.to_string());
+        workshop.write(format!("tests/0{case}.ok"), "0");
+    }
+    let call = format!("{JUDGE} seven --checker checker");
+    for checker in ["echo 0.0", "exit 43", r#"grep -q '[0-9]' "$2""#, r#"! grep -q '[0-9]' "$2""#] {
+        workshop.script("checker", checker);
+        workshop.expect(&call, 2, &["--protocol"]);
+        workshop.expect("stress gullible --checker checker", 2, &["--protocol"]);
+    }
+    // One takes a word for 0, which most answers are. The other crashes on it.
+    for checker in
+        [r#"[ $(($(cat "$2"))) = $(cat "$3") ]"#, r#"grep -q 7$ "$2" || kill -9 $$; cmp "$2" "$3""#]
+    {
+        workshop.script("checker", checker);
+        workshop.expect(&call, 1, &["1/8  WA 7"]);
+    }
+}
