@@ -1,7 +1,9 @@
 //! The one type for settings. Flags, packages and manifests each fill it in part, and all pass the
 //! same checks.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -9,8 +11,9 @@ use serde::Deserialize;
 
 use crate::compile::Source;
 use crate::judge::compare::Words;
-use crate::judge::protocol::Protocol;
+use crate::judge::protocol::{self, Protocol, Scale};
 use crate::process::{Limits, MB};
+use crate::suite::Case;
 
 /// The output limit where neither a setting nor an answer suggests one.
 pub const USUAL_OUTPUT_LIMIT: u64 = 64 * MB;
@@ -49,12 +52,47 @@ pub struct Comparison {
     /// Applies where there is no checker.
     pub words: Words,
     pub checker: Option<Source>,
+    pub interactor: Option<Source>,
     pub protocol: Option<&'static Protocol>,
+    pub scale: Scale,
+    /// Kattis's flags for each case, by its name: for the checker if there is one, or else for `words`.
+    pub flags: Arc<HashMap<String, Vec<String>>>,
+}
+
+impl Comparison {
+    pub fn flags_for(&self, case: &Case) -> &[String] {
+        self.flags.get(&case.name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn words_for(&self, case: &Case) -> Result<Words> {
+        self.words.with_kattis_flags(self.flags_for(case))
+    }
+
+    pub fn has_program(&self) -> bool {
+        self.checker.is_some() || self.interactor.is_some()
+    }
+
+    /// This replaces `weaker` whole, unless it only names the protocol of that one's checker.
+    fn over(self, weaker: Self) -> Result<Self> {
+        if self.protocol.is_some() && !self.has_program() {
+            return Ok(Self { protocol: self.protocol, ..weaker });
+        }
+        ensure!(
+            weaker.interactor.is_none() || self.interactor.is_some(),
+            "the problem is interactive, and another way of comparing would replace its interactor; \
+             name that too, with --interactor"
+        );
+        Ok(self)
+    }
 }
 
 impl Settings {
     /// These settings, with their gaps filled from `weaker`.
     pub fn over(self, weaker: Self) -> Result<Self> {
+        let comparison = match (self.comparison, weaker.comparison) {
+            (Some(own), Some(weaker)) => Some(own.over(weaker)?),
+            (own, weaker) => own.or(weaker),
+        };
         Ok(Self {
             time: self.time.or(weaker.time),
             memory: self.memory.or(weaker.memory),
@@ -62,7 +100,7 @@ impl Settings {
             stack: self.stack.or(weaker.stack),
             io: self.io.or(weaker.io),
             stem: self.stem.or(weaker.stem),
-            comparison: self.comparison.or(weaker.comparison),
+            comparison,
         })
     }
 
@@ -95,7 +133,7 @@ impl Settings {
     }
 }
 
-/// Settings as people write them: in a manifest's table, or as flags.
+/// Settings as people write them: in a manifest's table, in `NAME.judge.toml`, or as flags.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Table {
@@ -104,47 +142,73 @@ pub struct Table {
     pub output_limit_mb: Option<f64>,
     pub uses_files: Option<bool>,
     pub files: Option<String>,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
     pub tolerance: Option<f64>,
+    pub ignore_case: Option<bool>,
     pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+    pub protocol: Option<String>,
 }
 
 impl Table {
-    /// The table's paths start from `folder`.
-    pub fn settings(&self, folder: &Path) -> Result<Settings> {
+    /// The table's paths start from `folder`. `place_of` says where a key stands, for an error.
+    pub fn settings(&self, folder: &Path, place_of: impl Fn(&str) -> String) -> Result<Settings> {
+        fn read<T, U>(
+            value: Option<T>,
+            check: fn(T) -> Result<U>,
+            place: String,
+        ) -> Result<Option<U>> {
+            value.map(check).transpose().context(place)
+        }
+        let files = Files {
+            input: read(self.input_file.as_deref(), file_name, place_of("input-file"))?,
+            output: read(self.output_file.as_deref(), file_name, place_of("output-file"))?,
+        };
+        let error = read(self.tolerance, tolerance, place_of("tolerance"))?;
+        let ignores_case = self.ignore_case == Some(true);
+        let source = |file: &PathBuf| Source::new(folder.join(file));
+        let comparison = Comparison {
+            words: Words { absolute: error, relative: error, ignores_case, ..Words::default() },
+            checker: self.checker.as_ref().map(source),
+            interactor: self.interactor.as_ref().map(source),
+            protocol: read(self.protocol.as_deref(), protocol::named, place_of("protocol"))?,
+            ..Comparison::default()
+        };
+        let sets_words = self.tolerance.is_some() || self.ignore_case.is_some();
+        let sets_program = comparison.has_program() || comparison.protocol.is_some();
+        ensure!(
+            comparison.words == Words::default() || !sets_program,
+            "{}: give `tolerance` and `ignore-case`, or else a checker or interactor, not both",
+            place_of(if ignores_case { "ignore-case" } else { "tolerance" })
+        );
         Ok(Settings {
-            time: self.time_limit_ms.map(time_limit).transpose()?,
-            memory: self.memory_limit_mb.map(size_limit).transpose()?,
-            output_limit: self.output_limit_mb.map(size_limit).transpose()?,
+            time: read(self.time_limit_ms, time_limit, place_of("time-limit-ms"))?,
+            memory: read(self.memory_limit_mb, size_limit, place_of("memory-limit-mb"))?,
+            output_limit: read(self.output_limit_mb, size_limit, place_of("output-limit-mb"))?,
             stack: None,
-            io: self.io()?,
-            stem: self.files.as_deref().map(stem).transpose()?,
-            comparison: self.comparison(folder)?,
+            io: self.io(files).with_context(|| place_of("files"))?,
+            stem: read(self.files.as_deref(), stem, place_of("files"))?,
+            comparison: (sets_words || sets_program).then_some(comparison),
         })
     }
 
-    fn io(&self) -> Result<Option<Io>> {
+    fn io(&self, named: Files) -> Result<Option<Io>> {
         let has_stem = self.files.is_some();
-        ensure!(!has_stem || self.uses_files != Some(false), "`files` needs `uses-files = true`");
-        if has_stem || self.uses_files == Some(true) {
-            return Ok(Some(Io::ByStem));
-        }
-        Ok(self.uses_files.map(|_| Io::Named(Files::default())))
-    }
-
-    fn comparison(&self, folder: &Path) -> Result<Option<Comparison>> {
-        let sets_words = self.tolerance.is_some();
-        let sets_program = self.checker.is_some();
-        ensure!(!sets_words || !sets_program, "give `tolerance` or `checker`, not both");
-        if !sets_words && !sets_program {
-            return Ok(None);
-        }
-        let error = self.tolerance.map(tolerance).transpose()?;
-        let source = |file: &PathBuf| Source::new(folder.join(file));
-        Ok(Some(Comparison {
-            words: Words { absolute: error, relative: error, ..Words::default() },
-            checker: self.checker.as_ref().map(source),
-            ..Comparison::default()
-        }))
+        let has_names = named != Files::default();
+        ensure!(!has_stem || !has_names, "give `files`, or else `input-file` and `output-file`");
+        ensure!(
+            self.uses_files != Some(false) || !has_stem && !has_names,
+            "`files` needs `uses-files = true`"
+        );
+        ensure!(!has_names || named.input != named.output, "the two files need different names");
+        Ok(if has_names || self.uses_files == Some(false) {
+            Some(Io::Named(named))
+        } else if has_stem || self.uses_files == Some(true) {
+            Some(Io::ByStem)
+        } else {
+            None
+        })
     }
 }
 
@@ -163,6 +227,14 @@ pub fn stem(name: &str) -> Result<String> {
     ensure!(
         is_plain_name(name) && !name.ends_with(".in"),
         "`{name}` cannot be the NAME of NAME.in; use letters, digits, `-` and `_`"
+    );
+    Ok(name.to_string())
+}
+
+pub fn file_name(name: &str) -> Result<String> {
+    ensure!(
+        is_plain_name(name) && !name.starts_with('.'),
+        "`{name}` cannot be the name of a solution's file; use letters, digits, `.`, `-` and `_`"
     );
     Ok(name.to_string())
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::judge::protocol;
 use crate::settings::{self, Settings, Table};
 use crate::suite::Suite;
 use crate::workspace::Problem;
@@ -21,12 +22,27 @@ pub struct Flags {
     /// Solutions read NAME.in and write NAME.out
     #[arg(long, value_name = "NAME", value_parser = settings::stem)]
     files: Option<String>,
+    /// Solutions read this file, such as input.txt
+    #[arg(long, value_name = "NAME", value_parser = settings::file_name, conflicts_with = "files")]
+    input_file: Option<String>,
+    /// Solutions write this file, such as output.txt
+    #[arg(long, value_name = "NAME", value_parser = settings::file_name, conflicts_with = "files")]
+    output_file: Option<String>,
     /// Numbers may differ from the answer's by E, absolutely or relatively
     #[arg(long, value_name = "E", value_parser = |error: &str| number(error, settings::tolerance))]
     tolerance: Option<f64>,
-    /// A program that decides, called as `checker INPUT OUTPUT ANSWER` by testlib's protocol
-    #[arg(long, value_name = "FILE", conflicts_with = "tolerance")]
+    /// ASCII letter case does not matter
+    #[arg(long)]
+    ignore_case: bool,
+    /// A program that decides whether an output is right
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["tolerance", "ignore_case"])]
     checker: Option<PathBuf>,
+    /// A program that the solution talks to
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["tolerance", "ignore_case"])]
+    interactor: Option<PathBuf>,
+    #[arg(long, value_name = "NAME")]
+    #[arg(help = format!("How the checker or interactor is called: {} [default: the first]", protocol::list()))]
+    protocol: Option<String>,
     /// How many cases and compilers to run at once [default: one for each core]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
@@ -46,11 +62,17 @@ impl Flags {
             time_limit_ms: self.time_limit,
             memory_limit_mb: self.memory_limit,
             files: self.files.clone(),
+            input_file: self.input_file.clone(),
+            output_file: self.output_file.clone(),
             tolerance: self.tolerance,
+            ignore_case: self.ignore_case.then_some(true),
             checker: self.checker.clone(),
+            interactor: self.interactor.clone(),
+            protocol: self.protocol.clone(),
             ..Table::default()
         };
+        let flags = table.settings(Path::new(""), |key| format!("--{key}"))?;
         let manifest = problem.map(|problem| problem.settings.clone()).unwrap_or_default();
-        table.settings(Path::new(""))?.over(suite.settings.clone())?.over(manifest)
+        flags.over(suite.settings.clone().over(manifest)?)
     }
 }

@@ -21,7 +21,7 @@ use self::language::{Attempt, Language};
 use self::prepare::{Prepared, prepare};
 pub use self::program::{Built, CompileError, NotBuilt, Program};
 use self::template::Values;
-use crate::files::{self, scratch::Scratch};
+use crate::files::{self, scratch::Scratch, text};
 use crate::process::{self, Ending, Limits, MB};
 
 pub const COMPILER_LIMITS: Limits =
@@ -56,6 +56,12 @@ impl Source {
         let file = file.into();
         let name = file.display().to_string();
         Self { language: Language::of(&file), file, name, ..Self::default() }
+    }
+
+    pub fn includes_testlib(&self) -> bool {
+        let source = text::read_string(&self.file).unwrap_or_default();
+        let mut directives = source.lines().filter(|line| line.trim_start().starts_with('#'));
+        directives.any(|line| line.contains("include") && line.contains("testlib.h"))
     }
 
     /// `CC` may be a path with spaces in it, or several words such as `ccache gcc`.

@@ -59,6 +59,7 @@ impl Judge {
             case,
             answer: answer.as_deref().unwrap_or_default(),
             output: run.output(),
+            solution: &program.origin,
         };
         let is_file_empty = run.file.as_ref().is_some_and(Vec::is_empty)
             && !question.answer.trim_ascii().is_empty();
@@ -70,7 +71,7 @@ impl Judge {
         } else if case.kind == Kind::Refused || case.is_unchecked() {
             None.into()
         } else {
-            self.compare(&question)?
+            self.compare(question)?
         };
         let Ruling { credit, fault } = ruling;
         if fault.is_some() {
@@ -92,11 +93,11 @@ impl Judge {
         Ok(Judged { outcome, run, answer })
     }
 
-    fn compare(&self, question: &Question) -> Result<Ruling> {
+    fn compare(&self, question: Question) -> Result<Ruling> {
         if let Some(checker) = &question.task.checker {
-            return Ok(self.ask_checker(checker, question)?.into());
+            return Ok(self.ask_checker(checker, question)?.decision?.into());
         }
-        let words = question.task.comparison.words;
+        let words = question.task.comparison.words_for(question.case)?;
         Ok(words.difference(question.answer, question.output).map(Fault::Differs).into())
     }
 

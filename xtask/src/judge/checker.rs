@@ -1,140 +1,175 @@
-//! Calls a checker by its protocol, in a folder of its own.
+//! Calls a checker or an interactor by its protocol, in a folder of its own.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use memchr::memmem;
 use tempfile::TempDir;
 
-use super::protocol::{Argument, Decision, KATTIS_RIGHT, KATTIS_WRONG, Reply};
+use super::protocol::{Argument, Decision, KATTIS_RIGHT, KATTIS_WRONG, PARTIALLY_CORRECT, Reply};
 use super::{Judge, Task};
 use crate::compile::{COMPILER_LIMITS, Program};
-use crate::files;
-use crate::process::{self, Ending, Limits, Usage};
+use crate::files::{self, text};
+use crate::process::{self, Ending, Launch, Limits, Usage};
 use crate::suite::Case;
 
-const LIMITS: Limits = Limits { time: Duration::from_secs(10), ..COMPILER_LIMITS };
+pub const LIMITS: Limits = Limits { time: Duration::from_secs(10), ..COMPILER_LIMITS };
 /// How many characters are kept of what a checker says.
 const MESSAGE_KEPT: usize = 1000;
 
 /// What a checker is asked.
+#[derive(Clone, Copy)]
 pub struct Question<'a> {
     pub task: &'a Task,
     pub case: &'a Case,
     pub answer: &'a [u8],
     pub output: &'a [u8],
+    /// The source or executable that is being judged.
+    pub solution: &'a Path,
 }
 
-/// The folder that a checker runs in, with its copies of the files.
-pub struct Desk<'a> {
-    question: &'a Question<'a>,
+/// One call of a checker or an interactor, with its own copies of the files.
+pub struct Call<'a> {
+    /// "checker" or "interactor".
+    role: &'static str,
+    program: &'a Program,
+    question: Question<'a>,
+    limits: Limits,
     folder: TempDir,
+    input: PathBuf,
+    pub output: PathBuf,
+    answer: PathBuf,
+    feedback: PathBuf,
+}
+
+pub struct Answered {
+    /// An error names the program, and blames no solution.
+    pub decision: Result<Decision>,
+    pub has_kattis_status: bool,
 }
 
 impl Judge {
-    /// An error means that the checker itself failed.
-    pub(super) fn ask_checker(&self, checker: &Program, question: &Question) -> Result<Decision> {
-        let reply = self.checkers_reply(checker, question)?;
-        question.decide("checker", checker, reply)
-    }
-
-    pub(super) fn checkers_reply(&self, checker: &Program, question: &Question) -> Result<Replied> {
-        let desk = Desk::new(self, question)?;
+    pub(super) fn ask_checker(&self, checker: &Program, question: Question) -> Result<Answered> {
+        let call = Call::new(self, "checker", checker, question, LIMITS)?;
         let stdout = self.scratch.file(b"")?;
-        let limits = checker.limits(LIMITS);
-        let launch = checker.with_arguments(desk.arguments()).launch(desk.folder.path(), limits);
-        let usage = process::run(launch, None, stdout.path())?;
-        let printed = String::from_utf8_lossy(&std::fs::read(stdout)?).into();
-        desk.reply(checker, usage, printed, limits)
+        let stdin = question.task.protocol.reads_stdin.then_some(&*call.output);
+        let usage = process::run(call.launch(), stdin, stdout.path())?;
+        let printed = String::from_utf8_lossy(&fs::read(&stdout)?).into_owned();
+        // A checker may be repeating the solution's words.
+        let is_own = |phrase: &str| memmem::find(question.output, phrase.as_bytes()).is_none();
+        Ok(call.interpret(usage, printed, is_own))
     }
 }
 
-/// A reply, and how its program ended if it did not exit by itself.
-pub struct Replied {
-    reply: Reply,
-    breakdown: Option<String>,
-}
-
-impl Replied {
-    pub fn has_kattis_status(&self) -> bool {
-        matches!(self.reply.status, KATTIS_RIGHT | KATTIS_WRONG)
+impl<'a> Call<'a> {
+    pub fn new(
+        judge: &Judge,
+        role: &'static str,
+        program: &'a Program,
+        question: Question<'a>,
+        limits: Limits,
+    ) -> Result<Self> {
+        let Task { protocol, files: names, .. } = question.task;
+        let folder = judge.scratch.folder()?;
+        let path = |name: &str| folder.path().join(name);
+        let mut input = path("input");
+        let mut output = path("output");
+        let mut answer = path("answer");
+        if protocol.is_romanian
+            && let (Some(input_name), Some(output_name)) = (&names.input, &names.output)
+        {
+            input = path(input_name);
+            output = path(output_name);
+            answer = output.with_extension("ok");
+        }
+        files::copy(question.case.text_input(), &input)?;
+        files::write(&output, question.output)?;
+        files::write(&answer, question.answer)?;
+        if protocol.gets_source && question.solution.is_file() {
+            files::copy(question.solution, &path("contestant.txt"))?;
+        }
+        // Validators join this to a file's name as it is, so it ends in a separator.
+        let feedback = path("feedback").join("");
+        files::create_folder(&feedback)?;
+        let limits = program.limits(limits);
+        Ok(Self { role, program, question, limits, folder, input, output, answer, feedback })
     }
-}
 
-impl Question<'_> {
-    /// What the reply means. An error names the `program` by its `role`, and blames no solution.
-    pub fn decide(&self, role: &str, program: &Program, replied: Replied) -> Result<Decision> {
-        let Replied { reply, breakdown } = replied;
-        let decided = match breakdown {
-            Some(breakdown) => Err(anyhow!(breakdown)),
-            None => (self.task.protocol.decide)(&reply),
-        };
-        match decided {
-            Ok(decision) => Ok(Decision { message: shortened(&decision.message), ..decision }),
-            Err(failure) => {
-                let said = shortened(&(reply.stderr + &reply.stdout));
-                let text =
-                    format!("the {role} {} {failure} on test {}", program.name, self.case.name);
-                Err(anyhow!("{}", format!("{text}\n{said}").trim_end()))
+    pub fn launch(&self) -> Launch {
+        let Question { task, case, .. } = self.question;
+        let mut words: Vec<OsString> = Vec::new();
+        for argument in task.protocol.arguments {
+            match argument {
+                Argument::Input => words.push(self.input.clone().into()),
+                Argument::Output => words.push(self.output.clone().into()),
+                Argument::Answer => words.push(self.answer.clone().into()),
+                Argument::Feedback => words.push(self.feedback.clone().into()),
+                Argument::Flags => {
+                    words.extend(task.comparison.flags_for(case).iter().map(Into::into))
+                }
+                Argument::Number => words.push(task.number(case).to_string().into()),
+                Argument::Worth => words.push(task.told_worth(case).to_string().into()),
             }
         }
+        let mut launch = self.program.launch(self.folder.path(), self.limits);
+        launch.command.extend(words);
+        launch
     }
 
-    /// Whether the solution printed this, so that a checker may only be repeating it.
-    fn output_has(&self, phrase: &str) -> bool {
-        memmem::find(self.output, phrase.as_bytes()).is_some()
+    /// What its ending means. `is_own` tells whether a phrase in its messages is surely its own.
+    pub fn interpret(
+        &self,
+        usage: Usage,
+        stdout: String,
+        is_own: impl Fn(&str) -> bool,
+    ) -> Answered {
+        let Question { task, case, .. } = self.question;
+        let stderr = self.program.with_own_paths(&usage.stderr);
+        let is_reported = |crash: &str| {
+            let mut lines = stderr.lines().chain(stdout.lines());
+            lines.any(|line| line.starts_with(crash)) && is_own(crash)
+        };
+        let feedback = |name: &str| text::read_string(&self.feedback.join(name)).ok();
+        let mut reply = Reply {
+            status: 0,
+            judge_message: feedback("judgemessage.txt"),
+            score: feedback("score.txt"),
+            score_multiplier: feedback("score_multiplier.txt"),
+            has_crashed: self.program.phrases(|phrases| phrases.crash).into_iter().any(is_reported),
+            may_echo_score: !is_own(PARTIALLY_CORRECT),
+            worth: task.told_worth(case),
+            scale: task.comparison.scale,
+            stdout,
+            stderr,
+        };
+        let decision = match usage.ending {
+            Ending::Exited(status) => {
+                reply.status = status;
+                (task.protocol.decide)(&reply)
+            }
+            ending => Err(anyhow!(ending.describe(self.limits))),
+        };
+        let decision = match decision {
+            Ok(decision) => Ok(Decision { message: shortened(&decision.message), ..decision }),
+            Err(failure) => {
+                let who = format!("the {} {}", self.role, self.program.name);
+                let said = shortened(&format!("{}{}", reply.stderr, reply.stdout));
+                Err(anyhow!(
+                    "{}",
+                    format!("{who} {failure} on test {}\n{said}", case.name).trim_end()
+                ))
+            }
+        };
+        Answered {
+            decision,
+            has_kattis_status: matches!(reply.status, KATTIS_RIGHT | KATTIS_WRONG),
+        }
     }
 }
 
 fn shortened(message: &str) -> String {
     message.trim().chars().take(MESSAGE_KEPT).collect()
-}
-
-impl<'a> Desk<'a> {
-    pub fn new(judge: &Judge, question: &'a Question<'a>) -> Result<Self> {
-        let desk = Self { question, folder: judge.scratch.folder()? };
-        files::copy(&question.case.input, &desk.path("input"))?;
-        files::write(&desk.path("output"), question.output)?;
-        files::write(&desk.path("answer"), question.answer)?;
-        Ok(desk)
-    }
-
-    fn path(&self, name: impl AsRef<Path>) -> std::path::PathBuf {
-        self.folder.path().join(name)
-    }
-
-    fn arguments(&self) -> Vec<OsString> {
-        let mut words = Vec::new();
-        for argument in self.question.task.protocol.arguments {
-            match argument {
-                Argument::Input => words.push(self.path("input").into()),
-                Argument::Output => words.push(self.path("output").into()),
-                Argument::Answer => words.push(self.path("answer").into()),
-            }
-        }
-        words
-    }
-
-    fn reply(
-        &self,
-        program: &Program,
-        usage: Usage,
-        stdout: String,
-        limits: Limits,
-    ) -> Result<Replied> {
-        let stderr = program.with_own_paths(&usage.stderr);
-        let is_reported = |crash: &str| {
-            let mut lines = stderr.lines().chain(stdout.lines());
-            lines.any(|line| line.starts_with(crash)) && !self.question.output_has(crash)
-        };
-        let has_crashed = program.phrases(|phrases| phrases.crash).into_iter().any(is_reported);
-        let mut reply = Reply { stdout, stderr, has_crashed, ..Reply::default() };
-        let Ending::Exited(status) = usage.ending else {
-            return Ok(Replied { reply, breakdown: Some(usage.ending.describe(limits)) });
-        };
-        reply.status = status;
-        Ok(Replied { reply, breakdown: None })
-    }
 }

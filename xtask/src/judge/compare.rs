@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
+use anyhow::{Context, Result, bail};
+
 use crate::files::text::BYTE_ORDER_MARK;
+use crate::settings;
 
 /// Bytes kept on each side of a difference.
 pub const CONTEXT: usize = 12;
@@ -13,6 +16,19 @@ pub struct Words {
     /// A finite number may be off by either of these.
     pub absolute: Option<f64>,
     pub relative: Option<f64>,
+    /// Of ASCII letters.
+    pub ignores_case: bool,
+    pub spacing: Spacing,
+}
+
+/// What must be alike in the blanks between the words.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Spacing {
+    #[default]
+    Nothing,
+    /// The number of line ends, except after the last word.
+    Lines,
+    Everything,
 }
 
 /// The first word that differs.
@@ -20,6 +36,8 @@ pub struct Words {
 pub struct Difference {
     /// Counted from 1.
     pub word: usize,
+    /// The words match, but the blanks before them do not.
+    pub is_in_spacing: bool,
     /// How many bytes the two words start with alike.
     pub alike: usize,
     /// The words from [`CONTEXT`] bytes before they differ, or none at the end of the output.
@@ -64,19 +82,56 @@ impl Words {
         let mut number = 0;
         loop {
             number += 1;
-            expected.advance();
-            got.advance();
+            let expected_gap = expected.advance();
+            let got_gap = got.advance();
             if !self.matches(expected.word(), got.word()) {
                 return Some(Difference::new(number, &expected, &got));
             }
-            if expected.word().is_empty() {
+            let is_end = expected.word().is_empty();
+            let is_spaced_alike = match self.spacing {
+                Spacing::Nothing => true,
+                Spacing::Lines => is_end || line_ends(expected_gap) == line_ends(got_gap),
+                Spacing::Everything => expected_gap == got_gap,
+            };
+            if !is_spaced_alike {
+                return Some(Difference {
+                    is_in_spacing: true,
+                    ..Difference::new(number, &expected, &got)
+                });
+            }
+            if is_end {
                 return None;
             }
         }
     }
 
+    /// The same, as the flags of Kattis's default validator change it.
+    pub fn with_kattis_flags(mut self, flags: &[String]) -> Result<Self> {
+        let mut flags = flags.iter();
+        while let Some(flag) = flags.next() {
+            let mut error = || {
+                let number = flags.next().and_then(|word| finite_number(word.as_bytes()));
+                settings::tolerance(number.with_context(|| format!("`{flag}` needs a number"))?)
+            };
+            match flag.as_str() {
+                "case_sensitive" => self.ignores_case = false,
+                "space_change_sensitive" => self.spacing = Spacing::Everything,
+                "float_absolute_tolerance" => self.absolute = Some(error()?),
+                "float_relative_tolerance" => self.relative = Some(error()?),
+                "float_tolerance" => {
+                    self.absolute = Some(error()?);
+                    self.relative = self.absolute;
+                }
+                _ => bail!("the default validator has no flag `{flag}`"),
+            }
+        }
+        Ok(self)
+    }
+
     fn matches(&self, expected: &[u8], got: &[u8]) -> bool {
-        expected == got || self.is_near(expected, got)
+        expected == got
+            || self.ignores_case && expected.eq_ignore_ascii_case(got)
+            || self.is_near(expected, got)
     }
 
     fn is_near(&self, expected: &[u8], got: &[u8]) -> bool {
@@ -93,6 +148,10 @@ impl Words {
     }
 }
 
+fn line_ends(text: &[u8]) -> usize {
+    text.iter().filter(|&&byte| byte == b'\n').count()
+}
+
 fn finite_number(word: &[u8]) -> Option<f64> {
     let number: f64 = str::from_utf8(word).ok()?.parse().ok()?;
     number.is_finite().then_some(number)
@@ -105,7 +164,13 @@ impl Difference {
             let kept = word.iter().skip(alike.saturating_sub(CONTEXT)).take(8 * CONTEXT + 4);
             (!word.is_empty()).then(|| kept.copied().collect())
         };
-        Self { word, alike, expected: cut(expected.word()), got: cut(got.word()) }
+        Self {
+            word,
+            alike,
+            is_in_spacing: false,
+            expected: cut(expected.word()),
+            got: cut(got.word()),
+        }
     }
 }
 
@@ -167,6 +232,52 @@ mod tests {
                 differing_word(expected, got, Some(1e-6)).is_none(),
                 matches,
                 "{expected} {got}"
+            );
+        }
+    }
+
+    #[test]
+    fn kattis_flags_change_what_is_forgiven() {
+        for (flags, expected, got, matches) in [
+            ("", "YES NaN", "yes\nnan", true),
+            ("", "YES", "YET", false),
+            ("case_sensitive", "YES", "yes", false),
+            ("space_change_sensitive", "A 1\n", "a 1\n", true),
+            ("space_change_sensitive", "a 1\n", "a  1\n", false),
+            ("space_change_sensitive", "a 1\n", "a 1", false),
+            ("float_absolute_tolerance 0.1", "0 100", "0.1 100.1", true),
+            ("float_absolute_tolerance 0.1", "100", "101", false),
+            ("float_relative_tolerance 0.1", "100", "110", true),
+            ("float_relative_tolerance 0.1", "0.1", "0.15", false),
+            ("float_tolerance 0.1", "0.1 100", "0.15 110", true),
+        ] {
+            let flags: Vec<String> = flags.split_whitespace().map(String::from).collect();
+            let words = Words { ignores_case: true, ..Words::default() };
+            let found = words
+                .with_kattis_flags(&flags)
+                .unwrap()
+                .difference(expected.as_bytes(), got.as_bytes());
+            assert_eq!(found.is_none(), matches, "{flags:?}: {expected} {got}");
+        }
+        for flag in ["float_tolerance", "fast"] {
+            assert!(Words::default().with_kattis_flags(&[flag.into()]).is_err());
+        }
+    }
+
+    #[test]
+    fn cms_compares_line_by_line() {
+        let words = Words { spacing: Spacing::Lines, ..Words::default() };
+        for (got, matches) in [
+            (" 1  2 \r\n3\n\n\n", true),
+            ("1 2 3\n", false),
+            ("\n1 2\n3", false),
+            ("1 2\n\n3", false),
+        ] {
+            let found = words.difference(b"1 2\n3\n", got.as_bytes());
+            assert_eq!(
+                found.map(|found| found.is_in_spacing),
+                (!matches).then_some(true),
+                "{got:?}"
             );
         }
     }

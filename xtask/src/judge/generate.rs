@@ -10,6 +10,7 @@ use tempfile::TempDir;
 use super::Judge;
 use crate::compile::{COMPILER_LIMITS, Program};
 use crate::process::{self, Ending, Limit, Limits};
+use crate::suite::points::FULL_MARKS;
 use crate::suite::{Case, Kind};
 
 /// The stack is for a reference that recurses.
@@ -68,7 +69,8 @@ impl Judge {
         self.ask_crate(&generator.program, &words)
             .with_context(|| format!("the generator failed on {recipe}"))?;
         let name = format!("{}-{size}", recipe.shape);
-        let case = Case { name, kind: Kind::Generated, input, ..Case::default() };
+        let case =
+            Case { name, kind: Kind::Generated, input, worth: Some(FULL_MARKS), ..Case::default() };
         Ok(Generated { recipe, case, folder })
     }
 

@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail, ensure};
 
 use super::Judge;
-use super::protocol::{PROTOCOLS, Protocol};
+use super::protocol::{Protocol, TESTLIB};
 use crate::compile::{Program, Source};
 use crate::files::some_of;
-use crate::process::{self, Limits};
+use crate::process::{self, Limits, megabytes};
 use crate::progress;
 use crate::settings::{Comparison, Files, Settings};
-use crate::suite::{Case, Defect, Suite};
+use crate::suite::points::{FULL_MARKS, Scoring};
+use crate::suite::{Case, Defect, Suite, points_file};
 
 /// The tests, and what a solution must keep to on them.
 #[derive(Clone)]
@@ -22,6 +23,7 @@ pub struct Task {
     pub comparison: Comparison,
     pub protocol: &'static Protocol,
     pub checker: Option<Program>,
+    pub interactor: Option<Program>,
     /// What is worth knowing about the tests and this system.
     pub notes: Vec<String>,
     /// What is wrong with the tests. Each of these fails the run.
@@ -36,27 +38,107 @@ impl Task {
 
     /// The same rules, for one case that carries no points.
     pub fn with_only(&self, case: &Case) -> Arc<Self> {
-        Arc::new(Self { suite: Suite::of(vec![case.clone()]), ..self.clone() })
+        let case = Case { worth: Some(self.worth(case)), ..case.clone() };
+        Arc::new(Self { suite: Suite::of(vec![case]), ..self.clone() })
+    }
+
+    /// The number in a case's name, or else its place.
+    pub fn number(&self, case: &Case) -> u64 {
+        let place = || self.suite.cases.iter().take_while(|other| other.name != case.name).count();
+        points_file::number_in(&case.name).unwrap_or_else(|| place() as u64 + 1)
+    }
+
+    fn worth(&self, case: &Case) -> f64 {
+        case.worth.unwrap_or(FULL_MARKS / self.suite.cases.len() as f64)
+    }
+
+    /// What a checker is told that a case is worth. Of 0 points it could not tell right from wrong.
+    pub fn told_worth(&self, case: &Case) -> f64 {
+        match self.worth(case) {
+            0.0 if self.protocol.is_romanian => FULL_MARKS,
+            worth => worth,
+        }
+    }
+
+    /// Fails unless the protocol suits the programs, the files and the points.
+    fn check_protocol(&self) -> Result<()> {
+        let Self { comparison, protocol, files, .. } = self;
+        let name = protocol.name;
+        ensure!(
+            comparison.protocol.is_none() || comparison.has_program(),
+            "the protocol `{name}` is named, but no checker or interactor"
+        );
+        if comparison.interactor.is_some() {
+            ensure!(
+                protocol.accepting.is_some(),
+                "an interactor's protocol is testlib or kattis, not {name}"
+            );
+            ensure!(
+                *files == Files::default(),
+                "an interactive solution uses the standard streams, not files"
+            );
+            ensure!(
+                comparison.checker.is_none() || !protocol.reads_stdin,
+                "an interactor of {name} decides alone, so there can be no checker"
+            );
+        }
+        if !protocol.is_romanian {
+            return Ok(());
+        }
+        ensure!(
+            files.input.is_some() && files.output.is_some(),
+            "a checker of {name} opens NAME.in, NAME.out and NAME.ok; give --files NAME"
+        );
+        for case in &self.suite.cases {
+            let worth = self.worth(case);
+            ensure!(
+                worth.fract() == 0.0,
+                "a checker of {name} gives whole points, but test {} is worth {worth:.2}; \
+                 give the points in tests.txt",
+                case.name
+            );
+        }
+        Ok(())
+    }
+
+    fn needs_answers(&self) -> bool {
+        let has_none = self.suite.cases.iter().all(|case| case.answer.is_none());
+        self.comparison.interactor.is_none() && !(self.protocol.is_romanian && has_none)
     }
 }
 
 impl Judge {
-    /// Builds the checker, and finds what is wrong with the tests.
+    /// Builds the checker and the interactor, and finds what is wrong with the tests.
     pub fn task(&self, settings: &Settings, suite: Suite) -> Result<Arc<Task>> {
         let comparison = settings.comparison.clone().unwrap_or_default();
-        let checker = comparison.checker.as_ref().map(|source| self.build_tool("checker", source));
         let mut task = Task {
             files: settings.files()?,
-            limits: settings.limits(),
-            protocol: comparison.protocol.unwrap_or(&PROTOCOLS[0]),
-            checker: checker.transpose()?,
-            notes: notes(&suite),
+            limits: settings.clone().over(suite.usual_limits.clone())?.limits(),
+            protocol: comparison.protocol.unwrap_or(TESTLIB),
+            checker: None,
+            interactor: None,
+            notes: notes(settings, &suite),
             faults: Vec::new(),
             comparison,
             suite,
         };
+        task.check_protocol()?;
+        if !task.needs_answers() {
+            for case in &mut task.suite.cases {
+                case.defect.take_if(|defect| matches!(defect, Defect::NoAnswer(_)));
+            }
+        }
         task.notes.extend(process::shortcomings(task.limits));
         task.faults = faults(&task);
+
+        let build = |role, source: &Option<Source>| {
+            let Some(mut source) = source.clone() else { return Ok(None) };
+            source.include.push(std::path::absolute(&source.file)?.with_file_name(""));
+            source.include.extend(task.suite.header_folders.clone());
+            self.build_tool(role, &source).map(Some)
+        };
+        task.checker = build("checker", &task.comparison.checker)?;
+        task.interactor = build("interactor", &task.comparison.interactor)?;
         if let Some(checker) = &task.checker
             && task.comparison.protocol.is_none()
         {
@@ -68,15 +150,34 @@ impl Judge {
     /// Builds a program that has a `role` in judging. It is no solution, so even its `CE` is an error.
     pub fn build_tool(&self, role: &str, source: &Source) -> Result<Program> {
         let _spinner = progress::spinner(&format!("building the {role}"));
-        self.compiler.build(source)?.map_err(|failure| {
-            let verb = if failure.is_compile_error() { " does not compile:\n" } else { ": " };
-            anyhow!("the {role} {}{verb}{}", source.name, failure.first_errors())
-        })
+        let failure = match self.compiler.build(source)? {
+            Ok(program) => return Ok(program),
+            Err(failure) => failure,
+        };
+        let who = format!("the {role} {}", source.name);
+        ensure!(failure.is_compile_error(), "{who}: {}", failure.words());
+        let mut folders = source.include.clone();
+        folders.push(source.file.with_file_name(""));
+        let has_testlib = folders.iter().any(|folder| folder.join("testlib.h").exists());
+        ensure!(
+            has_testlib || !source.includes_testlib(),
+            "{who} needs testlib.h, which is not among its files; put a copy beside it"
+        );
+        bail!("{who} does not compile:\n{}", failure.first_errors())
     }
 }
 
-fn notes(suite: &Suite) -> Vec<String> {
+fn notes(settings: &Settings, suite: &Suite) -> Vec<String> {
     let mut notes = suite.notes.clone();
+    if let (None, Some(time)) = (settings.time, suite.usual_limits.time) {
+        notes.push(format!("nothing gives a time limit, so it is {} s", time.as_secs()));
+    }
+    if let (None, Some(memory)) = (settings.memory, suite.usual_limits.memory) {
+        notes.push(format!("nothing gives a memory limit, so it is {} MB", megabytes(memory)));
+    }
+    if let Scoring::Unknown(reason) = &suite.scoring {
+        notes.push(format!("there are verdicts but no points, since {reason}"));
+    }
     let unchecked = suite.cases.iter().filter(|case| case.is_unchecked());
     let unchecked: Vec<&String> = unchecked.map(|case| &case.name).collect();
     if !unchecked.is_empty() {
@@ -97,7 +198,7 @@ fn faults(task: &Task) -> Vec<String> {
     }
     if task.runnable().next().is_none() {
         faults.push("found no case: an input such as X.in, with its answer".into());
-    } else if task.suite.are_all_answers_blank {
+    } else if task.suite.are_all_answers_blank && !task.comparison.has_program() {
         faults.push("every answer is blank, so a solution that prints nothing would pass".into());
     }
     faults

@@ -3,6 +3,8 @@
 //! The checkers of CMS and of the olympiads always end with status 0, and print the score. Taken for
 //! testlib's, they would give full marks to any output.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 
 use super::checker::Question;
@@ -23,16 +25,17 @@ impl Judge {
         for nonsense in NONSENSE {
             let mut accepted = 0;
             for (case, answer) in &tests {
-                let question = Question { task, case, answer, output: nonsense.as_bytes() };
-                let replied = self.checkers_reply(checker, &question)?;
+                let output = nonsense.as_bytes();
+                let question = Question { task, case, answer, output, solution: Path::new("") };
+                let answered = self.ask_checker(checker, question)?;
                 ensure!(
-                    !replied.has_kattis_status(),
+                    !answered.has_kattis_status,
                     "the checker {} ends with a status of Kattis's; {advice}",
                     checker.name
                 );
                 // A checker that fails on nonsense does not accept it.
-                let decision = question.decide("checker", checker, replied);
-                accepted += usize::from(decision.is_ok_and(|decision| decision.credit.is_full()));
+                accepted +=
+                    usize::from(answered.decision.is_ok_and(|decision| decision.credit.is_full()));
             }
             ensure!(
                 tests.is_empty() || accepted < tests.len(),

@@ -7,6 +7,7 @@ use crate::judge::{Fault, Judgement, Outcome};
 use crate::process::megabytes;
 use crate::settings::Files;
 use crate::suite::Case;
+use crate::suite::points::round_to;
 
 /// An input of more lines is only named.
 const MOST_INPUT_LINES: usize = 25;
@@ -64,7 +65,10 @@ pub fn reason(judgement: &Judgement, outcome: &Outcome) -> String {
             (false, false) => format!("left {output_file} empty"),
         },
         Fault::Differs(found) => difference(found),
-        Fault::Rejected(message) => rejection(message),
+        Fault::Rejected(message) => match outcome.credit.share() {
+            0.0 => rejection(message),
+            share => format!("{} (earns {} of its points)", rejection(message), round_to(share, 4)),
+        },
     };
     if outcome.lacks_file { format!("{reason}; {}", convention(files)) } else { reason }
 }
@@ -81,6 +85,15 @@ fn rejection(message: &str) -> String {
 }
 
 fn difference(difference: &Difference) -> String {
+    if difference.is_in_spacing {
+        let place = match difference.expected {
+            Some(_) => format!("before word {}", difference.word),
+            None => "after the last word".into(),
+        };
+        return format!(
+            "the spaces or line ends {place} differ from the answer's, and here they count"
+        );
+    }
     let is_cut = difference.alike > CONTEXT;
     let show = |word: &Option<Vec<u8>>| match word {
         Some(word) if is_cut => format!("`…{}`", printable(word, 2 * CONTEXT)),

@@ -27,6 +27,8 @@ struct Solution<'a> {
 struct Case<'a> {
     name: &'a str,
     verdict: &'static str,
+    /// The part of its points that it earned.
+    share: f64,
     reason: String,
     time_ms: Option<u128>,
     memory_mb: Option<f64>,
@@ -49,6 +51,7 @@ fn solution(judgement: &Judgement) -> Solution<'_> {
         cases.push(Case {
             name: &case.name,
             verdict: outcome.map_or(verdict_if_not_run, |outcome| outcome.verdict().code()),
+            share: outcome.map_or(0.0, |outcome| outcome.credit.share()),
             reason: outcome.map(|outcome| explain::reason(judgement, outcome)).unwrap_or_default(),
             time_ms: outcome.map(|outcome| outcome.cpu.as_millis()),
             memory_mb: outcome.map(|outcome| megabytes(outcome.memory)),

@@ -19,6 +19,7 @@ pub fn read(path: &Path, scratch: &Scratch) -> Result<Suite> {
             suite.notes.push(format!("{name} is not read: its limits and points are left out"));
         }
     }
+    suite.header_folders.extend(listing.folders_with("testlib.h")?);
     inspect::note_blank_answers(&mut suite);
     inspect::note_repeats(&mut suite)?;
     Ok(suite)

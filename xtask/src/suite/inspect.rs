@@ -9,6 +9,7 @@ use anyhow::Result;
 
 use super::Suite;
 use crate::files::{self, some_of, text};
+use crate::settings::Comparison;
 
 /// No larger answer is read just to see whether it is blank.
 const LARGEST_BLANK: u64 = 64 << 10;
@@ -30,7 +31,8 @@ pub fn note_blank_answers(suite: &mut Suite) {
             blank.push(&case.name);
         }
     }
-    if !blank.is_empty() {
+    let has_checker = suite.settings.comparison.as_ref().is_some_and(Comparison::has_program);
+    if !blank.is_empty() && !has_checker {
         suite.are_all_answers_blank = blank.len() == answers;
         let answers = if blank.len() == 1 { "answer" } else { "answers" };
         suite.notes.push(format!("{} blank {answers}: {}", blank.len(), some_of(&blank)));

@@ -69,7 +69,7 @@ fn score(suite: &mut Suite, list: Option<&TextFile>, properties: &Properties) ->
         None => vec![None; tests.names.len()],
     };
     let worths = points_file::worths(&listed, free);
-    let mut points = Points::by_test(tests.names.iter().copied().zip(worths));
+    let mut points = Points::by_test(tests.names.iter().copied().zip(worths.clone()));
     points.free = free;
     if let Some(groups) = properties.groups(&tests)? {
         points.groups = groups;
@@ -78,6 +78,11 @@ fn score(suite: &mut Suite, list: Option<&TextFile>, properties: &Properties) ->
         }
     } else if list.is_none() && free == 0.0 {
         return Ok(());
+    }
+    if list.is_some() {
+        for (case, worth) in suite.cases.iter_mut().zip(worths) {
+            case.worth = Some(worth);
+        }
     }
     suite.scoring = Scoring::Points(points);
     Ok(())

@@ -42,6 +42,12 @@ impl Listing {
         self.paths.keys().map(String::as_str).collect()
     }
 
+    /// The folders that hold a file of this name.
+    pub fn folders_with(&self, file_name: &str) -> Result<Vec<PathBuf>> {
+        let found = self.paths.values().filter(|path| path.ends_with(file_name));
+        found.map(|path| Ok(std::path::absolute(path)?.with_file_name(""))).collect()
+    }
+
     /// A file's path as the user knows it.
     pub fn show(&self, name: &str) -> String {
         self.shown.join(name).display().to_string()

@@ -6,10 +6,10 @@ mod kilonova;
 mod layout;
 mod listing;
 pub mod points;
-mod points_file;
+pub mod points_file;
 mod properties;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use self::points::{Points, Scoring};
 use crate::settings::Settings;
@@ -19,7 +19,11 @@ pub struct Case {
     pub name: String,
     pub kind: Kind,
     pub input: PathBuf,
+    /// A copy of the input as plain text, if it was saved in another way.
+    pub cleaned_input: Option<PathBuf>,
     pub answer: Option<PathBuf>,
+    /// Its own points, if it has any, for a checker that speaks in points.
+    pub worth: Option<f64>,
     /// Why it cannot be run. It then counts as failed, so that nine of ten never looks like all.
     pub defect: Option<Defect>,
 }
@@ -52,6 +56,10 @@ pub struct Suite {
     pub settings: Settings,
     /// The files that those settings came from.
     pub settings_files: Vec<String>,
+    /// The limits that its judge has where nothing gives any.
+    pub usual_limits: Settings,
+    /// Where it keeps `testlib.h`.
+    pub header_folders: Vec<PathBuf>,
     pub are_all_answers_blank: bool,
     /// What was passed over, or looks odd.
     pub notes: Vec<String>,
@@ -60,6 +68,11 @@ pub struct Suite {
 impl Case {
     pub fn is_legal(&self) -> bool {
         matches!(self.kind, Kind::Legal | Kind::Generated)
+    }
+
+    /// The input that a solution gets.
+    pub fn text_input(&self) -> &Path {
+        self.cleaned_input.as_ref().unwrap_or(&self.input)
     }
 
     /// Its name as part of a file's name.

@@ -1,5 +1,7 @@
 //! The one model of points. A test with points of its own is a group of one.
 
+use std::sync::Arc;
+
 pub const FULL_MARKS: f64 = 100.0;
 
 #[derive(Clone, Default)]
@@ -7,6 +9,8 @@ pub enum Scoring {
     #[default]
     PassOrFail,
     Points(Points),
+    /// There are points, but they cannot be computed, for this reason.
+    Unknown(String),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -14,6 +18,10 @@ pub struct Points {
     pub groups: Vec<Group>,
     /// What everyone gets.
     pub free: f64,
+    /// Kilonova rounds what each group pays to so many decimals.
+    pub decimals: Option<i32>,
+    /// Full marks, if that is not what the groups add up to.
+    pub most: Option<f64>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -22,6 +30,48 @@ pub struct Group {
     pub worth: f64,
     /// Indices into the suite's cases.
     pub cases: Vec<usize>,
+    pub rule: Rule,
+    /// Unless this holds, the group pays nothing.
+    pub needs: Condition,
+}
+
+/// How a group's points follow from those that each of its cases would earn it.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Rule {
+    #[default]
+    Lowest,
+    Average,
+    /// Its worth times all the shares.
+    Product,
+}
+
+/// Which cases must be accepted.
+#[derive(Clone, Debug, Default)]
+pub enum Condition {
+    #[default]
+    Always,
+    Passes(usize),
+    All(Arc<[Condition]>),
+    Any(Arc<[Condition]>),
+}
+
+impl Condition {
+    pub fn all_pass(cases: &[usize]) -> Self {
+        Self::All(cases.iter().map(|&case| Self::Passes(case)).collect())
+    }
+
+    pub fn and(&self, other: &Self) -> Self {
+        Self::All([self.clone(), other.clone()].into())
+    }
+
+    fn holds(&self, credits: &[Credit]) -> bool {
+        match self {
+            Self::Always => true,
+            Self::Passes(case) => credits[*case].is_full(),
+            Self::All(parts) => parts.iter().all(|part| part.holds(credits)),
+            Self::Any(parts) => parts.iter().any(|part| part.holds(credits)),
+        }
+    }
 }
 
 /// What one case earned.
@@ -29,6 +79,8 @@ pub struct Group {
 pub enum Credit {
     /// From 0 to 1.
     Share(f64),
+    /// The case is accepted, and Kattis's validator has replaced its points with these.
+    Points(f64),
 }
 
 impl Credit {
@@ -38,6 +90,7 @@ impl Credit {
     pub fn share(self) -> f64 {
         match self {
             Self::Share(share) => share,
+            Self::Points(_) => 1.0,
         }
     }
 
@@ -48,6 +101,7 @@ impl Credit {
     fn of(self, worth: f64) -> f64 {
         match self {
             Self::Share(share) => share * worth,
+            Self::Points(points) => points,
         }
     }
 }
@@ -62,9 +116,29 @@ impl Group {
         Self::new(format!("test {name}"), worth, vec![case])
     }
 
+    /// The same, but paying nothing unless `condition` holds too.
+    pub fn needing(self, condition: &Condition) -> Self {
+        Self { needs: self.needs.and(condition), ..self }
+    }
+
+    /// The same, but paying nothing for a part of a case's points.
+    pub fn all_or_nothing(self) -> Self {
+        let all_pass = Condition::all_pass(&self.cases);
+        self.needing(&all_pass)
+    }
+
     fn earned(&self, credits: &[Credit]) -> f64 {
-        let each = self.cases.iter().map(|&case| credits[case].of(self.worth));
-        each.reduce(f64::min).unwrap_or(0.0)
+        if self.cases.is_empty() || !self.needs.holds(credits) {
+            return 0.0;
+        }
+        let own = self.cases.iter().map(|&case| credits[case]);
+        match self.rule {
+            Rule::Lowest => own.map(|credit| credit.of(self.worth)).fold(f64::INFINITY, f64::min),
+            Rule::Average => {
+                own.map(|credit| credit.of(self.worth)).sum::<f64>() / self.cases.len() as f64
+            }
+            Rule::Product => self.worth * own.map(Credit::share).product::<f64>(),
+        }
     }
 }
 
@@ -92,7 +166,11 @@ impl Points {
 
     /// What each group pays, given what each case earned.
     pub fn by_group(&self, credits: &[Credit]) -> Vec<f64> {
-        self.groups.iter().map(|group| group.earned(credits)).collect()
+        let exact = self.groups.iter().map(|group| group.earned(credits));
+        match self.decimals {
+            Some(decimals) => exact.map(|points| round_to(points, decimals)).collect(),
+            None => exact.collect(),
+        }
     }
 
     /// The exact mark. It is rounded only to be shown, so that three thirds make a whole.
@@ -101,7 +179,8 @@ impl Points {
     }
 
     pub fn most(&self) -> f64 {
-        self.free + self.groups.iter().map(|group| group.worth).sum::<f64>()
+        let in_groups: f64 = self.groups.iter().map(|group| group.worth).sum();
+        self.most.unwrap_or(self.free + in_groups)
     }
 }
 
@@ -134,6 +213,33 @@ mod tests {
         assert_eq!(earned(&points, &[0.0, 1.0, 1.0, 1.0]), 67.13);
         assert_eq!(earned(&points, &[1.0, 1.0, 1.0, 0.0]), 66.13);
         assert_eq!(earned(&points, &[0.5, 0.75, 0.0, 0.5]), 33.63);
+    }
+
+    #[test]
+    fn a_package_may_have_another_rule() {
+        let group = |rule| Points::new(vec![Group { rule, ..Group::new("", 60.0, vec![0, 1, 2]) }]);
+        assert_eq!(earned(&group(Rule::Average), &[0.5, 0.25, 1.0]), 35.0);
+        assert_eq!(earned(&group(Rule::Product), &[0.5, 0.25, 1.0]), 7.5);
+        let whole = Points::new(vec![Group::new("", 60.0, vec![0, 1]).all_or_nothing()]);
+        assert_eq!([earned(&whole, &[1.0, 0.9]), earned(&whole, &[1.0, 1.0])], [0.0, 60.0]);
+        assert_eq!(whole.earned(&[Credit::Points(250.0), Credit::Points(70.0)]), 70.0);
+        assert_eq!(earned(&Points::new(vec![Group::new("", 60.0, Vec::new())]), &[]), 0.0);
+    }
+
+    #[test]
+    fn a_group_may_need_other_cases() {
+        let either = Condition::Any([Condition::Passes(1), Condition::all_pass(&[2, 3])].into());
+        let points = Points::new(vec![Group::new("", 10.0, vec![0]).needing(&either)]);
+        assert_eq!(earned(&points, &[0.5, 1.0, 0.0, 0.0]), 5.0);
+        assert_eq!(earned(&points, &[1.0, 0.0, 1.0, 1.0]), 10.0);
+        assert_eq!(earned(&points, &[1.0, 0.5, 1.0, 0.0]), 0.0);
+    }
+
+    #[test]
+    fn kilonova_rounds_each_term() {
+        let exact = Points::by_test([("a", 5.0), ("b", 5.0)]);
+        assert_eq!(earned(&exact, &[0.5, 0.5]), 5.0);
+        assert_eq!(earned(&Points { decimals: Some(0), ..exact }, &[0.5, 0.5]), 6.0);
     }
 
     #[test]

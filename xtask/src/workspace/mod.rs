@@ -91,7 +91,8 @@ impl Workspace {
 impl<'a> Problem<'a> {
     fn new(package: &'a Package, workspace: &'a Workspace) -> Result<Self> {
         let folder = package.manifest_path.as_std_path().with_file_name("");
-        let mut settings = Table::deserialize(&package.metadata["judge"])?.settings(&folder)?;
+        let table = Table::deserialize(&package.metadata["judge"])?;
+        let mut settings = table.settings(&folder, str::to_string)?;
         if settings.stem.is_none() {
             settings.stem = Some(settings::stem(&package.name)?);
         }
