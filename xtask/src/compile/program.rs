@@ -21,6 +21,8 @@ pub struct Program {
     pub name: String,
     pub language: Option<&'static Language>,
     pub is_sanitized: bool,
+    /// A problem's own program gets each input's bytes as they are, where others get clean text.
+    pub checks_its_input: bool,
     /// What the compiler said, shown when the solution fails.
     pub warnings: String,
     /// What a judge must offer for it to compile.

@@ -49,48 +49,61 @@ impl From<Decision> for Ruling {
 
 impl Judge {
     pub(super) fn judge_case(&self, task: &Task, program: &Program, case: &Case) -> Result<Judged> {
-        let answer = case.answer.as_deref().map(text::read).transpose()?;
+        let answer = case.answer.as_deref().map(text::read).transpose()?.map(text::with_lf);
         let limits = limits(task, program, case, answer.as_deref());
-        let run = self.run(program, &task.files, limits, &case.input)?;
-        let lacks_file =
-            task.files.output.is_some() && run.file.is_none() && case.kind != Kind::Refused;
         let question = Question {
             task,
             case,
             answer: answer.as_deref().unwrap_or_default(),
-            output: run.output(),
+            output: b"",
             solution: &program.origin,
         };
-        let is_file_empty = run.file.as_ref().is_some_and(Vec::is_empty)
-            && !question.answer.trim_ascii().is_empty();
-
-        let ruling = if let Some(fault) = bad_ending(&run, program, case.kind, limits) {
-            Some(fault).into()
-        } else if lacks_file || is_file_empty {
-            Some(Fault::NoAnswer { printed: !run.stdout.is_empty() }).into()
-        } else if case.kind == Kind::Refused || case.is_unchecked() {
-            None.into()
-        } else {
-            self.compare(question)?
+        let (run, Ruling { credit, fault }) = match &task.interactor {
+            Some(interactor) => self.interact(interactor, program, limits, question)?,
+            None => self.run_and_compare(program, limits, question)?,
         };
-        let Ruling { credit, fault } = ruling;
         if fault.is_some() {
             self.scratch.require_room(ROOM_TO_RUN)?;
         }
         let is_oddly_spaced = fault.is_none()
             && answer.is_some()
-            && task.checker.is_none()
+            && !task.comparison.has_program()
             && task.comparison.words == Words::default()
-            && !compare::is_spaced_alike(question.answer, question.output);
+            && !compare::is_spaced_alike(question.answer, run.output());
         let outcome = Outcome {
             fault: fault.map(Box::new),
             credit,
             cpu: run.usage.cpu,
             memory: run.usage.memory,
-            lacks_file,
+            lacks_file: lacks_file(task, case, &run),
             is_oddly_spaced,
         };
         Ok(Judged { outcome, run, answer })
+    }
+
+    /// The `question` has no output yet.
+    fn run_and_compare(
+        &self,
+        program: &Program,
+        limits: Limits,
+        question: Question,
+    ) -> Result<(Run, Ruling)> {
+        let Question { task, case, answer, .. } = question;
+        let input = if program.checks_its_input { &case.input } else { case.text_input() };
+        let run = self.run(program, &task.files, limits, input)?;
+        let is_file_empty =
+            run.file.as_ref().is_some_and(Vec::is_empty) && !answer.trim_ascii().is_empty();
+
+        let ruling = if let Some(fault) = bad_ending(&run, program, case.kind, limits) {
+            Some(fault).into()
+        } else if lacks_file(task, case, &run) || is_file_empty {
+            Some(Fault::NoAnswer { printed: !run.stdout.is_empty() }).into()
+        } else if case.kind == Kind::Refused || case.is_unchecked() {
+            None.into()
+        } else {
+            self.compare(Question { output: run.output(), ..question })?
+        };
+        Ok((run, ruling))
     }
 
     fn compare(&self, question: Question) -> Result<Ruling> {
@@ -110,7 +123,7 @@ impl Judge {
         index: usize,
     ) -> Result<Evidence> {
         let mut input = Vec::new();
-        files::open(&case.input)?.take(SMALL as u64 + 1).read_to_end(&mut input)?;
+        files::open(case.text_input())?.take(SMALL as u64 + 1).read_to_end(&mut input)?;
         let start_of = |answer: &Vec<u8>| answer.trim_ascii().iter().take(SMALL).copied().collect();
         Ok(Evidence {
             case: index,
@@ -119,6 +132,10 @@ impl Judge {
             stderr: program.with_own_paths(&judged.run.usage.stderr),
         })
     }
+}
+
+fn lacks_file(task: &Task, case: &Case, run: &Run) -> bool {
+    task.files.output.is_some() && run.file.is_none() && case.kind != Kind::Refused
 }
 
 /// A solution may always write twice as much as the answer.
@@ -133,7 +150,7 @@ fn limits(task: &Task, program: &Program, case: &Case, answer: Option<&[u8]>) ->
 }
 
 /// A flood comes first: the system cuts it off, and whatever ends the run comes of that.
-fn bad_ending(run: &Run, program: &Program, kind: Kind, limits: Limits) -> Option<Fault> {
+pub fn bad_ending(run: &Run, program: &Program, kind: Kind, limits: Limits) -> Option<Fault> {
     if let Some(name) = &run.flooded {
         return Some(Fault::Flooded { name: name.clone(), limit: limits.output });
     }

@@ -7,6 +7,7 @@ mod case;
 mod checker;
 pub mod compare;
 pub mod generate;
+mod interact;
 pub mod protocol;
 mod report;
 mod run;

@@ -141,6 +141,7 @@ impl Judge {
         task.interactor = build("interactor", &task.comparison.interactor)?;
         if let Some(checker) = &task.checker
             && task.comparison.protocol.is_none()
+            && task.interactor.is_none()
         {
             self.try_on_nonsense(&task, checker)?;
         }

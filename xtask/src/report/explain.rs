@@ -4,7 +4,7 @@ use super::terminal::{bad, escaped, excerpt, printable, quoted};
 use crate::compile::NotBuilt;
 use crate::judge::compare::{CONTEXT, Difference};
 use crate::judge::{Fault, Judgement, Outcome};
-use crate::process::megabytes;
+use crate::process::{Ending, Limit, megabytes};
 use crate::settings::Files;
 use crate::suite::Case;
 use crate::suite::points::round_to;
@@ -55,6 +55,12 @@ pub fn reason(judgement: &Judgement, outcome: &Outcome) -> String {
     let reason = match fault {
         Fault::Flooded { name, limit } => {
             format!("wrote more than {} MB to {}", megabytes(*limit), escaped(name))
+        }
+        Fault::Ended(ending @ Ending::Exceeded(Limit::Wall(_)))
+            if judgement.task.interactor.is_some() =>
+        {
+            let ending = ending.describe(program.limits(judgement.task.limits));
+            format!("{ending}; does it flush its output before it reads?")
         }
         Fault::Ended(ending) => ending.describe(program.limits(judgement.task.limits)),
         Fault::NotRefused => "should refuse this input and write nothing".into(),

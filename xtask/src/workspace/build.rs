@@ -65,6 +65,7 @@ impl Workspace {
         };
         let mut program = Program::executable(file.into(), program);
         program.warnings = said;
+        program.checks_its_input = true;
         program.is_sanitized = profile == Profile::Sanitize;
         if profile == Profile::Judge && (settings.overflow_checks || settings.debug_assertions) {
             program.remark = Some(

@@ -7,6 +7,7 @@ mod archives;
 mod bundle;
 mod checkers;
 mod grade;
+mod interactive;
 mod languages;
 mod new;
 mod problems;
