@@ -11,10 +11,14 @@ use super::place::from_here;
 use super::{Console, Place};
 use crate::files::{self, staging::Staging, text};
 use crate::judge::Task;
-use crate::process::MB;
+use crate::process::{MB, megabytes};
 use crate::report::terminal::quoted;
+use crate::settings::Files;
 use crate::workspace::Problem;
 use crate::workspace::generator::FIXTURE_SEED;
+
+/// The cap in the example configuration of Kilonova, whose importer refuses more.
+const MOST_MEMORY: u64 = 640 * MB;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -80,7 +84,19 @@ pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
     write(&args.target, &entries)?;
 
     for (is_left_out, what) in [
-        (task.checker.is_some(), "the checker; add it in Kilonova"),
+        (
+            task.checker.is_some(),
+            "the checker; add it in Kilonova, where it must include testlib.h or speak the `cms` protocol",
+        ),
+        (
+            task.interactor.is_some(),
+            "the interactor, for which Kilonova needs a manager of its own kind",
+        ),
+        (task.comparison.words.ignores_case, "`ignore-case`, for which Kilonova needs a checker"),
+        (
+            problem.settings.used_stem().is_none() && task.files != Files::default(),
+            "the names of the files, as Kilonova has only NAME.in and NAME.out",
+        ),
         (
             task.comparison.words.absolute.is_some(),
             "the tolerance, for which Kilonova needs a checker",
@@ -94,6 +110,13 @@ pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
         if is_left_out {
             console.note(&format!("the archive does not carry {what}"));
         }
+    }
+    if task.limits.memory > MOST_MEMORY {
+        console.note(&format!(
+            "the memory limit is lowered from {} MB to {} MB, the most that Kilonova takes",
+            megabytes(task.limits.memory),
+            megabytes(MOST_MEMORY)
+        ));
     }
     for note in &task.suite.notes {
         console.note(note);
@@ -150,11 +173,13 @@ fn properties(problem: &Problem, readme: &str, task: &Task, order: &[usize]) -> 
     let lines = [
         ("problem_name", title.trim_matches('`').to_string()),
         ("time", format!("{:.6}", task.limits.time.as_secs_f64())),
-        ("memory", format!("{:.6}", task.limits.memory as f64 / MB as f64)),
+        ("memory", format!("{:.6}", task.limits.memory.min(MOST_MEMORY) as f64 / MB as f64)),
         ("console_input", stem.is_none().to_string()),
         ("test_name", stem.unwrap_or(problem.name).to_string()),
         ("groups", groups.join(",")),
         ("weights", weights.join(",")),
+        // Without this, an import deletes the problem's other statements and its checker.
+        ("merge_attachments", "true".into()),
     ];
     lines.map(|(key, value)| format!("{key}={value}\n")).concat()
 }
