@@ -29,6 +29,16 @@ pub struct Settings {
     /// The `NAME` of `NAME.in` and `NAME.out`.
     pub stem: Option<String>,
     pub comparison: Option<Comparison>,
+    /// Notes on what was taken from which file.
+    pub origins: Vec<String>,
+}
+
+/// What one file among the tests gives.
+#[derive(Clone, Default)]
+pub struct Layer {
+    pub file: String,
+    pub settings: Settings,
+    pub has_points: bool,
 }
 
 /// Where a solution reads and writes.
@@ -44,6 +54,10 @@ pub enum Io {
 pub struct Files {
     pub input: Option<String>,
     pub output: Option<String>,
+}
+
+impl Io {
+    pub const STREAMS: Self = Self::Named(Files { input: None, output: None });
 }
 
 /// How an output is found right or wrong. All of it comes from one source.
@@ -72,9 +86,27 @@ impl Comparison {
         self.checker.is_some() || self.interactor.is_some()
     }
 
+    fn is_only_a_protocol(&self) -> bool {
+        self.protocol.is_some() && !self.has_program()
+    }
+
+    /// What it consists of, in words.
+    fn parts(&self) -> Vec<String> {
+        let mut parts = Vec::new();
+        for (role, source) in [("interactor", &self.interactor), ("checker", &self.checker)] {
+            if let Some(source) = source {
+                parts.push(format!("the {role} {}", source.name));
+            }
+        }
+        if parts.is_empty() {
+            parts.push("comparison".into());
+        }
+        parts
+    }
+
     /// This replaces `weaker` whole, unless it only names the protocol of that one's checker.
     fn over(self, weaker: Self) -> Result<Self> {
-        if self.protocol.is_some() && !self.has_program() {
+        if self.is_only_a_protocol() {
             return Ok(Self { protocol: self.protocol, ..weaker });
         }
         ensure!(
@@ -101,7 +133,35 @@ impl Settings {
             io: self.io.or(weaker.io),
             stem: self.stem.or(weaker.stem),
             comparison,
+            origins: self.origins,
         })
+    }
+
+    /// The same for a file's settings, with a note of what is taken from it.
+    pub fn over_file(mut self, layer: &Layer) -> Result<Self> {
+        let given = &layer.settings;
+        let mut taken = Vec::new();
+        for (is_taken, what) in [
+            (self.time.is_none() && given.time.is_some(), "time"),
+            (self.memory.is_none() && given.memory.is_some(), "memory"),
+            (self.output_limit.is_none() && given.output_limit.is_some(), "output limit"),
+            (self.io.is_none() && given.io.is_some(), "input and output"),
+            (self.stem.is_none() && given.stem.is_some(), "file names"),
+            (layer.has_points, "points"),
+        ] {
+            if is_taken {
+                taken.push(what.to_string());
+            }
+        }
+        if let Some(comparison) = &given.comparison
+            && self.comparison.as_ref().is_none_or(Comparison::is_only_a_protocol)
+        {
+            taken.extend(comparison.parts());
+        }
+        if !taken.is_empty() {
+            self.origins.push(format!("taking settings from {}: {}", layer.file, taken.join(", ")));
+        }
+        self.over(given.clone())
     }
 
     pub fn limits(&self) -> Limits {
@@ -186,10 +246,10 @@ impl Table {
             time: read(self.time_limit_ms, time_limit, place_of("time-limit-ms"))?,
             memory: read(self.memory_limit_mb, size_limit, place_of("memory-limit-mb"))?,
             output_limit: read(self.output_limit_mb, size_limit, place_of("output-limit-mb"))?,
-            stack: None,
             io: self.io(files).with_context(|| place_of("files"))?,
             stem: read(self.files.as_deref(), stem, place_of("files"))?,
             comparison: (sets_words || sets_program).then_some(comparison),
+            ..Settings::default()
         })
     }
 
@@ -215,6 +275,10 @@ impl Table {
 pub fn time_limit(ms: f64) -> Result<Duration> {
     ensure!((1.0..=600_000.0).contains(&ms), "a time limit must be from 1 ms to 10 minutes");
     Ok(Duration::from_millis(ms.round() as u64))
+}
+
+pub fn time_limit_in_seconds(seconds: f64) -> Result<Duration> {
+    time_limit(seconds * 1000.0)
 }
 
 /// A limit on memory or output, in bytes.

@@ -108,7 +108,8 @@ impl Bundling<'_> {
 
     /// The bundle's program, if it passes the tests and is small enough.
     fn prove(&mut self, bundle: &Bundle) -> Result<Option<Program>> {
-        let program = self.compile(&bundle.source)?;
+        let mut program = self.compile(&bundle.source)?;
+        program.checks_its_input = !self.args.plain;
         self.console.say(&program.warnings);
         let suite = self.tests(bundle)?;
         let settings = self.args.flags.settings(&suite, Some(&self.problem))?;

@@ -15,7 +15,7 @@ use crate::judge::{Judge, Judgement, Submission, Task};
 use crate::process::Ending;
 use crate::report::terminal::quoted;
 use crate::report::{explain, json};
-use crate::suite::{Suite, archive};
+use crate::suite::{OwnSolution, Suite, archive};
 use crate::workspace::generator::FIXTURE_SEED;
 use crate::workspace::{Problem, snapshots};
 
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long = "solution", value_name = "FILE", num_args = 1..)]
     #[arg(help = format!("Judge these instead of the problem's crate: {}, or executables", language::list()))]
     solutions: Vec<PathBuf>,
-    /// Use the tests in this folder or zip; with --solution, no problem need be named
+    /// Use the tests in this folder or zip; alone, it judges a package's own solutions
     #[arg(long, value_name = "DIR|ZIP")]
     tests: Option<PathBuf>,
     /// Catch bad memory use and overflow in C, C++ and Rust, with more time and memory
@@ -52,8 +52,8 @@ struct Check<'a> {
 pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
     let is_callable = match (args.solutions.is_empty(), &args.tests) {
         (true, None) => true,
-        (false, Some(_)) => args.problems.len() <= 1,
-        _ => args.problems.len() == 1,
+        (_, Some(_)) => args.problems.len() <= 1,
+        (false, None) => args.problems.len() == 1,
     };
     ensure!(
         is_callable,
@@ -65,7 +65,9 @@ pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
     let judge = place.judge(args.flags.jobs)?;
     let mut check =
         Check { args, place, console, judge, judgements: Vec::new(), matching_snapshots: 0 };
-    if args.solutions.is_empty() {
+    if let (Some(tests), [], []) = (&args.tests, &args.solutions[..], &args.problems[..]) {
+        check.packaged_solutions(tests)?;
+    } else if args.solutions.is_empty() {
         let problems = place.workspace()?.problems(&args.problems)?;
         let width = problems.iter().map(|problem| problem.name.len()).max().unwrap_or(0);
         for problem in &problems {
@@ -111,11 +113,61 @@ impl Check<'_> {
             }
             self.explain(problem, alone)?;
         }
-        let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
+        let width = widest(&labels);
         for (label, judgement) in labels.iter().zip(&report.judgements) {
             self.console.row(label, width, judgement);
         }
         self.judgements.extend(report.judgements);
+        Ok(())
+    }
+
+    /// The solutions that a package holds, each against what the package expects of it.
+    fn packaged_solutions(&mut self, tests: &Path) -> Result<()> {
+        let suite = archive::read(tests, &self.judge.scratch)?;
+        ensure!(
+            !suite.solutions.is_empty(),
+            "{} holds no solutions of its own; name one with --solution, or a problem",
+            tests.display()
+        );
+        let task = self.task(suite, None)?;
+        let label = |name: &str| {
+            quoted(
+                &Path::new(name).strip_prefix(tests).unwrap_or(name.as_ref()).display().to_string(),
+            )
+        };
+        let mut expectations = Vec::new();
+        let mut submissions = Vec::new();
+        for solution in &task.suite.solutions {
+            let OwnSolution { source, expectation } = solution;
+            if let Some(reason) = solution.why_not_judged(&task.suite) {
+                self.console.note(&format!("{} is not judged: {reason}", label(&source.name)));
+                continue;
+            }
+            let source = Source { sanitize: self.args.sanitize, ..source.clone() };
+            let runs_every_case = !expectation.is_met_by_timeouts();
+            submissions.push(Submission { runs_every_case, ..Submission::of_source(source) });
+            expectations.push(expectation);
+        }
+        let judgements = self.judge.judge(&task, &submissions)?.judgements;
+
+        let labels = Vec::from_iter(judgements.iter().map(|judgement| label(&judgement.name)));
+        let width = widest(&labels);
+        for (label, judgement) in labels.iter().zip(&judgements) {
+            self.console.uncounted_row(label, width, judgement);
+        }
+        for ((label, judgement), expectation) in labels.iter().zip(&judgements).zip(expectations) {
+            let lacks_compiler = matches!(judgement.program, Err(NotBuilt::NoCompiler(_)));
+            if expectation.holds(judgement) {
+                self.console.count_expected(true);
+            } else if !lacks_compiler {
+                self.console.count_expected(false);
+                self.console.fail(&format!(
+                    "{label} differs from what the package expects: {}",
+                    expectation.words
+                ));
+            }
+        }
+        self.judgements.extend(judgements);
         Ok(())
     }
 
@@ -217,6 +269,10 @@ impl Check<'_> {
         }
         Ok(())
     }
+}
+
+fn widest(labels: &[String]) -> usize {
+    labels.iter().map(|label| label.chars().count()).max().unwrap_or(0)
 }
 
 fn write_json(file: &Path, json: &str) -> Result<()> {

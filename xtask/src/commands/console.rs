@@ -48,9 +48,6 @@ impl Console {
 
     /// Says what there is to say about the tests, before anything is judged on them.
     pub fn about(&mut self, task: &Task) {
-        if !task.suite.settings_files.is_empty() {
-            self.note(&format!("taking settings from {}", task.suite.settings_files.join(", ")));
-        }
         for note in &task.notes {
             self.note(note);
         }
@@ -59,13 +56,22 @@ impl Console {
         }
     }
 
-    /// Prints a solution's row, with its label so wide, and its remarks.
+    /// Prints a solution's row, with its label so wide, and its remarks. Its cases are counted.
     pub fn row(&mut self, label: &str, width: usize, judgement: &Judgement) {
+        self.uncounted_row(label, width, judgement);
+        self.count(judgement);
+    }
+
+    pub fn uncounted_row(&mut self, label: &str, width: usize, judgement: &Judgement) {
         println!("{label:width$}  {}", rows::row(judgement));
         for remark in rows::remarks(judgement) {
             self.note(&format!("{label} {remark}"));
         }
-        self.count(judgement);
+    }
+
+    /// Adds a package's own solution to the totals, as one that passes if it does what is expected.
+    pub fn count_expected(&mut self, holds: bool) {
+        self.totals.add_one(holds);
     }
 
     /// Adds a solution's cases to the totals. If any has failed, the exit status is 1.

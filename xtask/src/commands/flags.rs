@@ -71,8 +71,10 @@ impl Flags {
             protocol: self.protocol.clone(),
             ..Table::default()
         };
-        let flags = table.settings(Path::new(""), |key| format!("--{key}"))?;
-        let manifest = problem.map(|problem| problem.settings.clone()).unwrap_or_default();
-        flags.over(suite.settings.clone().over(manifest)?)
+        let mut settings = table.settings(Path::new(""), |key| format!("--{key}"))?;
+        for layer in &suite.layers {
+            settings = settings.over_file(layer)?;
+        }
+        settings.over(problem.map(|problem| problem.settings.clone()).unwrap_or_default())
     }
 }

@@ -168,7 +168,11 @@ fn tasks(
             }
         };
         suite.cases.retain(|case| !case.is_unchecked());
+        if let Scoring::Unknown(reason) = &suite.scoring {
+            bail!("the points of {name} cannot be computed, since {reason}");
+        }
         if suite.points().is_none() {
+            suite.notes.push(format!("its tests carry no points, so they share {FULL_MARKS}"));
             let worth = FULL_MARKS / suite.cases.len() as f64;
             let tests = suite.cases.iter().map(|case| (&*case.name, worth));
             suite.scoring = Scoring::Points(Points::by_test(tests));
@@ -176,7 +180,7 @@ fn tasks(
         for note in &mut suite.notes {
             *note = format!("{name}: {note}");
         }
-        if problem.is_none() && suite.settings_files.is_empty() {
+        if problem.is_none() && suite.layers.is_empty() {
             console.note(&format!("{name} has no crate and no settings in grader.properties, so flags and defaults hold"));
         }
         let task = judge.task(&args.flags.settings(&suite, problem.as_ref())?, suite)?;

@@ -202,6 +202,11 @@ impl Language {
         with(extension).or_else(|| with(&extension.to_lowercase()))
     }
 
+    /// Whether its compiler links all the sources that it is given, as those of C and C++ do.
+    pub fn takes_several_sources(&self) -> bool {
+        self.compile == GNU.compile
+    }
+
     pub fn attempts_for(&self, file: &Path) -> Vec<Attempt> {
         for (extension, flags) in NAMED_STANDARDS {
             if crate::files::has_extension(file, extension) {

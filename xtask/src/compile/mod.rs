@@ -49,6 +49,8 @@ pub struct Source {
     pub sanitize: bool,
     /// A compiler and its first arguments, to use in place of the language's own.
     pub compiler: Option<Vec<OsString>>,
+    /// Why it cannot be built, if its package shows that.
+    pub obstacle: Option<String>,
 }
 
 impl Source {
@@ -56,6 +58,18 @@ impl Source {
         let file = file.into();
         let name = file.display().to_string();
         Self { language: Language::of(&file), file, name, ..Self::default() }
+    }
+
+    /// A program of a package that cannot be built here, for this reason.
+    pub fn unusable(name: String, reason: impl Into<String>) -> Self {
+        Self { name, obstacle: Some(reason.into()), ..Self::default() }
+    }
+
+    pub fn is_python_2(&self) -> bool {
+        let source = text::read_string(&self.file).unwrap_or_default();
+        let first_line = source.lines().next().unwrap_or_default();
+        let names_it = first_line.contains("python2") || first_line.contains("pypy2");
+        first_line.starts_with("#!") && names_it || files::has_extension(&self.file, "py2")
     }
 
     pub fn includes_testlib(&self) -> bool {
@@ -251,6 +265,9 @@ impl Compiler {
 
 /// Enough of a source to know an executable by, or why it cannot be read.
 fn first_bytes(source: &Source) -> Result<Vec<u8>, String> {
+    if let Some(obstacle) = &source.obstacle {
+        return Err(obstacle.clone());
+    }
     if !source.file.is_file() {
         return Err(format!("there is no file {}", source.name));
     }

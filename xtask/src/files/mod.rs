@@ -108,3 +108,9 @@ pub fn some_of(names: &[impl AsRef<str>]) -> String {
         first.join(", ")
     }
 }
+
+/// Such as `2 unused files: a, b`.
+pub fn counted(names: &[impl AsRef<str>], noun: &str) -> String {
+    let plural = if names.len() == 1 { "" } else { "s" };
+    format!("{} {noun}{plural}: {}", names.len(), some_of(names))
+}

@@ -6,6 +6,7 @@
 mod case;
 mod checker;
 pub mod compare;
+pub mod expectation;
 pub mod generate;
 mod interact;
 pub mod protocol;
@@ -51,6 +52,8 @@ pub struct Judge {
 pub struct Submission {
     pub name: String,
     pub code: Code,
+    /// Whether even the cases after several time-outs are run. With points they always are.
+    pub runs_every_case: bool,
 }
 
 pub enum Code {
@@ -61,11 +64,11 @@ pub enum Code {
 
 impl Submission {
     pub fn of_source(source: Source) -> Self {
-        Self { name: source.name.clone(), code: Code::Source(source) }
+        Self { name: source.name.clone(), code: Code::Source(source), runs_every_case: false }
     }
 
     pub fn built(name: &str, built: Built) -> Self {
-        Self { name: name.into(), code: Code::Built(built) }
+        Self { name: name.into(), code: Code::Built(built), runs_every_case: false }
     }
 }
 
@@ -78,7 +81,7 @@ struct Contender<'a> {
 
 impl<'a> Contender<'a> {
     fn new(task: &Task, submission: &'a Submission, program: Built) -> Self {
-        let may_skip = task.suite.points().is_none();
+        let may_skip = task.suite.points().is_none() && !submission.runs_every_case;
         let tally = Mutex::new(Tally::new(task.suite.cases.len(), may_skip));
         Self { submission, program, tally }
     }

@@ -1,5 +1,6 @@
 //! Turns settings and a suite into a task that is ready to judge on.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
@@ -7,11 +8,11 @@ use anyhow::{Result, bail, ensure};
 use super::Judge;
 use super::protocol::{Protocol, TESTLIB};
 use crate::compile::{Program, Source};
-use crate::files::some_of;
+use crate::files::{counted, some_of};
 use crate::process::{self, Limits, megabytes};
 use crate::progress;
 use crate::settings::{Comparison, Files, Settings};
-use crate::suite::points::{FULL_MARKS, Scoring};
+use crate::suite::points::{FULL_MARKS, Scoring, round};
 use crate::suite::{Case, Defect, Suite, points_file};
 
 /// The tests, and what a solution must keep to on them.
@@ -133,7 +134,7 @@ impl Judge {
 
         let build = |role, source: &Option<Source>| {
             let Some(mut source) = source.clone() else { return Ok(None) };
-            source.include.push(std::path::absolute(&source.file)?.with_file_name(""));
+            source.include.push(Path::new(".").join(&source.file).with_file_name(""));
             source.include.extend(task.suite.header_folders.clone());
             self.build_tool(role, &source).map(Some)
         };
@@ -169,7 +170,17 @@ impl Judge {
 }
 
 fn notes(settings: &Settings, suite: &Suite) -> Vec<String> {
-    let mut notes = suite.notes.clone();
+    let mut notes = [&settings.origins[..], &suite.notes].concat();
+    let has_program = settings.comparison.as_ref().is_some_and(Comparison::has_program);
+    if !suite.blank_answers.is_empty() && !has_program {
+        notes.push(counted(&suite.blank_answers, "blank answer"));
+    }
+    if let Some(most) = suite.points().map(|points| round(points.most()))
+        && most != FULL_MARKS
+        && !suite.cases.is_empty()
+    {
+        notes.push(format!("the points add up to {most}, not {FULL_MARKS}"));
+    }
     if let (None, Some(time)) = (settings.time, suite.usual_limits.time) {
         notes.push(format!("nothing gives a time limit, so it is {} s", time.as_secs()));
     }
@@ -199,7 +210,7 @@ fn faults(task: &Task) -> Vec<String> {
     }
     if task.runnable().next().is_none() {
         faults.push("found no case: an input such as X.in, with its answer".into());
-    } else if task.suite.are_all_answers_blank && !task.comparison.has_program() {
+    } else if task.suite.are_all_answers_blank() && !task.comparison.has_program() {
         faults.push("every answer is blank, so a solution that prints nothing would pass".into());
     }
     faults

@@ -26,6 +26,14 @@ impl Totals {
         self.failed += judgement.outcomes.len() - passed - skipped;
     }
 
+    pub fn add_one(&mut self, has_passed: bool) {
+        if has_passed {
+            self.passed += 1;
+        } else {
+            self.failed += 1;
+        }
+    }
+
     pub fn all_passed(&self) -> bool {
         self.failed == 0
     }

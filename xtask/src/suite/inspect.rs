@@ -1,6 +1,7 @@
-//! Notes what looks odd in a set of tests.
+//! Looks inside the tests: notes what is odd, and cleans what was saved oddly.
 
 use std::collections::HashMap;
+use std::fs;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
@@ -8,34 +9,22 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Suite;
-use crate::files::{self, some_of, text};
-use crate::settings::Comparison;
+use crate::files::{self, counted, scratch::Scratch, some_of, text};
 
 /// No larger answer is read just to see whether it is blank.
 const LARGEST_BLANK: u64 = 64 << 10;
 
 pub fn note_unused(suite: &mut Suite, unused: &[&str]) {
     if !unused.is_empty() {
-        let files = if unused.len() == 1 { "file" } else { "files" };
-        suite.notes.push(format!("{} unused {files}: {}", unused.len(), some_of(unused)));
+        suite.notes.push(counted(unused, "unused file"));
     }
 }
 
-pub fn note_blank_answers(suite: &mut Suite) {
-    let mut blank = Vec::new();
-    let mut answers = 0;
+pub fn find_blank_answers(suite: &mut Suite) {
     for case in &suite.cases {
-        let Some(answer) = &case.answer else { continue };
-        answers += 1;
-        if is_blank(answer) {
-            blank.push(&case.name);
+        if case.answer.as_deref().is_some_and(is_blank) {
+            suite.blank_answers.push(case.name.clone());
         }
-    }
-    let has_checker = suite.settings.comparison.as_ref().is_some_and(Comparison::has_program);
-    if !blank.is_empty() && !has_checker {
-        suite.are_all_answers_blank = blank.len() == answers;
-        let answers = if blank.len() == 1 { "answer" } else { "answers" };
-        suite.notes.push(format!("{} blank {answers}: {}", blank.len(), some_of(&blank)));
     }
 }
 
@@ -70,4 +59,41 @@ pub fn hash(file: &Path) -> Result<u64> {
         input.consume(input.buffer().len());
     }
     Ok(hasher.finish())
+}
+
+/// Gives each input that was saved in another way a copy with LF line ends, in plain UTF-8.
+pub fn clean_inputs(suite: &mut Suite, scratch: &Scratch) -> Result<()> {
+    let mut cleaned = Vec::new();
+    for case in &mut suite.cases {
+        if !case.input.is_file() || is_plain_ascii(&case.input)? {
+            continue;
+        }
+        let clean = text::with_lf(text::read(&case.input)?);
+        // A file with a zero byte is no text, and every byte of it counts.
+        if clean.contains(&0) || clean == fs::read(&case.input)? {
+            continue;
+        }
+        case.cleaned_input = Some(scratch.file(&clean)?.into_temp_path().keep()?);
+        cleaned.push(&case.name);
+    }
+    if !cleaned.is_empty() {
+        let inputs = counted(&cleaned, "input");
+        suite
+            .notes
+            .push(format!("solutions get LF line ends and plain UTF-8, which changes {inputs}"));
+    }
+    Ok(())
+}
+
+/// Such a file needs no cleaning, and so is never held in memory.
+fn is_plain_ascii(file: &Path) -> Result<bool> {
+    let mut input = BufReader::new(files::open(file)?);
+    while !input.fill_buf()?.is_empty() {
+        let piece = input.buffer();
+        if !piece.is_ascii() || memchr::memchr2(b'\r', text::CTRL_Z, piece).is_some() {
+            return Ok(false);
+        }
+        input.consume(piece.len());
+    }
+    Ok(true)
 }

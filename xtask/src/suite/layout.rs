@@ -49,11 +49,16 @@ pub fn pair<'a>(files: &[&'a str]) -> Pairing<'a> {
         by_lowercase.entry(file.to_lowercase()).or_default().push(file);
     }
 
+    let text_folders = folders_with_text(by_lowercase.keys());
     let mut pairing = Pairing::default();
     let mut used = HashSet::new();
     let mut with_input = HashSet::new();
     for &input in files.iter().filter(|file| !is_clutter(file)) {
-        let Some(names) = answer_names(&input.to_lowercase()) else { continue };
+        let mut names = answer_names(&input.to_lowercase()).unwrap_or_default();
+        names.extend(atcoder_twin(&input.to_lowercase(), "in", "out", &text_folders));
+        if names.is_empty() {
+            continue;
+        }
         let found: Vec<&Vec<&str>> =
             names.iter().filter_map(|name| by_lowercase.get(name)).collect();
         with_input.extend(found.iter().copied().flatten().copied());
@@ -68,7 +73,9 @@ pub fn pair<'a>(files: &[&'a str]) -> Pairing<'a> {
     pairing.tests.sort_by(|a, b| natord::compare(case_name(a.0), case_name(b.0)));
 
     for &file in files.iter().filter(|file| !used.contains(*file)) {
-        if !with_input.contains(file) && is_answer(&file.to_lowercase()) {
+        let name = file.to_lowercase();
+        let lacks_twin = atcoder_twin(&name, "out", "in", &text_folders).is_some();
+        if !with_input.contains(file) && (is_answer(&name) || lacks_twin) {
             pairing.orphans.push(file);
         } else {
             pairing.unused.push(file);
@@ -109,6 +116,20 @@ fn answer_names(file: &str) -> Option<Vec<String>> {
         return Some(names);
     }
     None
+}
+
+fn folders_with_text<'a>(files: impl Iterator<Item = &'a String>) -> HashSet<&'a str> {
+    files.filter(|file| file.ends_with(".txt")).map(|file| split(file).0).collect()
+}
+
+/// AtCoder's `in/X.txt` has its answer in `out/X.txt`. This leads from one folder to the other,
+/// but only if that has text files too: a `.txt` alone may be anything.
+fn atcoder_twin(file: &str, from: &str, to: &str, text_folders: &HashSet<&str>) -> Option<String> {
+    let (folder, name) = split(file);
+    let (parent, last) = split(folder.trim_end_matches('/'));
+    let twin_folder = format!("{parent}{to}/");
+    let has_twin = last == from && name.ends_with(".txt") && text_folders.contains(&*twin_folder);
+    (has_twin && !is_clutter(file)).then(|| twin_folder + name)
 }
 
 /// A `.out` counts only in a folder of answers: elsewhere it may be anything, such as `a.out`.
@@ -160,6 +181,8 @@ mod tests {
         check("data/secret/g/x.in data/secret/g/x.ans", "data/secret/g/x=data/secret/g/x.ans");
         check("p/in/x.in p/out/x.out q/out/x.txt", "p/in/x=p/out/x.out ?q/out/x.txt");
         check("input/input0.txt output/output0.txt", "input/input0=output/output0.txt");
+        check("in/a.txt in/b.txt out/a.txt out/c.txt", "in/a=out/a.txt in/b= !out/c.txt");
+        check("in/notes.txt in/1.in out/1.out", "in/1=out/1.out ?in/notes.txt");
         check("v1.2/03 v1.2/03.a", "v1.2/03=v1.2/03.a");
         check(
             "t.in.3ab t.out.3ab t.dummy.in.1 t.dummy.out.1",

@@ -6,12 +6,18 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
+use super::settings_file::SettingsFile;
 use super::{Case, Defect, Kind, layout};
+use crate::compile::Source;
 use crate::files::{self, scratch::Scratch, text, zip};
+
+pub const PYTHON_2: &str = "it is Python 2, and only Python 3 is here";
 
 pub struct Listing {
     /// The folder or zip as the user knows it.
     shown: PathBuf,
+    /// The way down from there to the folder that is listed, which starts each case's name.
+    root: String,
     /// Where each file lies. Its name is a relative path with `/` between the parts.
     paths: BTreeMap<String, PathBuf>,
 }
@@ -35,11 +41,58 @@ impl Listing {
                 paths.insert(files::name_of(path.strip_prefix(folder)?), path);
             }
         }
-        Ok(Self { shown: folder.into(), paths })
+        Ok(Self { shown: folder.into(), root: String::new(), paths })
     }
 
     pub fn names(&self) -> Vec<&str> {
         self.paths.keys().map(String::as_str).collect()
+    }
+
+    /// The names that start with `prefix`, but for macOS's twins.
+    pub fn names_from(&self, prefix: &str) -> Vec<&str> {
+        let names = self.paths.range(prefix.to_string()..).map(|(name, _)| name.as_str());
+        let names = names.take_while(|name| name.starts_with(prefix));
+        names.filter(|name| !files::split(name).1.starts_with("._")).collect()
+    }
+
+    /// The files and folders directly in `folder`. Its name ends in `/`, as theirs do.
+    pub fn children(&self, folder: &str) -> Vec<&str> {
+        let mut children = Vec::new();
+        for name in self.names_from(folder) {
+            let slash = name[folder.len()..].find('/');
+            children.push(slash.map_or(name, |slash| &name[..=folder.len() + slash]));
+        }
+        children.dedup();
+        children.retain(|name| !name[folder.len()..].starts_with('.'));
+        children
+    }
+
+    /// The part of this that lies in `folder`, which is empty or ends in `/`.
+    pub fn within(&self, folder: &str) -> Self {
+        let mut paths = BTreeMap::new();
+        for name in self.names_from(folder) {
+            paths.insert(name[folder.len()..].into(), self.paths[name].clone());
+        }
+        Self { shown: self.shown.clone(), root: format!("{}{folder}", self.root), paths }
+    }
+
+    pub fn path(&self, name: &str) -> Option<&Path> {
+        self.paths.get(name).map(PathBuf::as_path)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.paths.contains_key(name)
+    }
+
+    pub fn source(&self, name: &str) -> Source {
+        let Some(path) = self.path(name) else {
+            return Source::unusable(self.show(name), "the package lacks this file");
+        };
+        let mut source = Source { name: self.show(name), ..Source::new(path) };
+        if source.is_python_2() {
+            source.obstacle = Some(PYTHON_2.into());
+        }
+        source
     }
 
     /// The folders that hold a file of this name.
@@ -50,18 +103,22 @@ impl Listing {
 
     /// A file's path as the user knows it.
     pub fn show(&self, name: &str) -> String {
-        self.shown.join(name).display().to_string()
+        self.shown.join(&self.root).join(name).display().to_string()
     }
 
-    pub fn read(&self, name: &str) -> Result<String> {
-        let path = self.paths.get(name).with_context(|| format!("there is no {}", self.show(name)));
-        text::read_string(path?)
+    pub fn file(&self, name: &str) -> Result<SettingsFile> {
+        let path = self.path(name).with_context(|| format!("there is no {}", self.show(name)))?;
+        Ok(SettingsFile { shown: self.show(name), text: text::read_string(path)? })
+    }
+
+    pub fn optional_file(&self, name: &str) -> Result<Option<SettingsFile>> {
+        if self.has(name) { self.file(name).map(Some) } else { Ok(None) }
     }
 
     /// The case of these two files. It has a defect if either is missing.
     pub fn case(&self, input: &str, answer: Option<&str>, kind: Kind) -> Case {
         let mut case = Case {
-            name: layout::case_name(input).into(),
+            name: format!("{}{}", self.root, layout::case_name(input)),
             kind,
             input: self.paths.get(input).cloned().unwrap_or_default(),
             answer: answer.and_then(|answer| self.paths.get(answer)).cloned(),
@@ -83,6 +140,13 @@ impl Listing {
         case
     }
 
+    /// The case of an answer that has no input.
+    pub fn orphan(&self, answer: &str) -> Case {
+        let defect = format!("{} is an answer without its input", self.show(answer));
+        let name = format!("{}{}", self.root, layout::case_name(answer));
+        Case { name, defect: Some(Defect::Broken(defect)), ..Case::default() }
+    }
+
     /// The cases among the files called `names`, in any layout, and the files that are left.
     pub fn cases<'a>(
         &self,
@@ -95,9 +159,7 @@ impl Listing {
             cases.push(self.case(input, answer, kind_of(input)));
         }
         for answer in pairing.orphans {
-            let defect = format!("{} is an answer without its input", self.show(answer));
-            let name = layout::case_name(answer).into();
-            cases.push(Case { name, defect: Some(Defect::Broken(defect)), ..Case::default() });
+            cases.push(self.orphan(answer));
         }
         (cases, pairing.unused)
     }

@@ -2,22 +2,27 @@
 
 pub mod archive;
 mod inspect;
-mod kilonova;
 mod layout;
 mod listing;
+mod package;
 pub mod points;
 pub mod points_file;
 mod properties;
+mod settings_file;
 
 use std::path::{Path, PathBuf};
 
 use self::points::{Points, Scoring};
-use crate::settings::Settings;
+use crate::compile::Source;
+use crate::judge::expectation::Expectation;
+use crate::settings::{Layer, Settings};
 
 #[derive(Clone, Default)]
 pub struct Case {
     pub name: String,
     pub kind: Kind,
+    /// Whether its package says that the statement shows it.
+    pub is_marked_as_sample: bool,
     pub input: PathBuf,
     /// A copy of the input as plain text, if it was saved in another way.
     pub cleaned_input: Option<PathBuf>,
@@ -52,17 +57,39 @@ pub enum Defect {
 pub struct Suite {
     pub cases: Vec<Case>,
     pub scoring: Scoring,
-    /// What the archive asks for.
-    pub settings: Settings,
-    /// The files that those settings came from.
-    pub settings_files: Vec<String>,
+    /// What its files ask for, the strongest first.
+    pub layers: Vec<Layer>,
     /// The limits that its judge has where nothing gives any.
     pub usual_limits: Settings,
     /// Where it keeps `testlib.h`.
     pub header_folders: Vec<PathBuf>,
-    pub are_all_answers_blank: bool,
+    /// The solutions that come with the tests.
+    pub solutions: Vec<OwnSolution>,
+    /// The names of the cases whose answer is blank.
+    pub blank_answers: Vec<String>,
     /// What was passed over, or looks odd.
     pub notes: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct OwnSolution {
+    /// It has an obstacle if it is not to be judged.
+    pub source: Source,
+    pub expectation: Expectation,
+}
+
+impl OwnSolution {
+    pub fn why_not_judged(&self, suite: &Suite) -> Option<&str> {
+        if let Some(obstacle) = &self.source.obstacle {
+            Some(obstacle)
+        } else if self.source.language.is_none() {
+            Some("its language is not here")
+        } else if self.expectation.needs_points() && suite.points().is_none() {
+            Some("it is expected to get points, and there are none")
+        } else {
+            None
+        }
+    }
 }
 
 impl Case {
@@ -89,6 +116,11 @@ impl Case {
 impl Suite {
     pub fn of(cases: Vec<Case>) -> Self {
         Self { cases, ..Self::default() }
+    }
+
+    pub fn are_all_answers_blank(&self) -> bool {
+        let answers = self.cases.iter().filter(|case| case.answer.is_some()).count();
+        answers > 0 && answers == self.blank_answers.len()
     }
 
     pub fn points(&self) -> Option<&Points> {

@@ -71,6 +71,24 @@ pub fn worths(listed: &[Option<f64>], free: f64) -> Vec<f64> {
     listed.iter().map(|worth| worth.unwrap_or(left / unlisted as f64)).collect()
 }
 
+/// The same as Kilonova has it: in shares of so many `decimals`, the smaller ones first.
+pub fn rounded_worths(listed: &[Option<f64>], decimals: i32) -> Vec<f64> {
+    let scale = 10_f64.powi(decimals);
+    let left = (FULL_MARKS - listed.iter().flatten().sum::<f64>()).max(0.0);
+    let mut units_left = (left * scale).round();
+    let mut unlisted = listed.iter().filter(|worth| worth.is_none()).count();
+    let mut worths = Vec::new();
+    for &worth in listed {
+        worths.push(worth.unwrap_or_else(|| {
+            let units = (units_left / unlisted as f64).floor();
+            units_left -= units;
+            unlisted -= 1;
+            units / scale
+        }));
+    }
+    worths
+}
+
 pub fn whole(word: &str) -> Result<u64> {
     word.trim().parse().ok().with_context(|| format!("`{word}` is not a whole number"))
 }
@@ -94,6 +112,12 @@ mod tests {
         assert_eq!(read("# by hand\n1 12.5\n\n3\t7.5", 10.0).unwrap(), [12.5, 35., 7.5, 35.]);
         assert_eq!(read("#\n3 70\n", 0.0).unwrap(), [10., 10., 70., 10.]);
         assert_eq!(read("2 150", 0.0).unwrap(), [0., 150., 0., 0.]);
+    }
+
+    #[test]
+    fn kilonova_rounds_the_shares_and_puts_the_smaller_first() {
+        assert_eq!(rounded_worths(&[None; 3], 0), [33., 33., 34.]);
+        assert_eq!(rounded_worths(&[None, Some(50.), None, None], 1), [16.6, 50., 16.7, 16.7]);
     }
 
     #[test]

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::points::Group;
 use super::points_file::{Numbering, amount, whole};
 use crate::files::text;
-use crate::settings::{self, Files, Io, Settings};
+use crate::settings::{self, Io, Settings};
 
 #[derive(Default)]
 pub struct Properties<'a> {
@@ -20,11 +20,13 @@ impl<'a> Properties<'a> {
     pub fn parse(file: &'a str, text: &'a str) -> Result<Self> {
         let mut entries = HashMap::new();
         for (place, line) in text::statements(text) {
-            let Some((key, value)) = line.split_once('=') else {
-                bail!("{file}:{place}: expected KEY=VALUE, found `{line}`");
-            };
-            let earlier = entries.insert(key.trim(), (place, value.trim()));
-            ensure!(earlier.is_none(), "{file}:{place}: `{}` is set twice", key.trim());
+            for statement in split_after_source_size(line) {
+                let Some((key, value)) = statement.split_once('=') else {
+                    bail!("{file}:{place}: expected KEY=VALUE, found `{line}`");
+                };
+                let earlier = entries.insert(key.trim(), (place, value.trim()));
+                ensure!(earlier.is_none(), "{file}:{place}: `{}` is set twice", key.trim());
+            }
         }
         Ok(Self { file, entries })
     }
@@ -32,7 +34,8 @@ impl<'a> Properties<'a> {
     /// The keys that neither this reader nor Kilonova's downloads know, as misspelt ones are.
     pub fn unknown_keys(&self) -> Vec<String> {
         const KNOWN: &str = "time memory console_input test_name problem_name groups weights \
-            dependencies default_score tags editors source scoring_strategy score_precision";
+            dependencies default_score tags editors source scoring_strategy score_precision \
+            source_size task_type communication_processes merge_attachments";
         let keys: BTreeSet<_> = self.entries.keys().copied().collect();
         keys.difference(&KNOWN.split(' ').collect()).map(|key| key.to_string()).collect()
     }
@@ -40,10 +43,10 @@ impl<'a> Properties<'a> {
     pub fn settings(&self) -> Result<Settings> {
         let io = |word: &str| {
             let is_console: bool = word.to_lowercase().parse()?;
-            Ok(if is_console { Io::Named(Files::default()) } else { Io::ByStem })
+            Ok(if is_console { Io::STREAMS } else { Io::ByStem })
         };
         Ok(Settings {
-            time: self.get("time", |seconds| settings::time_limit(amount(seconds)? * 1000.0))?,
+            time: self.get("time", |seconds| settings::time_limit_in_seconds(amount(seconds)?))?,
             memory: self.get("memory", |mb| settings::size_limit(amount(mb)?))?,
             io: self.get("console_input", io)?,
             stem: self.get("test_name", settings::stem)?,
@@ -51,8 +54,25 @@ impl<'a> Properties<'a> {
         })
     }
 
-    pub fn has_settings(&self) -> bool {
-        ["time", "memory", "console_input", "test_name"].iter().any(|key| self.value(key).is_some())
+    /// Kilonova writes these keys, and neither people nor `export` do.
+    pub fn is_of_a_download(&self) -> bool {
+        self.value("task_type").is_some() || self.value("scoring_strategy").is_some()
+    }
+
+    pub fn is_all_or_nothing(&self) -> Result<bool> {
+        let read = |strategy| match strategy {
+            "acm-icpc" => Ok(true),
+            "max_submission" | "sum_subtasks" => Ok(false),
+            _ => bail!("`{strategy}` is none of acm-icpc, max_submission and sum_subtasks"),
+        };
+        Ok(self.get("scoring_strategy", read)?.unwrap_or_default())
+    }
+
+    pub fn decimals(&self) -> Result<Option<i32>> {
+        self.get("score_precision", |word| match whole(word)? {
+            decimals @ 0..=6 => Ok(decimals as i32),
+            _ => bail!("there can be 6 decimals at most"),
+        })
     }
 
     pub fn free_points(&self) -> Result<f64> {
@@ -111,6 +131,13 @@ impl<'a> Properties<'a> {
     }
 }
 
+/// Kilonova forgets the line end after this key, and writes `source_size=50000console_input=false`.
+fn split_after_source_size(line: &str) -> Vec<&str> {
+    let Some(rest) = line.strip_prefix("source_size=") else { return vec![line] };
+    let next = rest.trim_start_matches(|digit: char| digit.is_ascii_digit());
+    if next.contains('=') { vec![&line[..line.len() - next.len()], next] } else { vec![line] }
+}
+
 /// Reads a list that has an entry for each of so many groups.
 fn one_for_each<T>(groups: usize, list: &str, read: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
     let count = list.split(',').count();
@@ -149,7 +176,7 @@ mod tests {
 
     #[test]
     fn reads_settings_and_groups() {
-        let text = "# A download\ntime=0.100000\nmemory = 1.5\nconsole_input=false\ntest_name=2sah\n\
+        let text = "# A download\ntime=0.100000\nmemory = 1.5\nsource_size=500console_input=false\ntest_name=2sah\n\
             groups=0,1;3,2-3\nweights=10,20.5,60\ndependencies=,,1\ndefault_score=9.5\ntags=a\nTime=1";
         let (settings, groups) = read(text).unwrap();
         assert_eq!(settings.time, Some(Duration::from_millis(100)));

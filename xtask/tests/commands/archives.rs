@@ -1,9 +1,10 @@
 //! `--tests` and `export`.
 
 use std::fs;
+use std::io::Write;
 use std::os::unix::fs::symlink;
 
-use crate::workshop::{JUDGE, Workshop};
+use crate::workshop::{JUDGE, Workshop, zipped};
 
 /// It comes with a solution that always says 7.
 fn workshop() -> Workshop {
@@ -114,7 +115,7 @@ fn an_export_holds_all_that_judging_needs_and_overwrites_nothing() {
     assert_eq!(
         workshop.read("a/grader.properties"),
         "problem_name=exported\ntime=1.000000\nmemory=256.000000\nconsole_input=false\n\
-         test_name=2sah\ngroups=1,2,3,4,5\nweights=20,20,20,20,20\n"
+         test_name=2sah\ngroups=1,2,3,4,5\nweights=20,20,20,20,20\nmerge_attachments=true\n"
     );
     let statement = workshop.read("a/attachments/statement-en.md");
     assert!(statement.starts_with("Print the greatest") && !statement.contains("What to edit"));
@@ -134,4 +135,61 @@ fn an_export_holds_all_that_judging_needs_and_overwrites_nothing() {
         0,
         &["--strict refuses a/1-exported.in:1:2: error: found CR"],
     );
+}
+
+#[test]
+fn a_solution_gets_text_and_a_crate_the_bytes() {
+    let workshop = Workshop::new();
+    workshop.script("length", "wc -c");
+    for (number, input, length) in [
+        (1, &b"ab\r\nc\r"[..], "5"),
+        (2, b"\xEF\xBB\xBFab\x1A", "2"),
+        (3, b"\xFF\xFEa\0\r\0\n\0", "2"),
+        (4, b"\0\r\n", "3"),
+        (5, b"\xBA\n", "2"),
+    ] {
+        workshop.write(format!("tests/{number}.in"), input);
+        workshop.write(format!("tests/{number}.ok"), length);
+    }
+    workshop.expect(&format!("{JUDGE} length"), 0, &["5/5  AC", "changes 3 inputs: 1, 2, 3"]);
+    workshop.expect("new counting", 0, &[]);
+    let counts = "fn main() { print!(\"{}\", std::io::Read::bytes(std::io::stdin()).count()) }";
+    workshop.write("crates/counting/src/main.rs", counts);
+    workshop.expect("check-fixtures counting --tests tests", 1, &["2/5  WA 3"]);
+}
+
+#[test]
+fn a_zip_may_have_a_root_entry_and_links_that_stay_inside() {
+    let workshop = workshop();
+    let with_link = |target: &str| {
+        let mut zip = zip::ZipWriter::new(fs::File::create(workshop.path("a.zip")).unwrap());
+        let options = zip::write::SimpleFileOptions::default();
+        zip.add_directory("/", options).unwrap();
+        for name in ["1.in", "1.ok", "more/2.in"] {
+            zip.start_file(name, options).unwrap();
+            zip.write_all(b"7").unwrap();
+        }
+        zip.add_symlink("more/2.ok", target, options).unwrap();
+        zip.finish().unwrap();
+    };
+    let judge = "check-fixtures --tests a.zip --solution seven";
+    with_link("../1.ok");
+    workshop.expect(judge, 0, &["2/2  AC"]);
+    with_link(workshop.path("tests/1.ok").to_str().unwrap());
+    workshop.expect(judge, 1, &["more/2.ok is a link that cannot be followed"]);
+
+    let mut twice = zipped(&[("1.in", "1"), ("1.ok", "7"), ("2.ok", "8")]);
+    for start in Vec::from_iter(memchr::memmem::find_iter(&twice, b"2.ok")) {
+        twice[start] = b'1';
+    }
+    workshop.write("a.zip", twice);
+    workshop.expect(judge, 2, &["the same name"]);
+}
+
+#[test]
+fn an_export_keeps_to_kilonovas_memory() {
+    let workshop = Workshop::with_problem("roomy");
+    workshop.edit("crates/roomy/Cargo.toml", "= 256", "= 1024");
+    workshop.expect("export roomy a", 0, &["lowered from 1024 MB to 640 MB"]);
+    assert!(workshop.read("a/grader.properties").contains("\nmemory=640.000000\n"));
 }

@@ -10,6 +10,7 @@ mod grade;
 mod interactive;
 mod languages;
 mod new;
+mod packages;
 mod problems;
 mod released;
 mod reports;

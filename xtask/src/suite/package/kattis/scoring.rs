@@ -1,0 +1,227 @@
+//! Turns a tree of Kattis's groups into the flat groups of [`Points`].
+
+use std::fmt::{self, Display};
+
+use anyhow::{Context, Result, bail};
+
+use super::data::{Aggregation, Child, Folder, OnReject, SAMPLE, SECRET, WordList};
+use crate::suite::Case;
+use crate::suite::points::{Condition, FULL_MARKS, Group, Points, Rule, Scoring};
+use crate::suite::points_file::amount;
+
+/// A way of scoring that is legal, but that flat groups cannot express.
+#[derive(Debug)]
+struct Unsupported(String);
+
+impl Display for Unsupported {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+fn unsupported<T>(folder: &Folder, key: &str, what: &str) -> Result<T> {
+    bail!(Unsupported(format!("{} asks for {what}", folder.place_of(key))))
+}
+
+pub fn read(data: &Folder, cases: &[Case], is_legacy: bool) -> Result<Scoring> {
+    match points(data, cases, is_legacy) {
+        Ok(points) => Ok(Scoring::Points(points)),
+        Err(error) => Ok(Scoring::Unknown(error.downcast::<Unsupported>()?.0)),
+    }
+}
+
+/// Drafts of the newer format still use the older files, so the files decide.
+fn points(data: &Folder, cases: &[Case], mut is_legacy: bool) -> Result<Points> {
+    for folder in data.folders() {
+        if folder.keys.scoring.is_some() {
+            return unsupported(folder, "scoring", "the scoring of a draft of the format");
+        }
+        if folder.keys.static_validation_score.is_some() {
+            return unsupported(folder, "static_validation_score", "a static validator");
+        }
+        if let Some(file) = &folder.file {
+            let has_legacy_keys =
+                folder.keys.grader_flags.is_some() || folder.keys.accept_score.is_some();
+            is_legacy = file.shown.ends_with("testdata.yaml") || has_legacy_keys;
+        }
+    }
+    if is_legacy { legacy_points(data, cases) } else { newer_points(data, cases) }
+}
+
+fn number(folder: &Folder, key: &str, words: &WordList) -> Result<f64> {
+    let word = words.0.join(" ");
+    if word == "unbounded" || word.parse().is_ok_and(|number: f64| number < 0.0) {
+        return unsupported(folder, key, &format!("a score that is {word}"));
+    }
+    amount(&word).with_context(|| folder.place_of(key))
+}
+
+fn group_name(folder: &Folder) -> &str {
+    folder.name.trim_start_matches(SECRET).trim_start_matches("data/").trim_end_matches('/')
+}
+
+fn whole_group(folder: &Folder, worth: f64) -> Group {
+    let name = if folder.name == SECRET { "secret" } else { group_name(folder) };
+    Group::new(name, worth, folder.cases())
+}
+
+/// The keys of `testdata.yaml` that pass down to subfolders.
+#[derive(Clone)]
+struct Rules {
+    accept_score: f64,
+    on_reject: OnReject,
+    grader_flags: WordList,
+}
+
+impl Rules {
+    fn within(&self, folder: &Folder) -> Result<Self> {
+        let keys = &folder.keys;
+        if keys.grading.as_deref() == Some("custom") {
+            return unsupported(folder, "grading", "a custom grader");
+        }
+        if let Some(score) = &keys.reject_score
+            && number(folder, "reject_score", score)? != 0.0
+        {
+            return unsupported(folder, "reject_score", "points for a failed test");
+        }
+        let mut rules = self.clone();
+        if let Some(score) = &keys.accept_score {
+            rules.accept_score = number(folder, "accept_score", score)?;
+        }
+        rules.on_reject = keys.on_reject.unwrap_or(self.on_reject);
+        rules.grader_flags = keys.grader_flags.clone().unwrap_or(rules.grader_flags);
+        Ok(rules)
+    }
+
+    /// The last of the flags that is among `choices`, or else the first choice.
+    fn choice<'a>(&'a self, choices: &[&'a str]) -> &'a str {
+        let mut flags = self.grader_flags.0.iter().map(String::as_str);
+        flags.rfind(|flag| choices.contains(flag)).unwrap_or(choices[0])
+    }
+}
+
+/// What a test or a folder pays, and when its verdict is "accepted".
+struct Part {
+    groups: Vec<Group>,
+    accepted: Condition,
+}
+
+fn legacy_points(data: &Folder, cases: &[Case]) -> Result<Points> {
+    let defaults =
+        Rules { accept_score: 1.0, on_reject: OnReject::Break, grader_flags: WordList::default() };
+    let Part { groups, accepted } = legacy_part(data, &defaults, cases)?;
+    // A submission that is rejected as a whole has no score.
+    let mut points =
+        Points::new(groups.into_iter().map(|group| group.needing(&accepted)).collect());
+    let top = data.folders().into_iter().filter(|folder| matches!(&*folder.name, "data/" | SECRET));
+    let mut highest = top.filter_map(|folder| amount(folder.keys.range.as_ref()?.0.get(1)?).ok());
+    points.most = highest.next();
+    Ok(points)
+}
+
+fn legacy_part(folder: &Folder, inherited: &Rules, cases: &[Case]) -> Result<Part> {
+    let rules = inherited.within(folder)?;
+    let breaks = rules.on_reject == OnReject::Break;
+    let ignores_sample = folder.name == "data/" && rules.grader_flags.has("ignore_sample");
+
+    let mut groups = Vec::new();
+    let mut verdicts = Vec::new();
+    let mut is_reached = Condition::Always;
+    for child in &folder.children {
+        let part = match child {
+            Child::Folder(inner) if inner.tests().is_empty() => continue,
+            Child::Folder(inner) => legacy_part(inner, &rules, cases)?,
+            Child::Test(test) => Part {
+                groups: vec![Group::of_test(&cases[test.case].name, rules.accept_score, test.case)],
+                accepted: Condition::Passes(test.case),
+            },
+        };
+        let accepted = is_reached.and(&part.accepted);
+        if !matches!(child, Child::Folder(inner) if ignores_sample && inner.name == SAMPLE) {
+            groups.extend(part.groups.into_iter().map(|group| group.needing(&is_reached)));
+            verdicts.push(accepted.clone());
+        }
+        if breaks {
+            is_reached = accepted;
+        }
+    }
+
+    let has_only_tests = folder.children.iter().all(|child| matches!(child, Child::Test(_)));
+    let whole = |rule| vec![Group { rule, ..whole_group(folder, rules.accept_score) }];
+    match rules.choice(&["sum", "min", "avg", "max"]) {
+        "min" if has_only_tests => groups = whole(Rule::Lowest),
+        "avg" if has_only_tests && !breaks => groups = whole(Rule::Average),
+        "sum" => {}
+        _ if verdicts.len() == 1 => {}
+        rare => {
+            return unsupported(folder, "grader_flags", &format!("`{rare}` in {}", folder.name));
+        }
+    }
+    let accepted = match rules.choice(&["worst_error", "first_error", "always_accept"]) {
+        "always_accept" => Condition::Always,
+        _ if rules.grader_flags.has("accept_if_any_accepted") => Condition::Any(verdicts.into()),
+        _ => Condition::All(verdicts.into()),
+    };
+    Ok(Part { groups, accepted })
+}
+
+fn newer_points(data: &Folder, cases: &[Case]) -> Result<Points> {
+    let folders = data.folders();
+    let Some(secret) = folders.iter().find(|folder| folder.name == SECRET) else {
+        bail!(Unsupported(format!("the package has no {SECRET}")));
+    };
+    let most = max_score(secret)?.unwrap_or(FULL_MARKS);
+    let aggregation = secret.keys.score_aggregation.unwrap_or(Aggregation::Sum);
+    let mut subtasks = secret.folders();
+    subtasks.retain(|folder| folder.name != SECRET && folder.file.is_some());
+
+    let mut groups = Vec::new();
+    if subtasks.is_empty() || aggregation == Aggregation::PassFail {
+        groups = aggregate(secret, aggregation, most, cases);
+    } else if aggregation == Aggregation::Min {
+        return unsupported(secret, "score_aggregation", "the lowest of several groups");
+    } else {
+        for subtask in subtasks {
+            let Some(worth) = max_score(subtask)? else {
+                return unsupported(subtask, "max_score", "a score that is unbounded");
+            };
+            let aggregation = subtask.keys.score_aggregation.unwrap_or(Aggregation::PassFail);
+            let needs = requirements(subtask, &folders)?;
+            let own = aggregate(subtask, aggregation, worth, cases);
+            groups.extend(own.into_iter().map(|group| group.needing(&needs)));
+        }
+    }
+    let needs = requirements(secret, &folders)?;
+    Ok(Points::new(groups.into_iter().map(|group| group.needing(&needs)).collect()))
+}
+
+fn max_score(folder: &Folder) -> Result<Option<f64>> {
+    folder.keys.max_score.as_ref().map(|score| number(folder, "max_score", score)).transpose()
+}
+
+fn aggregate(folder: &Folder, aggregation: Aggregation, worth: f64, cases: &[Case]) -> Vec<Group> {
+    let whole = whole_group(folder, worth);
+    match aggregation {
+        Aggregation::PassFail => vec![whole.all_or_nothing()],
+        Aggregation::Min => vec![whole],
+        Aggregation::Sum => {
+            let share = worth / whole.cases.len() as f64;
+            whole.cases.iter().map(|&case| Group::of_test(&cases[case].name, share, case)).collect()
+        }
+    }
+}
+
+/// A group that is not run counts as failed, so what it requires is required too.
+fn requirements(folder: &Folder, all: &[&Folder]) -> Result<Condition> {
+    let mut needs = Condition::Always;
+    for name in folder.keys.require_pass.iter().flat_map(|names| &names.0) {
+        let path = format!("data/{name}/");
+        let mut earlier = all.iter().take_while(|other| other.name != folder.name);
+        let Some(required) = earlier.find(|other| other.name == path) else {
+            bail!("{}: `{name}` is no earlier group", folder.place_of("require_pass"));
+        };
+        needs =
+            needs.and(&Condition::all_pass(&required.cases())).and(&requirements(required, all)?);
+    }
+    Ok(needs)
+}

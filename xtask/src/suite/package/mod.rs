@@ -1,0 +1,113 @@
+//! Other judges' packages. Each format has a file that fills a [`Suite`].
+
+mod cms;
+mod kattis;
+mod kilonova;
+mod library_checker;
+mod polygon;
+
+use anyhow::{Error, Result, anyhow, bail};
+
+use super::listing::Listing;
+use super::{OwnSolution, Suite, layout};
+use crate::compile::Source;
+use crate::files;
+use crate::judge::expectation::Expectation;
+use crate::settings::{self, Files, Io};
+
+struct Format {
+    /// One of these files lies in a package's top folder.
+    markers: &'static [&'static str],
+    /// Where it keeps its tests.
+    tests: &'static [&'static str],
+    read: fn(&Listing) -> Result<Suite>,
+}
+
+/// Tests in none of these formats are read as Kilonova reads them.
+const FORMATS: [Format; 4] = [
+    Format {
+        markers: &["problem.yaml", "domjudge-problem.ini"],
+        tests: &["data/secret/", "data/sample/"],
+        read: kattis::read,
+    },
+    Format { markers: &["problem.xml"], tests: &["tests/"], read: polygon::read },
+    Format { markers: &["task.yaml"], tests: &["input/"], read: cms::read },
+    Format { markers: &["info.toml"], tests: &["in/"], read: library_checker::read },
+];
+
+pub fn read(listing: &Listing) -> Result<Suite> {
+    let names = listing.names();
+    let markers = markers(&names);
+    for &(marker, format) in &markers {
+        let root = files::split(marker).0;
+        let package = listing.within(root);
+        if format.tests.iter().all(|folder| package.names_from(folder).is_empty()) {
+            continue;
+        }
+        let outside = names.iter().copied().filter(|name| !name.starts_with(root));
+        if let Some(other) = first_complete_test(&Vec::from_iter(outside)) {
+            bail!(
+                "{} is no test of the package {}; give --tests one problem",
+                listing.show(other),
+                listing.show(root)
+            );
+        }
+        return (format.read)(&package);
+    }
+    if let Some((marker, format)) = markers.first()
+        && first_complete_test(&names).is_none()
+    {
+        // Its reader knows why a package may have no tests.
+        return (format.read)(&listing.within(files::split(marker).0));
+    }
+    let mut suite = kilonova::read(listing)?;
+    for (marker, format) in markers {
+        let folder = format.tests[0];
+        suite.notes.push(format!(
+            "{marker} is not read: its limits and points are left out, as no {folder} lies beside it"
+        ));
+    }
+    Ok(suite)
+}
+
+/// The files that may mark a package, the shallowest first.
+fn markers<'a>(names: &[&'a str]) -> Vec<(&'a str, &'static Format)> {
+    let mut markers = Vec::new();
+    for format in &FORMATS {
+        for &name in names {
+            if format.markers.contains(&files::split(name).1) && !layout::is_clutter(name) {
+                markers.push((name, format));
+            }
+        }
+    }
+    markers.sort_by_key(|(name, _)| name.matches('/').count());
+    markers
+}
+
+fn first_complete_test<'a>(names: &[&'a str]) -> Option<&'a str> {
+    let mut tests = layout::pair(names).tests.into_iter();
+    tests.find(|(_, answer)| answer.is_some()).map(|(input, _)| input)
+}
+
+/// The refusal of a package whose `file` asks for what this judge does not have.
+fn cannot_run(file: &str, what: &str) -> Error {
+    anyhow!("{file}: this judge cannot run a problem with {what}")
+}
+
+/// A solution's file, or none for the standard stream, which has an empty name.
+fn file_or_stream(name: &str) -> Result<Option<String>> {
+    if name.is_empty() { Ok(None) } else { settings::file_name(name).map(Some) }
+}
+
+fn named_io(input: Option<String>, output: Option<String>) -> Option<Io> {
+    Some(Io::Named(Files { input, output }))
+}
+
+/// A solution of which the package expects what `words` say.
+fn own_solution(mut source: Source, words: &str) -> OwnSolution {
+    let expectation = Expectation::named(words);
+    if expectation.is_none() {
+        source.obstacle = Some(format!("`{words}` is no expectation that this judge knows"));
+    }
+    OwnSolution { source, expectation: expectation.unwrap_or_default() }
+}
