@@ -164,6 +164,13 @@ impl Settings {
         self.over(given.clone())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.time.is_none()
+            && self.memory.is_none()
+            && self.io.is_none()
+            && self.comparison.is_none()
+    }
+
     pub fn limits(&self) -> Limits {
         let memory = self.memory.unwrap_or(256 * MB);
         Limits {

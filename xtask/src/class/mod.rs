@@ -1,155 +1,202 @@
-//! Finds the pupils in a class's folder, and which of their files solves which problem.
+//! A class's hand-ins, as who gave which source for which problem.
+//!
+//! Only `walk` and this file look at the disk. The rest are pure functions of a list of paths.
 
-use std::fs;
+mod forms;
+mod matching;
+mod names;
+#[cfg(test)]
+mod tests;
+mod tools;
+mod walk;
+
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use walkdir::WalkDir;
+use anyhow::Result;
+
+use self::forms::Work;
+use self::matching::{Choice, Rule};
+use self::names::{Kind, folder_name, language_of, split_extension};
+pub use self::names::{Problems, fold, is_hidden};
+use self::tools::ToolFolders;
+use self::walk::{Entry, Walk};
+use crate::compile::Source;
+use crate::files::{self, scratch::Scratch, some_of};
+
+pub struct Class {
+    pub pupils: Vec<Pupil>,
+    /// The sources that are nobody's, and then the other such files, by their paths in the class.
+    pub stray_work: Vec<String>,
+    pub other_strays: Vec<String>,
+}
 
 pub struct Pupil {
     pub name: String,
-    /// For each problem, the sources that qualify. Only a single one is judged.
-    pub sources: Vec<Vec<PathBuf>>,
+    /// One for each problem that is marked.
+    pub hand_ins: Vec<HandIn>,
     /// What looks like a solution, but to no problem.
-    pub unassigned: Vec<PathBuf>,
+    pub unassigned: Vec<Unassigned>,
 }
 
-/// The pupils, and the sources that lie in nobody's folder. `problems` has each problem's names,
-/// and `out` is no pupil even if it lies among them.
+#[derive(Clone)]
+pub enum HandIn {
+    /// The remark says how it was chosen, unless it has the problem's name and no rival.
+    Source { source: Box<Source>, remark: Option<String> },
+    /// There are files for it, and this is why none is judged.
+    Unusable(String),
+    /// There are none.
+    Absent(String),
+}
+
+#[derive(Clone)]
+pub struct Unassigned {
+    /// Its path in the class, and in the pupil's hand-in.
+    pub path: String,
+    pub name: String,
+    /// Why it could not be judged under any name, in brackets after a space, or nothing.
+    pub obstacle: String,
+}
+
+/// `class` is a folder or a zip. The folders that are `passed_over` are no pupils.
 pub fn read(
     class: &Path,
-    out: &Path,
-    problems: &[Vec<&str>],
-    is_source: fn(&Path) -> bool,
-) -> Result<(Vec<Pupil>, Vec<PathBuf>)> {
-    let entries = fs::read_dir(class)
-        .with_context(|| format!("cannot read the folder {}", class.display()))?;
-    let (mut pupils, mut loose, out) = (Vec::new(), Vec::new(), out.canonicalize().ok());
-    for entry in entries {
-        let folder = entry?.path();
-        let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        if is_hidden(&name) || out.is_some() && folder.canonicalize().ok() == out {
-            continue;
-        } else if !folder.is_dir() {
-            loose.extend(may_be_work(&folder, is_source).then_some(folder));
-            continue;
+    passed_over: &[&Path],
+    problems: &Problems,
+    scratch: &Scratch,
+) -> Result<Class> {
+    let passed_over: Vec<PathBuf> =
+        passed_over.iter().flat_map(|path| path.canonicalize()).collect();
+    let mut entries = Walk { scratch, passed_over, entries: Vec::new() }.class(class)?;
+    if class.is_file() {
+        unwrap(
+            &mut entries,
+            &files::name_of(class.file_stem().unwrap_or_default().as_ref()),
+            problems,
+        );
+    }
+    Ok(sort_out(&entries, problems))
+}
+
+/// Whether a pupil may have meant the file with this name as a solution.
+pub fn may_be_work(name: &str) -> bool {
+    Kind::of(name).may_be_work()
+}
+
+/// A zip is often made of the class's folder, and so has all the pupils in one top folder.
+fn unwrap(entries: &mut [Entry], zip_name: &str, problems: &Problems) {
+    let Some(top) = entries.first().map(|entry| entry.name.clone()) else { return };
+    let inside: Option<Vec<&str>> =
+        entries.iter().map(|entry| entry.name.strip_prefix(&top)).collect();
+    let (Some(inside), Some(name)) = (inside, top.strip_suffix('/')) else { return };
+    let is_class = name == zip_name || forms::sort_out(&inside, problems).by_pupil.len() > 1;
+    if is_class && problems.called(folder_name(name)).is_none() && !forms::is_moodles(name) {
+        for entry in entries {
+            entry.name.drain(..top.len());
         }
-        let walk = WalkDir::new(&folder).follow_links(true).sort_by_file_name().into_iter();
-        let walk = walk.filter_entry(|entry| !is_hidden(&entry.file_name().to_string_lossy()));
-        // What cannot be read is kept, so that judging it says why.
-        let paths = walk.filter_map(|entry| {
-            entry.map_or_else(|error| error.path().map(Into::into), |entry| Some(entry.into_path()))
-        });
-        let files: Vec<PathBuf> = paths
-            .filter(|path: &PathBuf| !path.is_dir())
-            .flat_map(|path| path.strip_prefix(&folder).map(Into::into))
-            .collect();
-        let (sources, unassigned) = assign(&files, problems, is_source);
-        let in_folder = |files: Vec<&PathBuf>| {
-            files.into_iter().map(|file| folder.join(file)).collect::<Vec<_>>()
-        };
-        let mut sources: Vec<_> = sources.into_iter().map(in_folder).collect();
-        // Copies of one file leave nothing to choose.
-        let is_copy = |a: &mut PathBuf, b: &mut PathBuf| {
-            a.extension() == b.extension() && crate::files::have_same_bytes(a, b).unwrap_or(false)
-        };
-        sources.iter_mut().for_each(|files| files.dedup_by(is_copy));
-        pupils.push(Pupil { name, sources, unassigned: in_folder(unassigned) });
     }
-    pupils.sort_by(|a, b| natord::compare_ignore_case(&a.name, &b.name).then(a.name.cmp(&b.name)));
-    loose.sort();
-    Ok((pupils, loose))
 }
 
-/// Sorts one pupil's `files` by problem, and gives those left over.
-fn assign<'a>(
-    files: &'a [PathBuf],
-    problems: &[Vec<&str>],
-    is_source: fn(&Path) -> bool,
-) -> (Vec<Vec<&'a PathBuf>>, Vec<&'a PathBuf>) {
-    let problem_of = |name: &std::ffi::OsStr| {
-        problems.iter().position(|names| {
-            names.iter().any(|known| fold(known) == fold(&name.to_string_lossy()))
-        })
-    };
-    let by_name = |file: &Path| problem_of(file.file_stem()?);
-    let by_folder = |file: &'a Path| {
-        file.ancestors().skip(1).find_map(|folder| Some((problem_of(folder.file_name()?)?, folder)))
-    };
-    let sources = || files.iter().filter(|file| is_source(file));
-
-    let mut found = vec![Vec::new(); problems.len()];
-    for file in sources() {
-        // Beside a file with the problem's name, the others in its folder are only helpers.
-        let has_no_named_file = |&(problem, folder): &(usize, &Path)| {
-            !sources().any(|other| other.starts_with(folder) && by_name(other) == Some(problem))
-        };
-        let problem = by_name(file)
-            .or_else(|| by_folder(file).filter(has_no_named_file).map(|(problem, _)| problem));
-        problem.into_iter().for_each(|problem| found[problem].push(file));
+fn sort_out(entries: &[Entry], problems: &Problems) -> Class {
+    let paths = Vec::from_iter(entries.iter().map(|entry| entry.name.as_str()));
+    let tools = ToolFolders::among(&paths);
+    let hand_ins = forms::sort_out(&paths, problems);
+    let mut pupils = Vec::new();
+    for (name, mut works) in hand_ins.by_pupil {
+        let has_any_file = !works.is_empty();
+        works.retain(|work| !tools.hold(paths[work.path]));
+        pupils.push(Folder { entries, works: &works, has_any_file }.pupil(name, problems));
     }
-    let is_left = |file: &&PathBuf| {
-        may_be_work(file, is_source) && !found.iter().flatten().any(|taken| taken == file)
-    };
-    let left = files.iter().filter(is_left).collect();
-    (found, left)
+    pupils.sort_by(|a, b| natord::compare_ignore_case(&a.name, &b.name));
+    let strays = hand_ins.strays.into_iter().map(|index| paths[index].to_string());
+    let (stray_work, other_strays) = strays.partition(|path| may_be_work(path));
+    Class { pupils, stray_work, other_strays }
 }
 
-/// `Pixel Digits`, `pixel_digits` and `pixel-digits` are one name.
-pub fn fold(name: &str) -> String {
-    name.to_lowercase().replace(['-', '_', ' '], "")
+/// One pupil's files.
+struct Folder<'a> {
+    entries: &'a [Entry],
+    works: &'a [Work],
+    has_any_file: bool,
 }
 
-/// A source, one that Notepad has called `a.cpp.txt`, or an archive.
-fn may_be_work(file: &Path, is_source: fn(&Path) -> bool) -> bool {
-    let ends_in = |ends: &[&str]| {
-        file.extension().is_some_and(|end| ends.iter().any(|known| end.eq_ignore_ascii_case(known)))
-    };
-    is_source(file)
-        || ends_in(&["txt"]) && is_source(&file.with_extension(""))
-        || ends_in(&["zip", "rar", "7z"])
-}
-
-pub fn is_hidden(name: &str) -> bool {
-    name.starts_with('.') || name == "__MACOSX"
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The files of each of two problems, then those left over.
-    #[track_caller]
-    fn check(files: &str, expected: [&str; 3]) {
-        let files: Vec<PathBuf> = files.split(' ').map(Into::into).collect();
-        let is_source =
-            |file: &Path| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("cpp"));
-        let (mut found, left) =
-            assign(&files, &[vec!["two-words"], vec!["sah", "2sah"]], is_source);
-        found.push(left);
-        let show = |files: &Vec<&PathBuf>| {
-            files.iter().flat_map(|file| file.to_str()).collect::<Vec<_>>().join(" ")
-        };
-        assert_eq!(found.iter().map(show).collect::<Vec<_>>(), expected);
+impl Folder<'_> {
+    fn path(&self, work: &Work) -> &Path {
+        &self.entries[work.path].path
     }
 
-    #[test]
-    fn a_solution_is_named_after_its_problem_or_alone_in_its_folder() {
-        check("a/TWO_WORDS.CPP 2sah.cpp sah.in", ["a/TWO_WORDS.CPP", "2sah.cpp", ""]);
-        check(
-            "a/Sah/src/main.cpp a/Sah/Sah.cbp a/Sah/twowords.cpp",
-            ["a/Sah/twowords.cpp", "a/Sah/src/main.cpp", ""],
-        );
-        check("sah/sah.cpp sah/brute.cpp", ["", "sah/sah.cpp", "sah/brute.cpp"]);
+    fn pupil(&self, name: String, problems: &Problems) -> Pupil {
+        let is_copy = |a: &Work, b: &Work| {
+            split_extension(&a.name).1 == split_extension(&b.name).1
+                && self.path(a).is_file()
+                && self.path(b).is_file()
+                && files::have_same_bytes(self.path(a), self.path(b)).unwrap_or(false)
+        };
+        let matches = matching::match_up(self.works, problems, is_copy);
+        let mut unassigned = Vec::new();
+        for work in matches.unassigned {
+            let path = self.entries[work.path].name.clone();
+            unassigned.push(Unassigned {
+                path,
+                name: work.name.clone(),
+                obstacle: self.obstacle(work),
+            });
+        }
+        let hand_ins = matches.choices.iter().map(|choice| self.hand_in(choice)).collect();
+        Pupil { name, hand_ins, unassigned }
     }
 
-    #[test]
-    fn nothing_is_picked_or_dropped_in_silence() {
-        check("sah.cpp sah/main.cpp", ["", "sah.cpp sah/main.cpp", ""]);
-        check("sah/a.cpp sah/b.cpp", ["", "sah/a.cpp sah/b.cpp", ""]);
-        check(
-            "main.cpp sah.cpp.txt sah.zip notes.txt sah.cpp.o",
-            ["", "", "main.cpp sah.cpp.txt sah.zip"],
-        );
+    fn obstacle(&self, work: &Work) -> String {
+        match (&self.entries[work.path].trouble, Kind::of(&work.name)) {
+            (Some(trouble), _) => format!(" (it cannot be opened: {trouble})"),
+            (None, Kind::Archive) => " (it cannot be opened: only a zip can)".into(),
+            (None, Kind::OtherLanguage) => " (its language is not here)".into(),
+            (None, _) => String::new(),
+        }
+    }
+
+    fn list(&self, works: &[&Work]) -> String {
+        some_of(&Vec::from_iter(
+            works.iter().map(|work| format!("{}{}", work.name, self.obstacle(work))),
+        ))
+    }
+
+    fn hand_in(&self, choice: &Choice) -> HandIn {
+        let has_work = self.works.iter().any(|work| may_be_work(&work.name));
+        match choice {
+            Choice::One { source, rule, helpers } => self.chosen(source, *rule, helpers),
+            Choice::Several(works) => {
+                HandIn::Unusable(format!("none was judged of {}; keep one", self.list(works)))
+            }
+            Choice::Missing(_) if !self.has_any_file => {
+                HandIn::Absent("nothing was handed in".into())
+            }
+            Choice::Missing(near) if near.is_empty() && (has_work || self.works.is_empty()) => {
+                HandIn::Absent("no source for it was found".into())
+            }
+            Choice::Missing(near) => {
+                let others = if near.is_empty() { &Vec::from_iter(self.works) } else { near };
+                HandIn::Unusable(format!("no source for it was found, only {}", self.list(others)))
+            }
+        }
+    }
+
+    fn chosen(&self, work: &Work, rule: Rule, helpers: &[&Work]) -> HandIn {
+        let name = &work.name;
+        let remark = match rule {
+            _ if !helpers.is_empty() => Some(format!(
+                "{name} is taken as the solution, and {} as helpers",
+                self.list(helpers)
+            )),
+            Rule::Name => None,
+            Rule::Word => Some(format!("{name} is taken, for the problem's name in or beside it")),
+            Rule::OnlySource => Some(format!("{name} is taken, as the only source")),
+        };
+        let source = Source {
+            name: name.clone(),
+            language: language_of(name),
+            helpers: helpers.iter().map(|helper| self.path(helper).into()).collect(),
+            ..Source::new(self.path(work))
+        };
+        HandIn::Source { source: Box::new(source), remark }
     }
 }

@@ -4,12 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::flags::Flags;
 use super::place::from_here;
 use super::{Console, Place, failures};
-use crate::compile::{NotBuilt, Program, Source, language};
+use crate::compile::{Program, Source, language};
 use crate::files::{self, cannot, staging::Staging};
 use crate::judge::{Judge, Judgement, Submission, Task};
 use crate::process::Ending;
@@ -156,10 +156,9 @@ impl Check<'_> {
             self.console.uncounted_row(label, width, judgement);
         }
         for ((label, judgement), expectation) in labels.iter().zip(&judgements).zip(expectations) {
-            let lacks_compiler = matches!(judgement.program, Err(NotBuilt::NoCompiler(_)));
             if expectation.holds(judgement) {
                 self.console.count_expected(true);
-            } else if !lacks_compiler {
+            } else if judgement.require_compiler().is_ok() {
                 self.console.count_expected(false);
                 self.console.fail(&format!(
                     "{label} differs from what the package expects: {}",
@@ -262,12 +261,7 @@ impl Check<'_> {
             write_json(file, &json::render(&self.judgements, self.console.faults()))?;
         }
         // A compiler's trouble has stopped nobody else, but it is no verdict either.
-        for judgement in &self.judgements {
-            if let Err(NotBuilt::NoCompiler(trouble)) = &judgement.program {
-                bail!("{trouble}");
-            }
-        }
-        Ok(())
+        self.judgements.iter().try_for_each(Judgement::require_compiler)
     }
 }
 

@@ -36,6 +36,10 @@ impl Console {
         }
     }
 
+    pub fn warn(&self, text: &str) {
+        println!("{} {}", bad("warning:"), escaped(text));
+    }
+
     /// Says what is wrong, and makes the exit status 1.
     pub fn fail(&mut self, text: &str) {
         println!("{} {}", bad("FAIL"), escaped(text));

@@ -39,8 +39,14 @@ impl Place {
 
     pub fn judge(&self, jobs: Option<NonZeroUsize>) -> Result<Judge> {
         match self.workspace() {
-            Ok(workspace) => Judge::new(&workspace.folder("tmp")?, jobs),
-            Err(_) => Judge::new(&env::temp_dir(), jobs),
+            Ok(workspace) => Judge::new(
+                &workspace.folder("tmp")?,
+                Some(workspace.target().join("precompiled")),
+                jobs,
+            ),
+            Err(_) => {
+                Judge::new(&env::temp_dir(), user_cache().map(|cache| cache.join("judge")), jobs)
+            }
         }
     }
 
@@ -52,6 +58,14 @@ impl Place {
             Err(_) => "judge-failures".into(),
         }
     }
+}
+
+/// The folder in which this system has programs keep what they can make again.
+fn user_cache() -> Option<PathBuf> {
+    let in_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
+    let named = env::var_os(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_CACHE_HOME" });
+    let named = named.map(PathBuf::from).filter(|folder| folder.is_absolute());
+    named.or_else(|| Some(env::home_dir()?.join(in_home)))
 }
 
 /// A path as it is reached from the current folder.

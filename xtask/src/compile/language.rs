@@ -26,6 +26,8 @@ pub struct Language {
     /// Flags without `--sanitize`, and with it.
     pub usual: &'static str,
     pub sanitize: Option<&'static str>,
+    /// The header that takes most of the time to compile, and so is compiled only once.
+    pub heavy_header: Option<&'static str>,
     /// Whether the compiler refuses bytes that are not UTF-8, even in a comment.
     pub needs_utf8: bool,
     /// Whether a file must be named after the class in it.
@@ -72,6 +74,7 @@ const NATIVE: Language = Language {
     attempts: &[Attempt { flags: "", remark: None }],
     usual: "",
     sanitize: None,
+    heavy_header: None,
     needs_utf8: false,
     has_classes: false,
     trivial: "",
@@ -122,6 +125,7 @@ pub static LANGUAGES: [Language; 6] = [
             Attempt { flags: "-xc++ -std=gnu++20", remark: Some("needs C++20") },
             Attempt { flags: "-xc++ -std=gnu++2b", remark: Some("needs C++23") },
         ],
+        heavy_header: Some("bits/stdc++.h"),
         trivial: "#include <cstdio>\nint main() {}",
         ..GNU
     },

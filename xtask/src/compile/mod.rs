@@ -2,15 +2,15 @@
 
 mod java;
 pub mod language;
+mod precompiled;
 mod prepare;
 mod program;
+mod source;
 mod template;
 
 use std::collections::HashMap;
-use std::env;
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -18,10 +18,13 @@ use std::time::Duration;
 use anyhow::Result;
 
 use self::language::{Attempt, Language};
+use self::precompiled::Headers;
 use self::prepare::{Prepared, prepare};
 pub use self::program::{Built, CompileError, NotBuilt, Program};
+pub use self::source::Source;
+use self::source::first_bytes;
 use self::template::Values;
-use crate::files::{self, scratch::Scratch, text};
+use crate::files::{self, scratch::Scratch};
 use crate::process::{self, Ending, Limits, MB};
 
 pub const COMPILER_LIMITS: Limits =
@@ -35,75 +38,20 @@ const WARNINGS_KEPT: usize = 4 << 10;
 const EXECUTABLE_STARTS: [&[u8]; 5] =
     [b"#!", b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"MZ"];
 
-/// A file to build, and how.
-#[derive(Clone, Debug, Default)]
-pub struct Source {
-    pub file: PathBuf,
-    /// What messages call it.
-    pub name: String,
-    /// Without one, it must be an executable.
-    pub language: Option<&'static Language>,
-    /// Other files of C or C++ to compile with it, and more folders with headers.
-    pub companions: Vec<PathBuf>,
-    pub include: Vec<PathBuf>,
-    pub sanitize: bool,
-    /// A compiler and its first arguments, to use in place of the language's own.
-    pub compiler: Option<Vec<OsString>>,
-    /// Why it cannot be built, if its package shows that.
-    pub obstacle: Option<String>,
-}
-
-impl Source {
-    pub fn new(file: impl Into<PathBuf>) -> Self {
-        let file = file.into();
-        let name = file.display().to_string();
-        Self { language: Language::of(&file), file, name, ..Self::default() }
-    }
-
-    /// A program of a package that cannot be built here, for this reason.
-    pub fn unusable(name: String, reason: impl Into<String>) -> Self {
-        Self { name, obstacle: Some(reason.into()), ..Self::default() }
-    }
-
-    pub fn is_python_2(&self) -> bool {
-        let source = text::read_string(&self.file).unwrap_or_default();
-        let first_line = source.lines().next().unwrap_or_default();
-        let names_it = first_line.contains("python2") || first_line.contains("pypy2");
-        first_line.starts_with("#!") && names_it || files::has_extension(&self.file, "py2")
-    }
-
-    pub fn includes_testlib(&self) -> bool {
-        let source = text::read_string(&self.file).unwrap_or_default();
-        let mut directives = source.lines().filter(|line| line.trim_start().starts_with('#'));
-        directives.any(|line| line.contains("include") && line.contains("testlib.h"))
-    }
-
-    /// `CC` may be a path with spaces in it, or several words such as `ccache gcc`.
-    fn compiler(&self, language: &Language) -> Vec<OsString> {
-        if let Some(words) = &self.compiler {
-            return words.clone();
-        }
-        let named = language.compiler_variable.and_then(|variable| env::var(variable).ok());
-        match named.filter(|named| !named.trim().is_empty()) {
-            Some(path) if Path::new(&path).is_file() => vec![path.into()],
-            Some(words) => words.split_whitespace().map(OsString::from).collect(),
-            None => vec![language.compiler.into()],
-        }
-    }
-}
-
 /// A compiler's words, and whether it is to sanitize, which needs libraries of its own.
 type Toolchain = (Vec<OsString>, bool);
 
 pub struct Compiler {
     scratch: Arc<Scratch>,
+    headers: Headers,
     /// For each compiler that was tried on a trivial source, what is wrong with it.
     defects: Mutex<HashMap<Toolchain, Option<String>>>,
 }
 
 impl Compiler {
-    pub fn new(scratch: Arc<Scratch>) -> Self {
-        Self { scratch, defects: Mutex::default() }
+    /// Precompiled headers are kept in `cache`, if there is one.
+    pub fn new(scratch: Arc<Scratch>, cache: Option<PathBuf>) -> Self {
+        Self { headers: Headers::new(cache, scratch.clone()), scratch, defects: Mutex::default() }
     }
 
     /// An error is the judge's own trouble, never the file's.
@@ -119,7 +67,13 @@ impl Compiler {
             let reason = format!("it is no executable, and none of {}", language::list());
             return Ok(Err(NotBuilt::Unusable(reason)));
         };
-        let built = self.compile(source, language)?;
+        let mut built = self.compile(source, language)?;
+        if built.is_err()
+            && let Some(whole) = source.with_helpers()
+            && let Ok(program) = self.compile(&whole, language)?
+        {
+            built = Ok(program);
+        }
         if built.as_ref().is_err_and(NotBuilt::is_compile_error) {
             self.scratch.require_room(ROOM_TO_COMPILE)?;
             if let Some(defect) = self.defect(source)? {
@@ -202,7 +156,15 @@ impl Compiler {
         };
         let mut refusals = Vec::new();
         for attempt in language.attempts_for(&source.file) {
-            let (ending, said) = self.attempt(source, language, attempt, &values)?;
+            // Few sources need a later attempt, so those get no header of 100 MB.
+            let header =
+                if refusals.is_empty() { self.headers.folder_for(source, attempt) } else { None };
+            let (ending, said) = match header {
+                Some(folder) => {
+                    self.attempt_with_header(source, language, attempt, &values, &folder)?
+                }
+                None => self.attempt(source, language, attempt, &values)?,
+            };
             let said = program.with_own_paths(&said);
             let tool = || source.compiler(language)[0].display().to_string();
             let failure = match ending {
@@ -238,6 +200,26 @@ impl Compiler {
         Ok(Err(NotBuilt::Refused(refusals[0].chars().take(ERRORS_KEPT).collect())))
     }
 
+    /// Only a success counts. Any failure is found again without the header, so that no verdict
+    /// depends on it.
+    fn attempt_with_header(
+        &self,
+        source: &Source,
+        language: &Language,
+        attempt: Attempt,
+        values: &Values,
+        folder: &Path,
+    ) -> Result<(Ending, String)> {
+        let mut with_header = values.clone();
+        with_header.set("{include}", source.include.iter().map(PathBuf::as_path).chain([folder]));
+        match self.attempt(source, language, attempt, &with_header)? {
+            (Ending::Exited(0), said) => {
+                Ok((Ending::Exited(0), said.replace(&folder.join("").display().to_string(), "")))
+            }
+            _ => self.attempt(source, language, attempt, values),
+        }
+    }
+
     /// Runs the compiler with one set of flags, and gives how it ended and what it said.
     fn attempt(
         &self,
@@ -261,19 +243,4 @@ impl Compiler {
         }
         Ok((ending, said))
     }
-}
-
-/// Enough of a source to know an executable by, or why it cannot be read.
-fn first_bytes(source: &Source) -> Result<Vec<u8>, String> {
-    if let Some(obstacle) = &source.obstacle {
-        return Err(obstacle.clone());
-    }
-    if !source.file.is_file() {
-        return Err(format!("there is no file {}", source.name));
-    }
-    let mut start = Vec::new();
-    File::open(&source.file)
-        .and_then(|file| file.take(4).read_to_end(&mut start))
-        .map_err(|cause| format!("cannot read {}: {cause}", source.name))?;
-    Ok(start)
 }

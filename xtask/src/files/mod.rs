@@ -114,3 +114,10 @@ pub fn counted(names: &[impl AsRef<str>], noun: &str) -> String {
     let plural = if names.len() == 1 { "" } else { "s" };
     format!("{} {noun}{plural}: {}", names.len(), some_of(names))
 }
+
+/// The real path of a file that need not exist yet.
+pub fn resolved(path: &Path) -> Result<PathBuf> {
+    let absolute = std::path::absolute(path)?;
+    let existing = absolute.ancestors().find(|folder| folder.exists()).unwrap_or(&absolute);
+    Ok(existing.canonicalize()?.join(absolute.strip_prefix(existing)?))
+}

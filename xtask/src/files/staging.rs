@@ -76,13 +76,33 @@ impl Staging {
         })
     }
 
+    /// Whether a file of this name has been written, as this file system tells names apart.
+    pub fn has(&self, name: &str) -> bool {
+        self.hidden.path().join(&self.way_down).join(name).exists()
+    }
+
     /// Moves the files into place, over any of the same names.
     pub fn commit(self) -> Result<()> {
+        self.commit_and_remove([])
+    }
+
+    /// The same, and removes the `stale` files from the target, with the folders that they empty.
+    pub fn commit_and_remove<'a>(self, stale: impl IntoIterator<Item = &'a String>) -> Result<()> {
         let mut moves = Vec::new();
         plan_moves(self.hidden.path(), &self.anchor, &mut moves)?;
         ensure!(!self.interrupt.has_come(), "interrupted");
         for (from, to) in moves {
             fs::rename(from, &to).with_context(|| cannot("write", &to))?;
+        }
+        for name in stale {
+            let file = self.target.join(name);
+            if file.is_file() {
+                fs::remove_file(&file).with_context(|| cannot("remove", &file))?;
+            }
+            for folder in file.ancestors().skip(1).take_while(|folder| *folder != self.target) {
+                // This fails for a folder that still holds something.
+                _ = fs::remove_dir(folder);
+            }
         }
         Ok(())
     }

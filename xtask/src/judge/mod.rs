@@ -18,7 +18,7 @@ mod task;
 mod trial;
 
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use anyhow::Result;
@@ -92,12 +92,17 @@ impl<'a> Contender<'a> {
 }
 
 impl Judge {
-    /// Its passing files go into `temporary`. Without `jobs`, it has a thread for each core.
-    pub fn new(temporary: &Path, jobs: Option<NonZeroUsize>) -> Result<Self> {
+    /// Its passing files go into `temporary`, and precompiled headers into `cache`. Without `jobs`,
+    /// it has a thread for each core.
+    pub fn new(
+        temporary: &Path,
+        cache: Option<PathBuf>,
+        jobs: Option<NonZeroUsize>,
+    ) -> Result<Self> {
         let scratch = Arc::new(Scratch::new(temporary)?);
         let threads = jobs.map_or(0, |jobs| jobs.get().min(MOST_THREADS));
         Ok(Self {
-            compiler: Compiler::new(scratch.clone()),
+            compiler: Compiler::new(scratch.clone(), cache),
             threads: ThreadPoolBuilder::new().num_threads(threads).build()?,
             scratch,
             confines: false,
@@ -208,7 +213,13 @@ impl Judge {
             }
         }
         let name = contender.submission.name.clone();
-        Ok(Judgement { task: task.clone(), name, program, outcomes, evidence })
+        let mut wanted_input = None;
+        if let (Ok(program), Some(_)) = (&program, &evidence) {
+            let source = Source { language: program.language, ..Source::new(&program.origin) };
+            wanted_input =
+                source.named_input().filter(|name| task.files.input.as_ref() != Some(name));
+        }
+        Ok(Judgement { task: task.clone(), name, program, outcomes, evidence, wanted_input })
     }
 
     /// Why these outcomes are no verdicts on the program, if they are not.

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::{Result, bail};
+
 use super::Task;
 use super::compare::Difference;
-use crate::compile::Built;
+use crate::compile::{Built, NotBuilt};
 use crate::process::{Ending, Limit};
 use crate::suite::Case;
 use crate::suite::points::Credit;
@@ -27,6 +29,8 @@ pub struct Judgement {
     pub outcomes: Vec<Option<Outcome>>,
     /// What there is to show of the one failure that is explained.
     pub evidence: Option<Evidence>,
+    /// The input file that a failing source names, where the task gives it none of that name.
+    pub wanted_input: Option<String>,
 }
 
 /// What came of one case.
@@ -79,6 +83,13 @@ pub enum Verdict {
     RuntimeError,
 }
 
+impl Report {
+    /// A compiler's trouble is no verdict.
+    pub fn require_compilers(&self) -> Result<()> {
+        self.judgements.iter().try_for_each(Judgement::require_compiler)
+    }
+}
+
 impl Verdict {
     pub fn code(self) -> &'static str {
         match self {
@@ -106,6 +117,13 @@ impl Outcome {
 }
 
 impl Judgement {
+    pub fn require_compiler(&self) -> Result<()> {
+        match &self.program {
+            Err(NotBuilt::NoCompiler(trouble)) => bail!("{trouble}"),
+            _ => Ok(()),
+        }
+    }
+
     /// The cases that were run.
     pub fn results(&self) -> impl Iterator<Item = (&Case, &Outcome)> {
         let all = self.task.suite.cases.iter().zip(&self.outcomes);

@@ -9,10 +9,18 @@ use crate::settings::Files;
 use crate::suite::Case;
 use crate::suite::points::round_to;
 
-/// An input of more lines is only named.
-const MOST_INPUT_LINES: usize = 25;
 const STDERR_LINES: usize = 5;
-const WARNING_LINES: usize = 12;
+
+/// How long the parts of an explanation may be.
+#[derive(Clone, Copy)]
+pub struct Room {
+    /// A longer input is only named.
+    pub input_lines: usize,
+    pub warning_lines: usize,
+    pub error_lines: usize,
+}
+
+const ON_SCREEN: Room = Room { input_lines: 25, warning_lines: 12, error_lines: 30 };
 
 /// What the reader can go on with after the run.
 #[derive(Default)]
@@ -26,14 +34,14 @@ pub struct Pointers {
 /// A line for each failure, with the first one explained. Or else the compiler's errors.
 pub fn failures(judgement: &Judgement, pointers: &Pointers) -> String {
     if let Err(failure) = &judgement.program {
-        return compiler_errors(failure);
+        return compiler_errors(failure, ON_SCREEN);
     }
     let mut text = String::new();
     for (case, outcome) in judgement.results().filter(|(_, outcome)| outcome.fault.is_some()) {
         let is_first = text.is_empty();
         text += &headline(judgement, case, outcome);
         if is_first {
-            text += &details(judgement, pointers);
+            text += &details(judgement, pointers, ON_SCREEN);
         }
     }
     text
@@ -129,22 +137,24 @@ pub fn short_reason(failure: &NotBuilt) -> Option<String> {
     }
 }
 
-pub fn compiler_errors(failure: &NotBuilt) -> String {
+pub fn compiler_errors(failure: &NotBuilt, room: Room) -> String {
     match failure {
-        NotBuilt::Refused(_) => excerpt("the compiler says", failure.first_errors().lines()),
+        NotBuilt::Refused(_) => {
+            excerpt("the compiler says", failure.first_errors().lines().take(room.error_lines))
+        }
         _ => String::new(),
     }
 }
 
 /// What helps to understand the explained failure, beyond its headline.
-pub fn details(judgement: &Judgement, pointers: &Pointers) -> String {
+pub fn details(judgement: &Judgement, pointers: &Pointers, room: Room) -> String {
     let (Ok(program), Some((_, outcome, evidence))) = (&judgement.program, judgement.explained())
     else {
         return String::new();
     };
     let path = quoted(&pointers.input);
     let input = evidence.small_input.as_deref().unwrap_or_default();
-    let mut text = if (1..=MOST_INPUT_LINES).contains(&input.lines().count()) {
+    let mut text = if (1..=room.input_lines).contains(&input.lines().count()) {
         excerpt(&format!("input, from {path}"), input.lines())
     } else {
         format!("  input: {path}\n")
@@ -156,7 +166,7 @@ pub fn details(judgement: &Judgement, pointers: &Pointers) -> String {
     }
     let report_starts = program.phrases(|phrases| phrases.crash_report);
     text += &excerpt("end of standard error", telling_lines(&evidence.stderr, &report_starts));
-    text += &excerpt("compiler warnings", program.warnings.lines().take(WARNING_LINES));
+    text += &excerpt("compiler warnings", program.warnings.lines().take(room.warning_lines));
     if let Some(command) = &pointers.right_working {
         text += &format!("  right working: {command} {path}\n");
     }

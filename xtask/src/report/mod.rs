@@ -2,7 +2,9 @@
 
 pub mod explain;
 pub mod feedback;
+pub mod html;
 pub mod json;
+pub mod marks;
 pub mod ranking;
 pub mod rows;
 pub mod terminal;

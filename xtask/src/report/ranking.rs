@@ -1,78 +1,115 @@
-//! A class's marks: the ranking on screen and as a sheet.
+//! A class's ranking: on screen, as a plain sheet and as a workbook.
 
 use anyhow::Result;
+use rust_xlsxwriter::{Format, Workbook};
 
+use super::marks::{MarkedPupil, Marks};
 use super::terminal::escaped;
 use crate::files::text::BYTE_ORDER_MARK;
-use crate::suite::points::round;
 
-/// Rows of cells, the headings first.
-pub struct Ranking(Vec<Vec<String>>);
+/// What `ranking.csv` starts with, after its byte order mark.
+pub const CSV_START: &str = "rank,pupil,";
+const PUPIL_COLUMN: usize = 1;
 
-impl Ranking {
-    /// `marks` has each pupil's points on each of the `problems`. Equal totals share a rank.
-    pub fn new(problems: &[&str], marks: Vec<(&str, Vec<f64>)>) -> Self {
-        let with_total =
-            |(pupil, points): (_, Vec<f64>)| (pupil, round(points.iter().sum()), points);
-        let mut marks: Vec<_> = marks.into_iter().map(with_total).collect();
-        marks.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let headings = [&["rank", "pupil"], problems, &["total"]].concat();
-        let mut rows = vec![headings.into_iter().map(String::from).collect()];
-        for (pupil, total, points) in &marks {
-            let rank = 1 + marks.partition_point(|other| other.1 > *total);
-            let points = points.iter().chain([total]).map(f64::to_string);
-            rows.push([rank.to_string(), pupil.to_string()].into_iter().chain(points).collect());
+enum Cell {
+    Text(String),
+    Number(f64),
+}
+
+impl Cell {
+    fn text(&self) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::Number(number) => number.to_string(),
         }
-        Self(rows)
-    }
-
-    pub fn table(&self) -> String {
-        let width =
-            |column: usize| self.0.iter().map(|row| escaped(&row[column]).chars().count()).max();
-        let widths = Vec::from_iter((0..self.0[0].len()).flat_map(width));
-        let cell = |(column, text): (usize, &String)| match widths[column] {
-            width if column == 1 => format!("{:width$}", escaped(text)),
-            width => format!("{text:>width$}"),
-        };
-        let line = |row: &Vec<String>| {
-            row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ") + "\n"
-        };
-        self.0.iter().map(line).collect()
-    }
-
-    /// Excel needs the byte order mark to see UTF-8, and an apostrophe not to see a formula.
-    pub fn csv(&self) -> Result<Vec<u8>> {
-        let mut sheet = csv::Writer::from_writer(BYTE_ORDER_MARK.to_vec());
-        let as_text = |cell: &String| {
-            let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']);
-            if is_formula { format!("'{cell}") } else { cell.clone() }
-        };
-        self.0.iter().try_for_each(|row| sheet.write_record(row.iter().map(as_text)))?;
-        Ok(sheet.into_inner()?)
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn equal_totals_share_a_rank_and_no_name_is_a_formula() {
-        let marks = vec![
-            ("=1+1", vec![0.0, 0.0]),
-            ("Ana, Ș", vec![0.1, 0.2]),
-            ("Bob", vec![0.3, 0.0]),
-            ("Dan", vec![0.0, 100.0]),
-        ];
-        let ranking = Ranking::new(&["a", "b"], marks);
-        assert_eq!(
-            String::from_utf8(ranking.csv().unwrap()).unwrap(),
-            "\u{FEFF}rank,pupil,a,b,total\n1,Dan,0,100,100\n2,\"Ana, Ș\",0.1,0.2,0.3\n2,Bob,0.3,0,0.3\n4,'=1+1,0,0,0\n"
-        );
-        assert!(
-            ranking
-                .table()
-                .starts_with("rank  pupil     a    b  total\n   1  Dan       0  100    100\n")
-        );
+/// The headings, and then a row for each pupil.
+fn rows(marks: &Marks) -> Vec<Vec<Cell>> {
+    let mut headings = vec!["rank", "pupil"];
+    headings.extend(marks.problems.iter().map(|problem| problem.name.as_str()));
+    headings.push("total");
+    let mut rows = vec![headings.into_iter().map(|heading| Cell::Text(heading.into())).collect()];
+    for (rank, pupil) in marks.ranking() {
+        let pupil = &marks.pupils[pupil];
+        let mut row = vec![Cell::Number(rank as f64), Cell::Text(pupil.name.clone())];
+        row.extend(pupil.marks.iter().map(|mark| Cell::Number(mark.points())));
+        row.push(Cell::Number(pupil.total()));
+        rows.push(row);
     }
+    rows
+}
+
+pub fn table(marks: &Marks) -> String {
+    let rows = rows(marks);
+    let width_of =
+        |column: usize| rows.iter().map(|row| escaped(&row[column].text()).chars().count()).max();
+    let widths = Vec::from_iter((0..rows[0].len()).flat_map(width_of));
+    let mut table = String::new();
+    for row in &rows {
+        let mut cells = Vec::new();
+        for (column, (cell, &width)) in row.iter().zip(&widths).enumerate() {
+            let text = escaped(&cell.text());
+            cells.push(if column == PUPIL_COLUMN {
+                format!("{text:width$}")
+            } else {
+                format!("{text:>width$}")
+            });
+        }
+        table += &(cells.join("  ") + "\n");
+    }
+    table
+}
+
+/// Excel needs the byte order mark to see UTF-8, and an apostrophe not to see a formula.
+pub fn csv(marks: &Marks) -> Result<Vec<u8>> {
+    let as_text = |cell: &Cell| match cell {
+        Cell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+            format!("'{text}")
+        }
+        _ => cell.text(),
+    };
+    let mut sheet = csv::Writer::from_writer(BYTE_ORDER_MARK.to_vec());
+    for row in rows(marks) {
+        sheet.write_record(row.iter().map(as_text))?;
+    }
+    Ok(sheet.into_inner()?)
+}
+
+/// The same, with a last column on the marks for which no test was run.
+pub fn workbook(marks: &Marks) -> Result<Vec<u8>> {
+    let mut rows = rows(marks);
+    rows[0].push(Cell::Text("not judged".into()));
+    for (row, (_, pupil)) in rows[1..].iter_mut().zip(marks.ranking()) {
+        row.push(Cell::Text(excuses(marks, &marks.pupils[pupil])));
+    }
+
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet().set_name("Ranking")?;
+    sheet.set_row_format(0, &Format::new().set_bold())?;
+    for (row, cells) in (0..).zip(&rows) {
+        for (column, cell) in (0..).zip(cells) {
+            match cell {
+                Cell::Text(text) => sheet.write_string(row, column, text)?,
+                Cell::Number(number) => sheet.write_number(row, column, *number)?,
+            };
+        }
+    }
+    sheet.set_freeze_panes(1, 2)?.autofit();
+    sheet.set_landscape().set_print_fit_to_pages(1, 0);
+    Ok(workbook.save_to_buffer()?)
+}
+
+fn excuses(marks: &Marks, pupil: &MarkedPupil) -> String {
+    let mut excuses = Vec::new();
+    for (problem, mark) in marks.problems.iter().zip(&pupil.marks) {
+        if let Some(excuse) = mark.excuse() {
+            excuses.push(format!("{}: {}", problem.name, excuse.trim_end_matches('.')));
+        }
+    }
+    if let Some(names) = pupil.unassigned_names() {
+        excuses.push(format!("not assigned: {names}"));
+    }
+    excuses.join("; ")
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::listing::Listing;
 use super::settings_file::SettingsFile;
-use super::{Kind, Suite, inspect, package};
+use super::{Kind, Suite, inspect, layout, package};
 use crate::files::{self, scratch::Scratch, text};
 use crate::settings::{Layer, Table};
 
@@ -37,6 +37,11 @@ pub fn settings_beside(archive: &Path) -> Result<Option<Layer>> {
     let table: Table = file.toml()?;
     let settings = table.settings(&path.with_file_name(""), |key| file.place_of(key))?;
     Ok(Some(file.gives(settings)))
+}
+
+/// Whether anything in a folder looks like an input.
+pub fn has_tests(folder: &Path) -> Result<bool> {
+    Ok(!layout::pair(&Listing::of_folder(folder)?.names()).tests.is_empty())
 }
 
 fn settings_path(archive: &Path) -> Result<PathBuf> {

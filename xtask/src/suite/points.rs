@@ -27,6 +27,8 @@ pub struct Points {
 #[derive(Clone, Debug, Default)]
 pub struct Group {
     pub name: String,
+    /// The name of its test, if it is one test's own group.
+    pub test: Option<String>,
     pub worth: f64,
     /// Indices into the suite's cases.
     pub cases: Vec<usize>,
@@ -113,7 +115,7 @@ impl Group {
 
     /// The group of the one test with this name and index.
     pub fn of_test(name: &str, worth: f64, case: usize) -> Self {
-        Self::new(format!("test {name}"), worth, vec![case])
+        Self { test: Some(name.into()), ..Self::new(format!("test {name}"), worth, vec![case]) }
     }
 
     /// The same, but paying nothing unless `condition` holds too.
@@ -233,6 +235,12 @@ mod tests {
         assert_eq!(earned(&points, &[0.5, 1.0, 0.0, 0.0]), 5.0);
         assert_eq!(earned(&points, &[1.0, 0.0, 1.0, 1.0]), 10.0);
         assert_eq!(earned(&points, &[1.0, 0.5, 1.0, 0.0]), 0.0);
+    }
+
+    #[test]
+    fn each_test_may_have_its_own_worth() {
+        let points = Points::by_test([("a", 5.0), ("b", 20.0)]);
+        assert_eq!([earned(&points, &[1.0, 0.5]), points.most()], [15.0, 25.0]);
     }
 
     #[test]

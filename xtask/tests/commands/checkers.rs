@@ -52,7 +52,7 @@ fn a_checker_that_accepts_nonsense_marks_nobody() {
     let call = format!("{JUDGE} seven --checker checker");
     for checker in ["echo 0.0", "exit 43", r#"grep -q '[0-9]' "$2""#, r#"! grep -q '[0-9]' "$2""#] {
         workshop.script("checker", checker);
-        workshop.expect(&call, 2, &["--protocol"]);
+        workshop.expect(&call, 2, &["--protocol: testlib, cms, kattis"]);
         workshop.expect("stress gullible --checker checker", 2, &["--protocol"]);
     }
     // One takes a word for 0, which most answers are. The other crashes on it.
@@ -84,7 +84,12 @@ fn each_protocol_gets_its_files_and_gives_a_share() {
         ("kattis", "$1 - $2", "exit 42", "echo 0.5 > \"$3\"score_multiplier.txt; exit 42"),
         ("olympiad", "sum.in sum.out sum.ok", "echo $(($1 * $2))", "echo $(($2 / $1)) half"),
         ("infoarena", "sum.in sum.out sum.ok", "echo 20", "echo 40"),
-        ("kilonova-legacy", "$3 $1 $2", "echo 100", "echo 50 half; exit 9"),
+        (
+            "kilonova-legacy",
+            "$3 $1 $2",
+            "[ -s contestant.txt ] && echo 100",
+            "echo 50 half; exit 9",
+        ),
     ] {
         let files = files.replace(' ', "\" \"");
         let cases = format!("'3 4 7 7') {right};; '4 4 7 8') {half};;");

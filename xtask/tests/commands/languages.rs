@@ -109,3 +109,40 @@ fn pascal() {
         "of 2000 ms",
     );
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "precompiles a large header three times"]
+fn a_precompiled_header_changes_no_verdict() {
+    let workshop = Workshop::new();
+    // Outside a workspace, the header lies in the user's cache.
+    std::fs::remove_file(workshop.path("Cargo.toml")).unwrap();
+    let judge = |file: &str, status, part: &str| {
+        let mut command = workshop.enter(xtask(), &format!("{JUDGE} {file}"));
+        expect(command.env("XDG_CACHE_HOME", workshop.path("cache")), status, &[part]);
+    };
+    let header = "#include <bits/stdc++.h>\n";
+    let main = "int main() { std::vector<int> v; v.reserve(1); v[0] = 7; std::cout << v[0]; }";
+    workshop.write("twice.cpp", format!("{header}{header}{main}"));
+    workshop.write("debug.cpp", format!("#define _GLIBCXX_DEBUG\n{header}{main}"));
+    workshop.write("broken.cpp", format!("{header}oops"));
+    std::thread::scope(|threads| {
+        threads.spawn(|| judge("twice.cpp", 0, "1/1  AC"));
+        judge("twice.cpp", 0, "1/1  AC");
+    });
+    judge("debug.cpp", 1, "0/1  RE 1");
+    judge("broken.cpp", 1, "broken.cpp:2:1: error");
+
+    let folder = workshop.path("cache/judge").read_dir().unwrap().next().unwrap().unwrap().path();
+    let compiled = folder.join("bits/stdc++.h.gch");
+    let mut bytes = std::fs::read(&compiled).unwrap();
+    let middle = bytes.len() / 2;
+    bytes[middle..].fill(0x55);
+    for (file, damage) in
+        [(&compiled, &bytes[..]), (&folder.join("bits/stdc++.h"), b"#define main no")]
+    {
+        std::fs::write(file, damage).unwrap();
+        judge("twice.cpp", 0, "1/1  AC");
+        assert!(std::fs::read(file).unwrap() != damage);
+    }
+}

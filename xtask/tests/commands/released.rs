@@ -69,3 +69,26 @@ fn a_problem_and_an_export_of_version_2_are_understood() {
     workshop.edit("crates/second/Cargo.toml", "\"2nd\"", "\"other\"");
     workshop.expect("check-fixtures second", 1, &["says other.in, but the source says 2nd.in"]);
 }
+
+#[test]
+fn the_results_of_version_2_are_replaced_and_the_teachers_files_stay() {
+    let workshop = Workshop::new();
+    copy(&workshop, "xtask/tests/released-2/export", "contest/second");
+    copy(&workshop, "xtask/tests/released-2/marks", "marks");
+    for mine in ["marks/Eva.txt", "marks/inputs/second/mine.in"] {
+        workshop.write(mine, "Eva: good points");
+    }
+    fs::create_dir_all(workshop.path("class/Bob")).unwrap();
+    workshop.expect("grade class --tests contest --out marks", 0, &["ranking.csv and"]);
+    for (file, stays) in [
+        ("Ana.txt", false),
+        ("Bob (2).txt", false),
+        ("inputs/second/random-10.in", false),
+        ("inputs/second/random-10.out", false),
+        ("Bob.txt", true),
+        ("Eva.txt", true),
+        ("inputs/second/mine.in", true),
+    ] {
+        assert_eq!(workshop.path("marks").join(file).exists(), stays, "{file}");
+    }
+}

@@ -64,4 +64,10 @@ fn a_class() {
     assert_snapshot!("sheet", workshop.read("marks/ranking.csv"));
     assert_snapshot!("page", without_usage(&workshop.read("marks/Ștefan.txt")));
     assert_snapshot!("page_of_a_ce", workshop.read("marks/=Dan.txt"));
+    let report = workshop.read("marks/report.html");
+    let body = &report[report.find("<body>").unwrap()..];
+    assert_snapshot!(
+        "report",
+        without_usage(&body.replace("<tr", "\n<tr").replace("<div class", "\n<div class"))
+    );
 }

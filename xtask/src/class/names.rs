@@ -1,0 +1,175 @@
+//! What a file's name says: its kind, and the problem that it is for.
+
+use std::ops::Range;
+
+use crate::compile::language::Language;
+use crate::files::split;
+
+const ARCHIVES: &str = "zip rar 7z tar gz tgz xz bz2";
+/// The extensions of languages that pupils use and this judge does not have.
+const OTHER_LANGUAGES: &str =
+    "bas cs d dart dpr f90 go hs ipynb jl js kt lua ml php pl pyw r rb sb3 scala swift ts vb";
+/// What lies beside a solution, and is never meant to be one.
+const BY_PRODUCTS: &str = "in out ok ans o obj class cbp layout depend cscope_file_list";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Source,
+    /// A source that Notepad has called `sum.cpp.txt`.
+    Notepad,
+    OtherLanguage,
+    /// One that was not opened. The files in any other are listed in its place.
+    Archive,
+    ByProduct,
+    Other,
+}
+
+impl Kind {
+    pub fn of(name: &str) -> Self {
+        let (stem, extension) = split_extension(split(name).1);
+        let is_in = |list: &str| list.split(' ').any(|known| known.eq_ignore_ascii_case(extension));
+        if Language::of(name).is_some() {
+            Self::Source
+        } else if is_in("txt") && Language::of(stem).is_some() {
+            Self::Notepad
+        } else if is_in(OTHER_LANGUAGES) {
+            Self::OtherLanguage
+        } else if is_in(ARCHIVES) {
+            Self::Archive
+        } else if is_in(BY_PRODUCTS) {
+            Self::ByProduct
+        } else {
+            Self::Other
+        }
+    }
+
+    pub fn is_source(self) -> bool {
+        matches!(self, Self::Source | Self::Notepad)
+    }
+
+    /// Whether a pupil may have meant it as a solution, so that it must be judged or named.
+    pub fn may_be_work(self) -> bool {
+        !matches!(self, Self::ByProduct | Self::Other)
+    }
+}
+
+pub fn language_of(name: &str) -> Option<&'static Language> {
+    Language::of(name).or_else(|| Language::of(split_extension(name).0))
+}
+
+pub fn split_extension(name: &str) -> (&str, &str) {
+    name.rsplit_once('.').unwrap_or((name, ""))
+}
+
+/// A file's name without its folders and extensions, of which `sum.cpp.txt` has two.
+pub fn bare_name(path: &str) -> &str {
+    let mut name = split_extension(split(path).1).0;
+    while Kind::of(name) == Kind::Source || name.ends_with(".tar") {
+        name = split_extension(name).0;
+    }
+    name
+}
+
+pub fn is_zip(name: &str) -> bool {
+    split_extension(name).1.eq_ignore_ascii_case("zip")
+}
+
+/// An opened zip is a folder that is called as the zip's stem.
+pub fn folder_name(part: &str) -> &str {
+    if is_zip(part) { split_extension(part).0 } else { part }
+}
+
+pub fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') || name == "__MACOSX"
+}
+
+/// `Pixel Digits`, `pixel_digits` and `pixel-digits` are one name.
+pub fn fold(name: &str) -> String {
+    name.to_lowercase().replace(['-', '_', ' '], "")
+}
+
+/// The known problems, each with the names that it goes by.
+pub struct Problems {
+    pub names: Vec<Vec<String>>,
+    /// So many of them, from the first, are to be marked.
+    pub marked: usize,
+}
+
+/// A problem's name among the words of a text.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Mention {
+    Of {
+        problem: usize,
+        place: Range<usize>,
+    },
+    /// The longest names in it are of two problems.
+    Unclear,
+}
+
+impl Problems {
+    /// The problem that has this very name.
+    pub fn called(&self, name: &str) -> Option<usize> {
+        let name = fold(name);
+        self.names.iter().position(|names| names.iter().any(|known| fold(known) == name))
+    }
+
+    pub fn is_marked(&self, problem: usize) -> bool {
+        problem < self.marked
+    }
+
+    /// The longest name that is one or more whole words of `text`.
+    pub fn mentioned_in(&self, text: &str) -> Option<Mention> {
+        let words = words(text);
+        let mut longest = 0;
+        let mut found = None;
+        for (problem, names) in self.names.iter().enumerate() {
+            for name in names.iter().map(|name| letters(name)) {
+                let Some(place) = find_words(text, &words, &name) else { continue };
+                let is_same =
+                    matches!(found, Some(Mention::Of { problem: own, .. }) if own == problem);
+                if name.len() > longest {
+                    longest = name.len();
+                    found = Some(Mention::Of { problem, place });
+                } else if name.len() == longest && !is_same {
+                    found = Some(Mention::Unclear);
+                }
+            }
+        }
+        found
+    }
+}
+
+fn letters(text: &str) -> String {
+    text.to_lowercase().replace(|other: char| !other.is_alphanumeric(), "")
+}
+
+/// The places of the runs of letters and digits.
+fn words(text: &str) -> Vec<Range<usize>> {
+    let mut words: Vec<Range<usize>> = Vec::new();
+    // macOS spells `ș` as `s` and an accent, which must not end the word.
+    let is_in_word = |c: char| c.is_alphanumeric() || ('\u{300}'..='\u{36F}').contains(&c);
+    for (start, letter) in text.char_indices().filter(|&(_, letter)| is_in_word(letter)) {
+        let end = start + letter.len_utf8();
+        match words.last_mut() {
+            Some(word) if word.end == start => word.end = end,
+            _ => words.push(start..end),
+        }
+    }
+    words
+}
+
+/// The place of the first run of `words` that spells `name`.
+fn find_words(text: &str, words: &[Range<usize>], name: &str) -> Option<Range<usize>> {
+    for (index, first) in words.iter().enumerate() {
+        for last in &words[index..] {
+            let spelt = letters(&text[first.start..last.end]);
+            if spelt == name {
+                return Some(first.start..last.end);
+            }
+            if !name.starts_with(&spelt) {
+                break;
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,33 @@
+//! Knows the folders that tools make, from the paths alone.
+
+use std::collections::HashSet;
+
+use crate::files::split;
+
+const ALWAYS: [&str; 4] = ["__pycache__", "CMakeFiles", "node_modules", "site-packages"];
+/// A Python environment may be made in the very folder that holds the sources.
+const IN_AN_ENVIRONMENT: [&str; 7] = ["bin", "etc", "include", "lib", "lib64", "scripts", "share"];
+
+pub struct ToolFolders<'a>(HashSet<&'a str>);
+
+impl<'a> ToolFolders<'a> {
+    pub fn among(paths: &[&'a str]) -> Self {
+        Self(paths.iter().copied().collect())
+    }
+
+    /// Whether `path` lies in one. A top folder is a pupil's, whatever it is called.
+    pub fn hold(&self, path: &str) -> bool {
+        let mut ends = path.match_indices('/').skip(1);
+        ends.any(|(slash, _)| self.is_one(&path[..slash]))
+    }
+
+    fn is_one(&self, folder: &str) -> bool {
+        let (parent, name) = split(folder);
+        let is_beside = |file: &str| self.0.contains(&*format!("{parent}{file}"));
+        ALWAYS.contains(&name)
+            || name.starts_with("cmake-build-")
+            || name == "target" && (is_beside("Cargo.toml") || is_beside("target/CACHEDIR.TAG"))
+            || IN_AN_ENVIRONMENT.contains(&&*name.to_lowercase())
+                && (is_beside("pyvenv.cfg") || is_beside("conda-meta/history"))
+    }
+}

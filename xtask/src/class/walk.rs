@@ -1,0 +1,98 @@
+//! Lists a class's files, with the zips among them opened.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
+
+use super::names::{is_hidden, is_zip};
+use crate::files::{self, scratch::Scratch, zip};
+
+/// A zip in a zip in the class is still opened.
+const MOST_NESTED_ZIPS: usize = 2;
+
+pub struct Entry {
+    /// Its path in the class. A folder's ends in `/`, and an opened zip is a folder.
+    pub name: String,
+    pub path: PathBuf,
+    /// Why it was not opened, if it is a zip.
+    pub trouble: Option<String>,
+}
+
+pub struct Walk<'a> {
+    pub scratch: &'a Scratch,
+    /// Folders that may lie among the pupils', and are not theirs. Each path is canonical.
+    pub passed_over: Vec<PathBuf>,
+    pub entries: Vec<Entry>,
+}
+
+impl Walk<'_> {
+    pub fn class(mut self, class: &Path) -> Result<Vec<Entry>> {
+        ensure!(class.exists(), "there is no folder {0}, and no zip {0}", class.display());
+        let folder = if class.is_dir() {
+            // The walk passes over what it cannot read, which the class itself must not be.
+            files::list(class)?;
+            class.into()
+        } else {
+            zip::unpack(class, self.scratch)
+                .with_context(|| format!("cannot unpack {} as a zip", class.display()))?
+        };
+        self.folder(&folder, "", 0)?;
+        Ok(self.entries)
+    }
+
+    /// Adds what is in `folder`, with `prefix` before each name. It lies in so many `zips`.
+    fn folder(&mut self, folder: &Path, prefix: &str, zips: usize) -> Result<()> {
+        let mut walk =
+            WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+        while let Some(step) = walk.next() {
+            // What cannot be read is kept, so that judging it says why.
+            let (path, is_folder) = match step {
+                Ok(entry) => (entry.path().to_path_buf(), entry.file_type().is_dir()),
+                Err(error) => (error.path().context("cannot read the class")?.into(), false),
+            };
+            let name = format!("{prefix}{}", files::name_of(path.strip_prefix(folder)?));
+            let real = if is_folder { path.canonicalize()? } else { PathBuf::new() };
+            if is_hidden(files::split(&name).1) || self.passed_over.contains(&real) {
+                if is_folder {
+                    walk.skip_current_dir();
+                }
+            } else if is_folder {
+                if !self.passed_over.iter().any(|inner| inner.starts_with(&real)) {
+                    self.entries.push(Entry { name: name + "/", path, trouble: None });
+                }
+            } else if is_zip(&name) && path.is_file() {
+                self.zip(name, path, zips)?;
+            } else {
+                self.entries.push(Entry { name, path, trouble: None });
+            }
+        }
+        Ok(())
+    }
+
+    fn zip(&mut self, name: String, path: PathBuf, zips: usize) -> Result<()> {
+        let mut trouble = "it lies in too many other zips".to_string();
+        if zips < MOST_NESTED_ZIPS {
+            match zip::unpack(&path, self.scratch) {
+                Ok(folder) => {
+                    let name = name + "/";
+                    self.entries.push(Entry { name: name.clone(), path, trouble: None });
+                    return self.folder(&folder, &name, zips + 1);
+                }
+                Err(error) if is_full_disk(&error) => {
+                    return Err(error.context(files::cannot("unpack", &path)));
+                }
+                Err(error) => trouble = format!("{error:#}"),
+            }
+        }
+        self.entries.push(Entry { name, path, trouble: Some(trouble) });
+        Ok(())
+    }
+}
+
+/// That is the judge's trouble, and must cost no pupil a mark.
+fn is_full_disk(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| matches!(cause.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded))
+}

@@ -1,0 +1,150 @@
+//! Keeps `bits/stdc++.h` precompiled, for each compiler and set of flags.
+//!
+//! The cache only saves time. Where anything about it fails, a source is compiled without it.
+
+use std::collections::HashMap;
+use std::env;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result, ensure};
+
+use super::language::{Attempt, Language};
+use super::template::Values;
+use super::{COMPILER_LIMITS, Source};
+use crate::files::{self, scratch::Scratch, text};
+use crate::process::{self, Ending};
+use crate::progress;
+
+/// With other values of these, the compiler may find other headers.
+const SEARCH_VARIABLES: [&str; 2] = ["CPATH", "CPLUS_INCLUDE_PATH"];
+
+pub struct Headers {
+    cache: Option<PathBuf>,
+    scratch: Arc<Scratch>,
+    folders: Mutex<HashMap<Toolchain, Option<PathBuf>>>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Toolchain {
+    compiler: Vec<OsString>,
+    flags: String,
+}
+
+impl Headers {
+    pub fn new(cache: Option<PathBuf>, scratch: Arc<Scratch>) -> Self {
+        Self { cache, scratch, folders: Mutex::default() }
+    }
+
+    /// A folder for the include path, in which the compiler finds the header ready.
+    pub fn folder_for(&self, source: &Source, attempt: Attempt) -> Option<PathBuf> {
+        let language = source.language?;
+        let header = language.heavy_header?;
+        if !starts_by_including(&text::read_string(&source.file).ok()?, header) {
+            return None;
+        }
+        let mode = language.sanitize.filter(|_| source.sanitize).unwrap_or(language.usual);
+        let toolchain = Toolchain {
+            compiler: source.compiler(language),
+            flags: format!("{} {mode}", attempt.flags),
+        };
+        let mut folders = self.folders.lock().expect("no thread panics while it holds this");
+        let prepare = |toolchain: &Toolchain| self.prepare(toolchain, language, header).ok();
+        folders.entry(toolchain).or_insert_with_key(prepare).clone()
+    }
+
+    fn prepare(&self, toolchain: &Toolchain, language: &Language, header: &str) -> Result<PathBuf> {
+        let cache = self.cache.as_ref().context("there is no cache")?;
+        let folder = cache.join(self.key(toolchain, language)?);
+        let wrapper = folder.join(header);
+        let compiled = folder.join(format!("{header}.gch"));
+        let proof = folder.join("checksum");
+        files::create_folder(&wrapper.with_file_name(""))?;
+        let lock = File::create(folder.join("lock"))?;
+        lock.lock()?;
+
+        // A second `#include` of the header looks for its text here, and is sent on to the real one.
+        let forward = format!("#include_next <{header}>\n");
+        let is_whole = fs::read_to_string(&wrapper).is_ok_and(|text| text == forward)
+            && checksum(&compiled)
+                .is_ok_and(|sum| fs::read_to_string(&proof).is_ok_and(|kept| kept == sum));
+        if is_whole {
+            return Ok(folder);
+        }
+
+        let _spinner = progress::spinner(&format!("precompiling {header}, once"));
+        files::write(&wrapper, forward)?;
+        let draft = folder.join("draft");
+        let mut values = Values::default();
+        values.set("{flags}", toolchain.flags.split_whitespace().chain(["-c", "-xc++-header"]));
+        values.set("{source}", [&wrapper]);
+        values.set("{beside}", [self.scratch.path()]);
+        values.set("{include}", Vec::<OsString>::new());
+        values.set("{out}", [&draft]);
+        let command = [toolchain.compiler.clone(), values.fill(language.compile)].concat();
+        let (ending, _) = process::run_tool(command, COMPILER_LIMITS, &self.scratch)?;
+        if ending != Ending::Exited(0) {
+            fs::remove_dir_all(&folder)?;
+        }
+        ensure!(ending == Ending::Exited(0), "the header does not compile");
+        files::write(&proof, checksum(&draft)?)?;
+        fs::rename(draft, compiled)?;
+        Ok(folder)
+    }
+
+    /// A folder's name that changes with whatever would change the compiled header.
+    fn key(&self, toolchain: &Toolchain, language: &Language) -> Result<String> {
+        let ask_version = [&toolchain.compiler[..], &["--version".into()]].concat();
+        let (_, version) = process::run_tool(ask_version, COMPILER_LIMITS, &self.scratch)?;
+        let mut hasher = DefaultHasher::new();
+        (toolchain, version, language.compile, SEARCH_VARIABLES.map(env::var_os)).hash(&mut hasher);
+        Ok(format!("{:016x}", hasher.finish()))
+    }
+}
+
+/// The compiler does not notice every kind of damage to a compiled header.
+fn checksum(file: &Path) -> Result<String> {
+    let mut bytes = BufReader::with_capacity(1 << 20, files::open(file)?);
+    let mut sum = crc32fast::Hasher::new();
+    while !bytes.fill_buf()?.is_empty() {
+        sum.update(bytes.buffer());
+        bytes.consume(bytes.buffer().len());
+    }
+    Ok(sum.finalize().to_string())
+}
+
+/// Whether only comments come before the `#include`. A `#define` or a `#pragma` there would change
+/// what the header means.
+fn starts_by_including(mut source: &str, header: &str) -> bool {
+    loop {
+        source = source.trim_start();
+        let after_comment = match source.get(..2) {
+            Some("//") => source.split_once('\n'),
+            Some("/*") => source[2..].split_once("*/"),
+            _ => break,
+        };
+        source = after_comment.map_or("", |(_, rest)| rest);
+    }
+    let first_line = source.lines().next().unwrap_or_default().replace([' ', '\t'], "");
+    first_line.starts_with(&format!("#include<{header}>"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_comments_may_come_before_the_header() {
+        for (source, is_first) in [
+            ("#include <a.h>", true),
+            ("// Ana\n\n/* 9\nB */ # include<a.h> // all", true),
+            ("#define _GLIBCXX_DEBUG\n#include <a.h>", false),
+            ("/* #include <a.h>", false),
+            ("#include <b.h>\n#include <a.h>", false),
+        ] {
+            assert_eq!(super::starts_by_including(source, "a.h"), is_first, "{source}");
+        }
+    }
+}

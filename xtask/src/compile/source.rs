@@ -1,0 +1,111 @@
+//! A file to build, and what can be told of it without building it.
+
+use std::env;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::language::Language;
+use crate::files::{self, text};
+
+/// A file to build, and how.
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    pub file: PathBuf,
+    /// What messages call it.
+    pub name: String,
+    /// Without one, it must be an executable.
+    pub language: Option<&'static Language>,
+    /// Other files of C or C++ to compile with it, and more folders with headers.
+    pub companions: Vec<PathBuf>,
+    pub include: Vec<PathBuf>,
+    /// Sources beside it, which become its companions if it does not build alone.
+    pub helpers: Vec<PathBuf>,
+    pub sanitize: bool,
+    /// A compiler and its first arguments, to use in place of the language's own.
+    pub compiler: Option<Vec<OsString>>,
+    /// Why it cannot be built, if its package shows that.
+    pub obstacle: Option<String>,
+}
+
+impl Source {
+    pub fn new(file: impl Into<PathBuf>) -> Self {
+        let file = file.into();
+        let name = file.display().to_string();
+        Self { language: Language::of(&file), file, name, ..Self::default() }
+    }
+
+    /// A program of a package that cannot be built here, for this reason.
+    pub fn unusable(name: String, reason: impl Into<String>) -> Self {
+        Self { name, obstacle: Some(reason.into()), ..Self::default() }
+    }
+
+    pub fn is_python_2(&self) -> bool {
+        let source = text::read_string(&self.file).unwrap_or_default();
+        let first_line = source.lines().next().unwrap_or_default();
+        let names_it = first_line.contains("python2") || first_line.contains("pypy2");
+        first_line.starts_with("#!") && names_it || files::has_extension(&self.file, "py2")
+    }
+
+    /// The file that it reads, if a string in it looks like `NAME.in` or `input.txt`.
+    pub fn named_input(&self) -> Option<String> {
+        static INPUT: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"["']([\w-]+\.in|input\.txt)["']"#).expect("a valid pattern")
+        });
+        self.language?;
+        Some(INPUT.captures(&text::read_string(&self.file).ok()?)?[1].into())
+    }
+
+    pub fn includes_testlib(&self) -> bool {
+        let source = text::read_string(&self.file).unwrap_or_default();
+        let mut directives = source.lines().filter(|line| line.trim_start().starts_with('#'));
+        directives.any(|line| line.contains("include") && line.contains("testlib.h"))
+    }
+
+    /// The same, linked with those of its helpers that are no programs themselves, if it has any.
+    pub(super) fn with_helpers(&self) -> Option<Self> {
+        static MAIN: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("a valid pattern"));
+        let is_linked =
+            |language: Option<&Language>| language.is_some_and(Language::takes_several_sources);
+        let is_part = |file: &&PathBuf| {
+            is_linked(Language::of(file))
+                && text::read_string(file).is_ok_and(|text| !MAIN.is_match(&text))
+        };
+        let companions = Vec::from_iter(self.helpers.iter().filter(is_part).cloned());
+        (is_linked(self.language) && !companions.is_empty())
+            .then(|| Self { companions, ..self.clone() })
+    }
+
+    /// `CC` may be a path with spaces in it, or several words such as `ccache gcc`.
+    pub(super) fn compiler(&self, language: &Language) -> Vec<OsString> {
+        if let Some(words) = &self.compiler {
+            return words.clone();
+        }
+        let named = language.compiler_variable.and_then(|variable| env::var(variable).ok());
+        match named.filter(|named| !named.trim().is_empty()) {
+            Some(path) if Path::new(&path).is_file() => vec![path.into()],
+            Some(words) => words.split_whitespace().map(OsString::from).collect(),
+            None => vec![language.compiler.into()],
+        }
+    }
+}
+
+/// Enough of a source to know an executable by, or why it cannot be read.
+pub fn first_bytes(source: &Source) -> Result<Vec<u8>, String> {
+    if let Some(obstacle) = &source.obstacle {
+        return Err(obstacle.clone());
+    }
+    if !source.file.is_file() {
+        return Err(format!("there is no file {}", source.name));
+    }
+    let mut start = Vec::new();
+    File::open(&source.file)
+        .and_then(|file| file.take(4).read_to_end(&mut start))
+        .map_err(|cause| format!("cannot read {}: {cause}", source.name))?;
+    Ok(start)
+}
