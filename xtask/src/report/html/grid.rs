@@ -89,7 +89,7 @@ fn table(marks: &Marks, problem: usize, columns: &[Column]) -> Markup {
         outcomes.filter(|outcome| outcome.fault.is_none()).count()
     };
     html! {
-        table.grid {
+        table.grid style={ "--tests:" (columns.len()) } {
             thead {
                 @if columns.iter().any(|column| column.group.is_some()) { (group_headings(columns)) }
                 tr {
