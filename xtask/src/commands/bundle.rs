@@ -15,7 +15,6 @@ use crate::bundle::{self, Bundle};
 use crate::compile::{NotBuilt, Program, Source};
 use crate::files::{self, staging::Staging, text};
 use crate::judge::{Judge, Submission};
-use crate::report::explain;
 use crate::report::terminal::quoted;
 use crate::suite::{Case, Suite, archive};
 use crate::workspace::Problem;
@@ -117,10 +116,8 @@ impl Bundling<'_> {
         self.console.about(&task);
         let submission = Submission::built(&self.name, Ok(program.clone()));
         let judgement = self.judge.judge_one(&task, submission)?;
-        let mut pointers =
-            failures::save(self.place, &self.judge, Some(&self.problem), &judgement)?;
-        pointers.right_working = None;
-        self.console.show(&explain::failures(&judgement, &pointers));
+        let pointers = failures::save(self.place, &self.judge, Some(&self.problem), &judgement)?;
+        self.console.explain(&judgement, &pointers);
         self.console.row(&self.name, 0, &judgement);
         let bytes = bundle.source.len();
         let most = self.args.most_bytes;

@@ -13,8 +13,8 @@ use crate::compile::{Program, Source, language};
 use crate::files::{self, cannot, staging::Staging};
 use crate::judge::{Judge, Judgement, Submission, Task};
 use crate::process::Ending;
+use crate::report::json;
 use crate::report::terminal::quoted;
-use crate::report::{explain, json};
 use crate::suite::{OwnSolution, Suite, archive};
 use crate::workspace::generator::FIXTURE_SEED;
 use crate::workspace::{Problem, snapshots};
@@ -208,7 +208,7 @@ impl Check<'_> {
 
     fn explain(&self, problem: Option<&Problem>, judgement: &Judgement) -> Result<()> {
         let pointers = failures::save(self.place, &self.judge, problem, judgement)?;
-        self.console.show(&explain::failures(judgement, &pointers));
+        self.console.explain(judgement, &pointers);
         Ok(())
     }
 

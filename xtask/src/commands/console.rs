@@ -1,10 +1,12 @@
 //! The one place that prints. It also remembers whether anything has failed.
 
 use std::collections::HashSet;
+use std::io::{self, IsTerminal};
 
 use anstream::{eprintln, print, println};
 
 use crate::judge::{Judgement, Task};
+use crate::report::explain::{self, Pointers};
 use crate::report::rows::{self, Totals};
 use crate::report::terminal::{bad, escaped, escaped_lines};
 
@@ -20,6 +22,11 @@ impl Console {
     /// Prints what a renderer made, in which other people's text is escaped already.
     pub fn show(&self, rendered: &str) {
         print!("{rendered}");
+    }
+
+    /// Prints a solution's failures.
+    pub fn explain(&self, judgement: &Judgement, pointers: &Pointers) {
+        self.show(&explain::failures(judgement, pointers, io::stdout().is_terminal()));
     }
 
     /// Prints any other text, and ends the line.
@@ -68,6 +75,10 @@ impl Console {
 
     pub fn uncounted_row(&mut self, label: &str, width: usize, judgement: &Judgement) {
         println!("{label:width$}  {}", rows::row(judgement));
+        self.remarks(label, judgement);
+    }
+
+    pub fn remarks(&mut self, label: &str, judgement: &Judgement) {
         for remark in rows::remarks(judgement) {
             self.note(&format!("{label} {remark}"));
         }

@@ -6,6 +6,7 @@ pub mod text;
 pub mod zip;
 
 use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
@@ -120,4 +121,15 @@ pub fn resolved(path: &Path) -> Result<PathBuf> {
     let absolute = std::path::absolute(path)?;
     let existing = absolute.ancestors().find(|folder| folder.exists()).unwrap_or(&absolute);
     Ok(existing.canonicalize()?.join(absolute.strip_prefix(existing)?))
+}
+
+/// Files with the same hash have the same bytes, but for a chance of one in 2⁶⁴.
+pub fn hash(file: &Path) -> Result<u64> {
+    let mut input = BufReader::new(open(file)?);
+    let mut hasher = DefaultHasher::new();
+    while !input.fill_buf()?.is_empty() {
+        hasher.write(input.buffer());
+        input.consume(input.buffer().len());
+    }
+    Ok(hasher.finish())
 }

@@ -1,17 +1,15 @@
 //! The rules that decide one case.
 
-use std::io::Read;
-
 use anyhow::Result;
 
 use super::checker::Question;
 use super::compare::{self, Words};
 use super::protocol::Decision;
-use super::report::{Evidence, Fault, Outcome};
+use super::report::{Fault, Outcome};
 use super::run::Run;
 use super::{Judge, Task};
 use crate::compile::Program;
-use crate::files::{self, text};
+use crate::files::text;
 use crate::process::{Ending, Limit, Limits};
 use crate::settings::USUAL_OUTPUT_LIMIT;
 use crate::suite::points::Credit;
@@ -19,14 +17,12 @@ use crate::suite::{Case, Kind};
 
 /// A failure counts only if this many bytes can still be written.
 const ROOM_TO_RUN: u64 = 256 << 10;
-/// The most bytes of an input that is shown whole, and that are kept of an answer.
-const SMALL: usize = 500;
 
 /// A judged case, with all that its explanation might need.
 pub struct Judged {
     pub outcome: Outcome,
-    run: Run,
-    answer: Option<Vec<u8>>,
+    pub run: Run,
+    pub answer: Option<Vec<u8>>,
 }
 
 /// What a case earned, and why that is not everything.
@@ -112,25 +108,6 @@ impl Judge {
         }
         let words = question.task.comparison.words_for(question.case)?;
         Ok(words.difference(question.answer, question.output).map(Fault::Differs).into())
-    }
-
-    /// Keeps what is needed to explain the failure of the task's case with this `index`.
-    pub(super) fn evidence(
-        &self,
-        judged: &Judged,
-        program: &Program,
-        case: &Case,
-        index: usize,
-    ) -> Result<Evidence> {
-        let mut input = Vec::new();
-        files::open(case.text_input())?.take(SMALL as u64 + 1).read_to_end(&mut input)?;
-        let start_of = |answer: &Vec<u8>| answer.trim_ascii().iter().take(SMALL).copied().collect();
-        Ok(Evidence {
-            case: index,
-            small_input: (input.len() <= SMALL).then(|| String::from_utf8_lossy(&input).into()),
-            answer_start: judged.answer.as_ref().map(start_of),
-            stderr: program.with_own_paths(&judged.run.usage.stderr),
-        })
     }
 }
 

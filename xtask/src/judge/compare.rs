@@ -40,6 +40,8 @@ pub struct Difference {
     pub is_in_spacing: bool,
     /// How many bytes the two words start with alike.
     pub alike: usize,
+    /// The offsets of the first bytes that differ, in the answer and in the output.
+    pub offsets: [usize; 2],
     /// The words from [`CONTEXT`] bytes before they differ, or none at the end of the output.
     pub expected: Option<Vec<u8>>,
     pub got: Option<Vec<u8>>,
@@ -78,7 +80,10 @@ impl Words {
             return None;
         }
         let mut expected = Cursor::new(expected);
-        let mut got = Cursor::new(got.strip_prefix(BYTE_ORDER_MARK).unwrap_or(got));
+        let mut got = Cursor::new(got);
+        if got.text.starts_with(BYTE_ORDER_MARK) {
+            got.word.end = BYTE_ORDER_MARK.len();
+        }
         let mut number = 0;
         loop {
             number += 1;
@@ -167,6 +172,7 @@ impl Difference {
         Self {
             word,
             alike,
+            offsets: [expected.word.start + alike, got.word.start + alike],
             is_in_spacing: false,
             expected: cut(expected.word()),
             got: cut(got.word()),

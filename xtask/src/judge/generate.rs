@@ -2,14 +2,18 @@
 
 use std::ffi::OsStr;
 use std::fmt::{self, Display};
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
 use super::Judge;
+use super::run::RunFolder;
 use crate::compile::{COMPILER_LIMITS, Program};
+use crate::files::{self, cannot};
 use crate::process::{self, Ending, Limit, Limits};
+use crate::settings::Files;
 use crate::suite::points::FULL_MARKS;
 use crate::suite::{Case, Kind};
 
@@ -19,7 +23,7 @@ const LIMITS: Limits =
 
 pub struct Generator {
     pub program: Program,
-    /// The kinds of input that a crate's generator makes.
+    /// The kinds of input that a crate's generator makes. The user's own has none.
     pub shapes: Vec<String>,
     pub largest: usize,
 }
@@ -27,19 +31,26 @@ pub struct Generator {
 pub enum Reference {
     /// A crate's plain solution, which answers inputs up to a size.
     Plain { program: Program, up_to: usize },
+    /// The user's own, which keeps to the same files as the solution.
+    Own { program: Program, files: Files },
+    /// An interactor needs no answers.
+    Nobody,
 }
 
 /// What a generator makes one input from.
 #[derive(Clone, Copy)]
 pub struct Recipe<'a> {
-    pub shape: &'a str,
+    pub shape: Option<&'a str>,
     pub size: usize,
     pub seed: u64,
 }
 
 impl Display for Recipe<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "shape {}, size {}, seed {}", self.shape, self.size, self.seed)
+        match self.shape {
+            Some(shape) => write!(f, "shape {shape}, size {}, seed {}", self.size, self.seed),
+            None => write!(f, "seed {}, size {}", self.seed, self.size),
+        }
     }
 }
 
@@ -47,13 +58,17 @@ impl Display for Recipe<'_> {
 pub struct Generated<'a> {
     pub recipe: Recipe<'a>,
     pub case: Case,
+    /// The bytes in its input.
+    pub length: u64,
     pub folder: TempDir,
 }
 
 impl Reference {
+    /// Whether an output for an input of this size can be told right from wrong.
     pub fn answers(&self, size: usize) -> bool {
         match self {
             Self::Plain { up_to, .. } => size <= *up_to,
+            Self::Own { .. } | Self::Nobody => true,
         }
     }
 }
@@ -65,31 +80,79 @@ impl Judge {
         let input = folder.path().join("in");
         let size = recipe.size.to_string();
         let seed = recipe.seed.to_string();
-        let words = [recipe.shape.as_ref(), size.as_ref(), seed.as_ref(), input.as_ref()];
-        self.ask_crate(&generator.program, &words)
-            .with_context(|| format!("the generator failed on {recipe}"))?;
-        let name = format!("{}-{size}", recipe.shape);
+        let name = if let Some(shape) = recipe.shape {
+            let words = [shape.as_ref(), size.as_ref(), seed.as_ref(), input.as_ref()];
+            self.ask_crate(&generator.program, &words)
+                .with_context(|| format!("the generator failed on {recipe}"))?;
+            format!("{shape}-{size}")
+        } else {
+            self.print_into(&input, &generator.program.with_arguments([&seed, &size]))
+                .with_context(|| {
+                    format!("the generator {} failed on {recipe}", generator.program.name)
+                })?;
+            format!("seed-{seed}")
+        };
+        let length = input.metadata().with_context(|| cannot("read", &input))?.len();
         let case =
             Case { name, kind: Kind::Generated, input, worth: Some(FULL_MARKS), ..Case::default() };
-        Ok(Generated { recipe, case, folder })
+        Ok(Generated { recipe, case, length, folder })
+    }
+
+    fn print_into(&self, file: &Path, program: &Program) -> Result<()> {
+        let folder = RunFolder::new(self)?;
+        files::write(file, "")?;
+        let usage = process::run(folder.launch(self, program, LIMITS), None, file)?;
+        require_success(&usage.ending, &program.with_own_paths(&usage.stderr))
     }
 
     /// Gives a case its answer, unless it is too large for the reference.
     pub fn answer(&self, reference: &Reference, generated: &mut Generated) -> Result<()> {
-        let Generated { recipe, case, folder } = generated;
-        if !reference.answers(recipe.size) {
-            return Ok(());
-        }
+        let Generated { recipe, case, folder, .. } = generated;
         let answer = folder.path().join("out");
-        match reference {
+        let author = match reference {
+            _ if !reference.answers(recipe.size) => return Ok(()),
+            Reference::Nobody => {
+                case.kind = Kind::Legal;
+                return Ok(());
+            }
             Reference::Plain { program, .. } => {
                 let culprit = "the plain solution (if it is just slow, set `plain_up_to`)";
                 self.ask_crate(program, &["plain".as_ref(), case.input.as_ref(), answer.as_ref()])
                     .with_context(|| format!("{culprit} failed on {recipe}"))?;
+                "src/plain.rs"
             }
-        }
+            Reference::Own { program, files } => {
+                let culprit =
+                    format!("the reference {} (if it is just slow, lower --size)", program.name);
+                self.solve_into(&answer, program, files, &case.input)
+                    .with_context(|| format!("{culprit} failed on {recipe}"))?;
+                &program.name
+            }
+        };
         case.answer = Some(answer);
+        case.answered_by = Some(author.into());
         Ok(())
+    }
+
+    fn solve_into(
+        &self,
+        answer: &Path,
+        program: &Program,
+        names: &Files,
+        input: &Path,
+    ) -> Result<()> {
+        let run = self.run(program, names, LIMITS, input)?;
+        require_success(&run.usage.ending, &program.with_own_paths(&run.usage.stderr))?;
+        ensure!(run.flooded.is_none(), "it wrote more than {} MB", LIMITS.output >> 20);
+        if let (Some(name), None) = (&names.output, &run.file) {
+            bail!("it did not write {name}");
+        }
+        if let ([], [name, ..]) = (run.output(), &run.written_files()[..])
+            && names.output.is_none()
+        {
+            bail!("it printed nothing, but wrote {name}; a problem with files needs --files");
+        }
+        files::write(answer, run.output())
     }
 
     /// Calls a crate's `NAME-reference` program, and gives what it printed.

@@ -6,6 +6,7 @@
 mod case;
 mod checker;
 pub mod compare;
+pub mod evidence;
 pub mod expectation;
 pub mod generate;
 mod interact;
@@ -27,11 +28,11 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub use self::report::{Fault, Judgement, Outcome, Report, Verdict};
-use self::tally::{Rank, Tally};
+use self::tally::Tally;
 pub use self::task::Task;
 use crate::compile::{Built, Compiler, NotBuilt, Program, Source};
 use crate::files::scratch::Scratch;
-use crate::process::Ending;
+use crate::process::{self, Ending};
 use crate::progress;
 use crate::suite::Case;
 
@@ -44,8 +45,9 @@ pub struct Judge {
     pub scratch: Arc<Scratch>,
     compiler: Compiler,
     threads: ThreadPool,
-    /// Whether a solution may write only in its own folders.
-    pub confines: bool,
+    /// Whether it judges a class, and whether a solution may write only in its own folders.
+    is_marking: bool,
+    confines: bool,
 }
 
 /// Something to judge.
@@ -105,8 +107,16 @@ impl Judge {
             compiler: Compiler::new(scratch.clone(), cache),
             threads: ThreadPoolBuilder::new().num_threads(threads).build()?,
             scratch,
+            is_marking: false,
             confines: false,
         })
+    }
+
+    /// From now on it judges a class. Says whether this system can confine their solutions.
+    pub fn start_marking(&mut self) -> bool {
+        self.is_marking = true;
+        self.confines = process::can_confine();
+        self.confines
     }
 
     /// Does `work` for each of the `items` on the judge's threads, and keeps their order.
@@ -190,7 +200,7 @@ impl Judge {
         let judged = self.judge_case(task, program, case)?;
         let mut tally = contender.tally();
         if judged.outcome.fault.is_some() {
-            let rank: Rank = (false, 0, index);
+            let rank = self.rank(case, index);
             if tally.wants_evidence(index, rank) {
                 tally.add_evidence(rank, self.evidence(&judged, program, case, index)?);
             }

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 
 use super::Task;
 use super::compare::Difference;
+use super::evidence::Evidence;
 use crate::compile::{Built, NotBuilt};
 use crate::process::{Ending, Limit};
 use crate::suite::Case;
@@ -61,16 +62,6 @@ pub enum Fault {
     Differs(Difference),
     /// What the checker said.
     Rejected(String),
-}
-
-pub struct Evidence {
-    /// An index into the task's cases.
-    pub case: usize,
-    /// The whole input, if it is small.
-    pub small_input: Option<String>,
-    pub answer_start: Option<Vec<u8>>,
-    /// The end of standard error.
-    pub stderr: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

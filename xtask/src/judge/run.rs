@@ -30,6 +30,11 @@ impl Run {
     pub fn output(&self) -> &[u8] {
         self.file.as_ref().unwrap_or(&self.stdout)
     }
+
+    /// The names of the files that it made, in order.
+    pub fn written_files(&self) -> Vec<String> {
+        self.folder.written_files().into_iter().map(|(name, _)| name).collect()
+    }
 }
 
 /// A run's folder, inside another of its own, since pupils write to `../input.txt` too.
@@ -68,9 +73,9 @@ impl RunFolder {
     }
 
     /// The name and size of each file that the program has written here.
-    pub fn written_files(&self) -> Vec<(String, u64)> {
+    fn written_files(&self) -> Vec<(String, u64)> {
         let mut written = Vec::new();
-        for entry in WalkDir::new(&self.outer).into_iter().flatten() {
+        for entry in WalkDir::new(&self.outer).sort_by_file_name().into_iter().flatten() {
             if entry.file_type().is_file() && entry.path() != self.input {
                 let size = entry.metadata().map_or(0, |file| file.len());
                 written.push((entry.file_name().display().to_string(), size));

@@ -1,7 +1,8 @@
 //! Gathers one solution's outcomes as they come, so that the result is the same whichever cases
 //! happened to run side by side.
 
-use super::report::{Evidence, Outcome, Verdict};
+use super::evidence::Evidence;
+use super::report::{Outcome, Verdict};
 
 /// Where not every case is needed, those after this many time-outs are skipped.
 const MOST_TIMEOUTS: usize = 3;

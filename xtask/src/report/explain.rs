@@ -1,8 +1,11 @@
 //! Faults in words that a pupil can act on.
 
-use super::terminal::{bad, escaped, excerpt, printable, quoted};
+use std::ptr;
+
+use super::terminal::{bad, cut_to_screen, escaped, excerpt, printable, quoted};
 use crate::compile::NotBuilt;
 use crate::judge::compare::{CONTEXT, Difference};
+use crate::judge::evidence::Line;
 use crate::judge::{Fault, Judgement, Outcome};
 use crate::process::{Ending, Limit, megabytes};
 use crate::settings::Files;
@@ -10,6 +13,7 @@ use crate::suite::Case;
 use crate::suite::points::round_to;
 
 const STDERR_LINES: usize = 5;
+const OTHERS_ON_SCREEN: usize = 5;
 
 /// How long the parts of an explanation may be.
 #[derive(Clone, Copy)]
@@ -27,24 +31,33 @@ const ON_SCREEN: Room = Room { input_lines: 25, warning_lines: 12, error_lines: 
 pub struct Pointers {
     /// Where the input of the explained failure lies.
     pub input: String,
+    /// Where the solution's output on it lies.
+    pub output: Option<String>,
     /// A command that shows the right working, once the input is added to it.
     pub right_working: Option<String>,
 }
 
-/// A line for each failure, with the first one explained. Or else the compiler's errors.
-pub fn failures(judgement: &Judgement, pointers: &Pointers) -> String {
+/// A line for each failure, and last the one that is explained. Or else the compiler's errors.
+/// Only a few are listed if the text `must_fit_screen`.
+pub fn failures(judgement: &Judgement, pointers: &Pointers, must_fit_screen: bool) -> String {
     if let Err(failure) = &judgement.program {
         return compiler_errors(failure, ON_SCREEN);
     }
+    let Some((explained, its_outcome, _)) = judgement.explained() else { return String::new() };
+    let is_other =
+        |(case, outcome): &(&Case, &Outcome)| outcome.fault.is_some() && !ptr::eq(*case, explained);
+    let others = Vec::from_iter(judgement.results().filter(is_other));
+    let listed = if must_fit_screen { others.len().min(OTHERS_ON_SCREEN) } else { others.len() };
+
     let mut text = String::new();
-    for (case, outcome) in judgement.results().filter(|(_, outcome)| outcome.fault.is_some()) {
-        let is_first = text.is_empty();
-        text += &headline(judgement, case, outcome);
-        if is_first {
-            text += &details(judgement, pointers, ON_SCREEN);
-        }
+    for (case, outcome) in &others[..listed] {
+        let line = headline(judgement, case, outcome);
+        text += &if must_fit_screen { cut_to_screen(&line) } else { line };
     }
-    text
+    if listed < others.len() {
+        text += &format!("… and {} more\n", others.len() - listed);
+    }
+    text + &headline(judgement, explained, its_outcome) + &details(judgement, pointers, ON_SCREEN)
 }
 
 pub fn headline(judgement: &Judgement, case: &Case, outcome: &Outcome) -> String {
@@ -148,7 +161,8 @@ pub fn compiler_errors(failure: &NotBuilt, room: Room) -> String {
 
 /// What helps to understand the explained failure, beyond its headline.
 pub fn details(judgement: &Judgement, pointers: &Pointers, room: Room) -> String {
-    let (Ok(program), Some((_, outcome, evidence))) = (&judgement.program, judgement.explained())
+    let (Ok(program), Some((case, outcome, evidence))) =
+        (&judgement.program, judgement.explained())
     else {
         return String::new();
     };
@@ -164,11 +178,33 @@ pub fn details(judgement: &Judgement, pointers: &Pointers, room: Room) -> String
     {
         text += &format!("  right answer: {}\n", printable(answer, 60));
     }
+    if let Some(lines) = &evidence.lines {
+        text += &both_lines(lines);
+    }
+    if let Some(program) = &case.answered_by {
+        text += &format!("  the expected answer is from {}\n", escaped(program));
+    }
+    if let Some(output) = &pointers.output {
+        text += &format!("  output: {}\n", quoted(output));
+    }
     let report_starts = program.phrases(|phrases| phrases.crash_report);
     text += &excerpt("end of standard error", telling_lines(&evidence.stderr, &report_starts));
     text += &excerpt("compiler warnings", program.warnings.lines().take(room.warning_lines));
     if let Some(command) = &pointers.right_working {
         text += &format!("  right working: {command} {path}\n");
+    }
+    text
+}
+
+/// One above the other, so that the eye finds the difference.
+fn both_lines([expected, got]: &[Line; 2]) -> String {
+    let labels =
+        [format!("line {}, expected:", expected.number), format!("line {}, got:", got.number)];
+    let width = labels[0].len().max(labels[1].len());
+    let mut text = String::new();
+    for (label, line) in labels.iter().zip([expected, got]) {
+        let words = line.text.as_deref().unwrap_or("(the end of the output)");
+        text += &format!("  {label:width$} {}\n", escaped(&words.replace('\t', " ")));
     }
     text
 }

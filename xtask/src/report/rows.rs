@@ -7,6 +7,7 @@ use super::explain;
 use super::terminal::{bad, escaped, good};
 use crate::judge::{Judgement, Outcome, Verdict};
 use crate::process::{MB, megabytes};
+use crate::settings::Files;
 use crate::suite::points::round;
 
 /// The sum of the rows.
@@ -114,7 +115,30 @@ pub fn remarks(judgement: &Judgement) -> Vec<String> {
         ));
     }
     remarks.extend(runtime_memory_remark(judgement));
+    remarks.extend(files_remark(judgement));
     remarks
+}
+
+/// For a solution that seems to be written for files, where the task has only streams.
+fn files_remark(judgement: &Judgement) -> Option<String> {
+    let made = judgement.evidence.as_ref()?.files_made_in_silence.as_ref()?;
+    if judgement.task.files != Files::default() || judgement.task.interactor.is_some() {
+        return None;
+    }
+    let input = judgement.wanted_input.as_ref();
+    let output = made.iter().find(|name| name.ends_with(".out")).or(made.first());
+    let stem = output.and_then(|name| name.strip_suffix(".out"));
+    let flags = match stem.or(input.and_then(|name| name.strip_suffix(".in"))) {
+        Some(stem) => format!("--files {stem}"),
+        None => {
+            let input = input.map(|name| format!("--input-file {name}"));
+            let output = output.map(|name| format!("--output-file {name}"));
+            Vec::from_iter(input.into_iter().chain(output)).join(" ")
+        }
+    };
+    let clue =
+        output.map(|name| format!("wrote {name}")).or(input.map(|name| format!("names {name}")))?;
+    Some(escaped(&format!("printed nothing, but {clue}; a problem with files needs {flags}")))
 }
 
 /// For a solution that ran out of memory because its language's runtime took most of it.

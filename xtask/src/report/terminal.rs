@@ -15,6 +15,17 @@ fn paint(colour: AnsiColor, text: &str) -> String {
     format!("{style}{text}{style:#}")
 }
 
+/// Cuts a line, whose colours are all near its start, so that it does not wrap.
+pub fn cut_to_screen(line: &str) -> String {
+    const COLUMNS: usize = 80;
+    let visible = anstream::adapter::strip_str(line).to_string().trim_end().chars().count();
+    if visible <= COLUMNS {
+        return line.into();
+    }
+    let kept = line.trim_end().chars().count() - (visible - COLUMNS) - 1;
+    line.chars().take(kept).chain("…\n".chars()).collect()
+}
+
 /// A path as one would type it in a shell.
 pub fn quoted(path: &str) -> String {
     if path.chars().all(|character| character.is_alphanumeric() || r"/\:._-+".contains(character)) {

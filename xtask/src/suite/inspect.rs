@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::hash::{DefaultHasher, Hasher};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
@@ -40,7 +39,7 @@ pub fn note_repeats(suite: &mut Suite) -> Result<()> {
         if !case.input.is_file() {
             continue;
         }
-        let first = *first_by_hash.entry(hash(&case.input)?).or_insert(index);
+        let first = *first_by_hash.entry(files::hash(&case.input)?).or_insert(index);
         if first != index {
             repeats.push(format!("{} repeats {}", case.name, suite.cases[first].name));
         }
@@ -49,16 +48,6 @@ pub fn note_repeats(suite: &mut Suite) -> Result<()> {
         suite.notes.push(format!("the same input occurs twice: {}", some_of(&repeats)));
     }
     Ok(())
-}
-
-pub fn hash(file: &Path) -> Result<u64> {
-    let mut input = BufReader::new(files::open(file)?);
-    let mut hasher = DefaultHasher::new();
-    while !input.fill_buf()?.is_empty() {
-        hasher.write(input.buffer());
-        input.consume(input.buffer().len());
-    }
-    Ok(hasher.finish())
 }
 
 /// Gives each input that was saved in another way a copy with LF line ends, in plain UTF-8.

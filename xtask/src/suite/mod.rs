@@ -27,6 +27,8 @@ pub struct Case {
     /// A copy of the input as plain text, if it was saved in another way.
     pub cleaned_input: Option<PathBuf>,
     pub answer: Option<PathBuf>,
+    /// The program that wrote the answer, if one did.
+    pub answered_by: Option<String>,
     /// Its own points, if it has any, for a checker that speaks in points.
     pub worth: Option<f64>,
     /// Why it cannot be run. It then counts as failed, so that nine of ten never looks like all.
@@ -95,6 +97,11 @@ impl OwnSolution {
 impl Case {
     pub fn is_legal(&self) -> bool {
         matches!(self.kind, Kind::Legal | Kind::Generated)
+    }
+
+    pub fn is_sample(&self) -> bool {
+        let name = self.name.to_lowercase();
+        self.is_marked_as_sample || name.contains("example") || name.contains("sample")
     }
 
     /// The input that a solution gets.

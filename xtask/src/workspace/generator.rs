@@ -65,7 +65,8 @@ impl Problem<'_> {
             // The largest tier has the seed itself, and each smaller one the next.
             let seed = seed.wrapping_add((sizes.len() - 1 - index) as u64);
             let cases = judge.for_each(&generator.shapes, |shape| {
-                let mut generated = judge.generate(&generator, Recipe { shape, size, seed })?;
+                let mut generated =
+                    judge.generate(&generator, Recipe { shape: Some(shape), size, seed })?;
                 judge.answer(&plain, &mut generated)?;
                 _ = generated.folder.keep();
                 Ok(generated.case)

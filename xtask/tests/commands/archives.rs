@@ -29,10 +29,11 @@ fn pairs_files_as_archives_name_them_and_runs_them_in_natural_order() {
     ] {
         workshop.write(format!("tests/{file}"), text);
     }
-    let printed =
-        workshop.expect(&format!("{JUDGE} seven"), 1, &["seven  2/4  WA 2", "unused files"]);
-    let failures: Vec<_> = printed.lines().filter(|line| line.starts_with("WA")).collect();
-    assert_eq!(failures, ["WA 2: expected `two`, got `7`", "WA 10: expected `ten`, got `7`"]);
+    let parts =
+        ["WA 2: expected `two`", "WA 10: expected `ten`", "seven  2/4  WA 2", "unused files"];
+    workshop.expect(&format!("{JUDGE} seven --json all"), 1, &parts);
+    let json = workshop.read("all");
+    assert!(json.find("`two`").unwrap() < json.find("`ten`").unwrap());
     assert_eq!(walkdir::WalkDir::new(workshop.path("tests")).into_iter().count(), 14);
 }
 

@@ -114,9 +114,7 @@ fn pascal() {
 #[cfg(target_os = "linux")]
 #[ignore = "precompiles a large header three times"]
 fn a_precompiled_header_changes_no_verdict() {
-    let workshop = Workshop::new();
-    // Outside a workspace, the header lies in the user's cache.
-    std::fs::remove_file(workshop.path("Cargo.toml")).unwrap();
+    let workshop = Workshop::outside();
     let judge = |file: &str, status, part: &str| {
         let mut command = workshop.enter(xtask(), &format!("{JUDGE} {file}"));
         expect(command.env("XDG_CACHE_HOME", workshop.path("cache")), status, &[part]);

@@ -14,6 +14,7 @@ mod packages;
 mod problems;
 mod released;
 mod reports;
+mod stress;
 #[cfg(target_os = "linux")]
 mod trust;
 #[cfg(target_os = "linux")]

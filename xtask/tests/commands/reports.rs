@@ -1,8 +1,10 @@
 //! Whole reports, as snapshots: the text, the JSON, the sheet and a pupil's page.
 
+use std::process::Command;
+
 use insta::assert_snapshot;
 
-use crate::workshop::{Workshop, c_program};
+use crate::workshop::{JUDGE, Workshop, c_program, expect, has};
 
 const SUM: &str = r#"int a, b; if (scanf("%d %d", &a, &b) != 2) abort(); printf("%d\n", a + b);"#;
 const FLAWED: &str = r#"int a, b; if (scanf("%d %d", &a, &b) != 2) abort();
@@ -11,7 +13,7 @@ const FLAWED: &str = r#"int a, b; if (scanf("%d %d", &a, &b) != 2) abort();
 
 /// Five tests in three groups, and three pupils: one right, one flawed, and one that is `CE`.
 fn contest() -> Workshop {
-    let workshop = Workshop::new();
+    let workshop = Workshop::outside();
     for (number, b) in (1..).zip([1000, 200, 300, 4, 50]) {
         workshop.write(format!("contest/sum/{number}.in"), format!("{number} {b}\n"));
         workshop.write(format!("contest/sum/{number}.ok"), format!("{}\n", number + b));
@@ -70,4 +72,51 @@ fn a_class() {
         "report",
         without_usage(&body.replace("<tr", "\n<tr").replace("<div class", "\n<div class"))
     );
+}
+
+#[test]
+fn a_sample_is_explained_last_with_its_line_both_ways() {
+    let workshop = Workshop::outside();
+    workshop.write("tests/z/Sample.in", "a longer input");
+    workshop.write("tests/z/Sample.ok", "a 1\nb 2\nc 3\n");
+    workshop.script("slips", r"printf 'a 1\nb 5\n'");
+    assert_snapshot!(without_usage(&workshop.expect(&format!("{JUDGE} slips"), 1, &[])));
+    assert_eq!(workshop.read("judge-failures/z-Sample.got"), "a 1\nb 5\n");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_terminal_gets_only_a_few_other_failures() {
+    let workshop = Workshop::new();
+    for case in 10..50 {
+        workshop.write(format!("tests/{case}.in"), format!("{case} is long"));
+        workshop.write(format!("tests/{case}.ok"), "7");
+    }
+    workshop.script("eight", "echo 8");
+    assert_eq!(
+        workshop.expect(&format!("{JUDGE} eight"), 1, &[]).matches(": expected").count(),
+        41
+    );
+    if has("script") {
+        let mut terminal = workshop.enter(Command::new("script"), "/dev/null -qec");
+        terminal.arg(format!("'{}' {JUDGE} eight", env!("CARGO_BIN_EXE_xtask")));
+        let printed = expect(&mut terminal, 1, &["… and 35 more"]);
+        assert_eq!(printed.matches(": expected").count(), 6);
+    }
+}
+
+#[test]
+fn a_silent_solution_is_told_the_flags_for_its_files() {
+    let workshop = Workshop::new();
+    for (source, hint) in [
+        ("open('sah.in')", "names sah.in; a problem with files needs --files sah"),
+        ("open('sah' + '.out', 'w')", "wrote sah.out; a problem with files needs --files sah"),
+        (
+            "open('output.txt', 'w'); open('input.txt')",
+            "needs --input-file input.txt --output-file output.txt",
+        ),
+    ] {
+        workshop.judge("a.py", source, 1, &[hint]);
+    }
+    assert!(!workshop.judge("a.py", "print('sah.in')", 1, &[]).contains("--files"));
 }

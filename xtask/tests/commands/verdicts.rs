@@ -73,7 +73,7 @@ fn a_flood_is_cut_off_before_the_judge_could_hold_it() {
     let counted = r#"static char block[4096]; long total = 0, n; signal(SIGXFSZ, SIG_IGN);
         while (total < 200 << 20 && (n = write(1, block, sizeof block)) > 0) total += n;
         fprintf(stderr, "wrote %ld", total);"#;
-    check(counted, 1, &["OLE 1", "wrote 1048577\n", "-p flood -- --explain tests/1.in"]);
+    check(counted, 1, &["OLE 1", "wrote 1048577\n"]);
     check(r#"for (;;) puts("7");"#, 1, &["OLE 1: wrote more than 1 MB to standard output"]);
     check(r#"FILE *f = fopen("log", "w"); for (;;) fputs("7", f);"#, 1, &["OLE 1", "MB to log"]);
     // Neither debug output nor a long answer is a flood.

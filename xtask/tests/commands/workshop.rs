@@ -61,7 +61,14 @@ impl Workshop {
         workshop
     }
 
-    /// The same, after `new NAME`.
+    /// The same test, in a folder that is no workspace.
+    pub fn outside() -> Self {
+        let workshop = Self::new();
+        fs::remove_file(workshop.path("Cargo.toml")).unwrap();
+        workshop
+    }
+
+    /// A workspace, after `new NAME`.
     pub fn with_problem(name: &str) -> Self {
         let workshop = Self::new();
         _ = fs::remove_dir_all(target().join("failures").join(name));

@@ -74,7 +74,7 @@ impl Bench<'_> {
         let generator = generator::generator(judge, &reference)?;
         let plain_solution = generator::plain(judge, &reference)?;
         let generate = |size| {
-            let recipe = Recipe { shape: &generator.shapes[0], size, seed: FIXTURE_SEED };
+            let recipe = Recipe { shape: Some(&generator.shapes[0]), size, seed: FIXTURE_SEED };
             let mut generated = judge.generate(&generator, recipe)?;
             judge.answer(&plain_solution, &mut generated)?;
             anyhow::Ok(generated)
@@ -108,7 +108,7 @@ impl Bench<'_> {
                 console.show(&format!(
                     "{}: {}",
                     judgement.name,
-                    explain::failures(&judgement, &pointers)
+                    explain::failures(&judgement, &pointers, true)
                 ));
                 console.count(&judgement);
                 return Ok(());

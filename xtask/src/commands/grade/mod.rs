@@ -17,7 +17,6 @@ use crate::class::{self, Class, HandIn, Unassigned};
 use crate::compile::NotBuilt;
 use crate::files::{self, counted, text};
 use crate::judge::{Judge, Submission};
-use crate::process;
 use crate::report::marks::Marks;
 use crate::report::terminal::quoted;
 use crate::report::{feedback, html, ranking, rows};
@@ -70,8 +69,8 @@ pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
         return Ok(());
     };
 
-    judge.confines = process::can_confine();
-    if !judge.confines {
+    let confines = judge.start_marking();
+    if !confines {
         console.note("this system has no Landlock, so solutions can write wherever you can");
     }
     let mut marks = mark(args, &judge, &contest, class, console)?;
