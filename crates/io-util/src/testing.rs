@@ -13,8 +13,13 @@ use crate::{read, Answer, Problem, Reader, Result};
 /// a line for each warning, or else the error.
 pub fn outcome<P: Problem>(input: &[u8], piece: usize) -> String {
     match read(Pieces { input, piece }, P::solve) {
-        Ok(solved) => (solved.warnings.iter())
-            .fold(solved.answer.to_string(), |text, warning| format!("{text}\n{warning}")),
+        Ok(solved) => {
+            let mut text = solved.answer.to_string();
+            for warning in solved.warnings {
+                text += &format!("\n{warning}");
+            }
+            text
+        }
         Err(error) => error.to_string(),
     }
 }
@@ -68,9 +73,11 @@ pub fn assert_pieces_do_not_matter<P: Reference>() {
     let mut rng = Rng::with_seed(0);
     for input in small_inputs::<P>() {
         let mut input = input.replace('\n', ["\n", "\r\n"][rng.usize(..2)]).into_bytes();
-        let (at, from) = (rng.usize(..input.len()), rng.usize(..input.len()));
+        let at = rng.usize(..input.len());
+        let from = rng.usize(..input.len());
         input[at] = [input[from], rng.u8(..)][rng.usize(..2)];
-        let (whole, bytewise) = (outcome::<P>(&input, usize::MAX), outcome::<P>(&input, 1));
+        let whole = outcome::<P>(&input, usize::MAX);
+        let bytewise = outcome::<P>(&input, 1);
         assert_eq!(whole, bytewise, "{}", input.escape_ascii());
     }
 }
@@ -123,7 +130,9 @@ pub fn bench<P: Reference>(spellings: &[Spelling], solvers: &[Variant<P>]) {
             for (name, from, to) in [("crlf", "\n", "\r\n")].iter().chain(spellings) {
                 time((name, P::solve), &input.replace(from, to), &input, P::LARGEST);
             }
-            solvers.iter().for_each(|&solver| time(solver, &input, &input, P::LARGEST));
+            for &solver in solvers {
+                time(solver, &input, &input, P::LARGEST);
+            }
             let tenfold = generate(&mut Rng::with_seed(0), 10 * P::LARGEST);
             if read(tenfold.as_bytes(), P::solve).is_ok() {
                 time(("tenfold", P::solve), &tenfold, &tenfold, 10 * P::LARGEST);

@@ -1,46 +1,10 @@
 //! The command lines, tried on a real process.
 
+mod desk;
+
 use std::fs::{self, File};
-use std::process::{Command, Stdio};
 
-use tempfile::TempDir;
-
-/// A folder to run the toy program in.
-struct Desk(TempDir);
-
-impl Desk {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let desk = Self(TempDir::new().unwrap());
-        files.iter().for_each(|(name, text)| fs::write(desk.0.path().join(name), text).unwrap());
-        desk
-    }
-
-    /// `call` is the kind of program, then its arguments.
-    fn command(&self, call: &str, stdin: &str) -> Command {
-        let (mut words, piped) = (call.split(' '), self.0.path().join("piped"));
-        fs::write(&piped, stdin).unwrap();
-        // Tests built for another processor need their emulator for the toy too.
-        let emulator = std::env::var("EMULATOR").unwrap_or_default();
-        let mut start = emulator.split_whitespace().chain([env!("CARGO_BIN_EXE_io-util-toy")]);
-        let mut command = Command::new(start.next().unwrap());
-        command.args(start);
-        command.env("TOY", words.next().unwrap()).args(words).current_dir(&self.0);
-        command.stdin(File::open(piped).unwrap()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-}
-
-/// The status, standard output and standard error, between bars.
-fn run(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    format!("{}|{stdout}|{stderr}", output.status.code().unwrap())
-}
+use desk::{run, Desk};
 
 #[test]
 fn each_call_reads_and_writes_where_it_should() {

@@ -38,7 +38,9 @@ enum Origin {
 }
 
 fn execute<P: Problem>() -> Result<ExitCode, Trouble> {
-    let (mut explain, mut strict, mut file) = (false, false, None);
+    let mut explain = false;
+    let mut strict = false;
+    let mut file = None;
     for argument in std::env::args_os().skip(1) {
         match &*argument.to_string_lossy() {
             "--explain" => explain = true,
@@ -132,7 +134,8 @@ fn describe<P: Problem>(out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn help<P: Problem>(out: &mut dyn Write) -> io::Result<()> {
-    let (name, files) = (P::NAME, P::FILES);
+    let name = P::NAME;
+    let files = P::FILES;
     writeln!(
         out,
         "{}

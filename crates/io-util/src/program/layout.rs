@@ -59,7 +59,9 @@ impl<R: Read> Read for Inspector<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let length = self.source.read(out)?;
         if let Some(layout) = self.layout {
-            out[..length].iter().for_each(|&byte| self.seen.add(byte, layout));
+            for &byte in &out[..length] {
+                self.seen.add(byte, layout);
+            }
         }
         Ok(length)
     }
@@ -105,10 +107,14 @@ impl Seen {
             _ => String::new(),
         };
         self.note(if let Line::Row = rule { end } else { 0 }, &fault, words > 0);
-        (self.lines, self.length, self.words, self.end) = (self.lines + 1, 0, 0, 0);
+        self.lines += 1;
+        self.length = 0;
+        self.words = 0;
+        self.end = 0;
     }
 
-    /// Keeps the first fault. `text` is empty for none.
+    /// Keeps the first fault, which has `before` bytes before it on its line. `text` is empty for
+    /// none. A fault that does not yet count waits for a later call in which one would.
     fn note(&mut self, before: usize, text: &str, counts: bool) {
         if self.pending.is_none() && !text.is_empty() {
             let at = Position { line: self.lines + 1, column: before + 1 };

@@ -3,6 +3,7 @@
 #[cfg(not(judge_only))]
 mod cli;
 pub mod layout;
+pub mod short;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -69,21 +70,26 @@ pub fn run<P: Problem>() -> ExitCode {
 #[cfg(judge_only)]
 fn main<P: Problem>() -> ExitCode {
     let solve = || -> std::result::Result<(), Box<dyn std::error::Error>> {
-        let file = std::fs::File::open(format!("{}.in", P::FILES)).ok().filter(|_| P::USES_FILES);
-        let (mut from, mut to): (Box<dyn io::Read>, _) = (Box::new(io::stdin()), None);
-        if let Some(file) = file {
-            (from, to) = (Box::new(file), Some(format!("{}.out", P::FILES)));
+        match std::fs::File::open(format!("{}.in", P::FILES)) {
+            Ok(file) if P::USES_FILES => {
+                let answer = crate::read(file, P::solve)?.answer;
+                std::fs::write(format!("{}.out", P::FILES), format!("{answer}\n"))?;
+            }
+            _ => {
+                let answer = crate::read(io::stdin(), P::solve)?.answer;
+                io::stdout().write_all(format!("{answer}\n").as_bytes())?;
+            }
         }
-        let line = format!("{}\n", crate::read(from, P::solve)?.answer);
-        Ok(to.map_or_else(
-            || io::stdout().write_all(line.as_bytes()),
-            |to| std::fs::write(to, &line),
-        )?)
+        Ok(())
     };
-    ExitCode::from(u8::from(solve().map_err(say).is_err()))
+    if let Err(error) = solve() {
+        say(error);
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
 }
 
 /// Unlike `eprintln!`, this does not panic when standard error cannot be written.
-fn say(line: impl Display) {
+pub fn say(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }

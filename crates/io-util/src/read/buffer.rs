@@ -51,7 +51,8 @@ impl<'a> Buffer<'a> {
             let kept = self.end - self.start;
             let end = kept.next_multiple_of(ALIGNMENT);
             self.bytes.copy_within(self.start..self.end, end - kept);
-            (self.start, self.end) = (end - kept, end);
+            self.start = end - kept;
+            self.end = end;
         }
         // Only a long line outgrows the buffer.
         self.bytes.resize(self.bytes.len().max(self.end + self.end.min(FULL_SIZE)), 0);

@@ -9,7 +9,7 @@ pub type Window = [u8; BEHIND + BLOCK + 1];
 
 /// The integer that starts `gap` bytes into a window's block, and its end. It must fit an `i64`,
 /// and a blank or a line end must follow it.
-#[cfg(not(judge_only))]
+#[cfg(not(slow_numbers))]
 #[inline(always)]
 pub fn one(window: &Window, gap: usize) -> Option<(i64, usize)> {
     let block = &window[BEHIND..];
@@ -27,10 +27,11 @@ pub fn one(window: &Window, gap: usize) -> Option<(i64, usize)> {
 }
 
 /// The same, a byte at a time and up to 18 digits: slower, but far less source.
-#[cfg(any(test, judge_only))]
+#[cfg(any(test, slow_numbers))]
 #[inline(always)]
 pub fn one_by_bytes(window: &Window, gap: usize) -> Option<(i64, usize)> {
-    let (block, mut value) = (&window[BEHIND..], 0);
+    let block = &window[BEHIND..];
+    let mut value = 0;
     let first = gap + usize::from(block[gap] == b'-');
     for (end, &byte) in (first..).zip(&block[first..]) {
         match byte {
@@ -56,16 +57,21 @@ pub fn each(bytes: &[u8], mut take: impl FnMut(i64) -> bool) -> usize {
                 .first_chunk()
                 .map_or(0, |bytes| u64::from(digit_mask(bytes)) << at)
         };
-        let (offset, digits) = (taken, mask(0) | mask(16) | mask(32) | mask(48));
-        let (mut firsts, mut ends) = (digits & !(digits << 1), !digits & digits << 1);
+        let offset = taken;
+        // One bit for each digit, for each first digit, and for each byte after a last digit.
+        let digits = mask(0) | mask(16) | mask(32) | mask(48);
+        let mut firsts = digits & !(digits << 1);
+        let mut ends = !digits & digits << 1;
         while ends != 0 {
-            let (first, end) = (firsts.trailing_zeros() as usize, ends.trailing_zeros() as usize);
-            if !ending_at(window, end, end - first, window[BEHIND + first - 1] == b'-')
-                .is_some_and(&mut take)
-            {
+            let first = firsts.trailing_zeros() as usize;
+            let end = ends.trailing_zeros() as usize;
+            let is_negative = window[BEHIND + first - 1] == b'-';
+            if !ending_at(window, end, end - first, is_negative).is_some_and(&mut take) {
                 return taken;
             }
-            (firsts, ends, taken) = (firsts & (firsts - 1), ends & (ends - 1), offset + end);
+            firsts &= firsts - 1;
+            ends &= ends - 1;
+            taken = offset + end;
         }
         if taken == offset {
             break;
@@ -79,7 +85,8 @@ pub fn each(bytes: &[u8], mut take: impl FnMut(i64) -> bool) -> usize {
 #[inline(always)]
 fn is_tidy(window: &Window) -> bool {
     (BEHIND..BEHIND + BLOCK).fold(true, |is_tidy, index| {
-        let (byte, next) = (window[index], window[index + 1]);
+        let byte = window[index];
+        let next = window[index + 1];
         let is_gap =
             (byte == b' ') | (byte == b'\n') | (byte == b'\t') | (byte == b'\r') & (next == b'\n');
         is_tidy
@@ -106,7 +113,9 @@ fn ending_at(window: &Window, end: usize, length: usize, is_negative: bool) -> O
         17..=19 => last(length - 16, BEHIND + end - 16)? * 10_u64.pow(16) + last(16, BEHIND + end)?,
         _ => return None,
     };
-    let (magnitude, sign) = (magnitude as i64, i64::from(is_negative));
+    // Past `i64::MAX` this is negative. The rest negates it without a branch, if the sign is 1.
+    let magnitude = magnitude as i64;
+    let sign = i64::from(is_negative);
     (magnitude >= sign).then_some((magnitude ^ -sign).wrapping_add(sign))
 }
 

@@ -72,7 +72,8 @@ mod tests {
     #[test]
     fn both_forms_match_a_naive_twin_with_any_byte_in_any_lane() {
         for (lane, byte) in (0..16).flat_map(|lane| (0..=255).map(move |byte| (lane, byte))) {
-            let (mut bytes, mut keep) = (*b"9081726354999999", [0x0F; 16]);
+            let mut bytes = *b"9081726354999999";
+            let mut keep = [0x0F; 16];
             bytes[lane] = byte;
             let mask = !(u16::from(!byte.is_ascii_digit()) << lane);
             assert_eq!([digit_mask(&bytes), portable::digit_mask(&bytes)], [mask; 2]);

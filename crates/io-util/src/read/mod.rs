@@ -9,9 +9,11 @@ pub mod number;
 mod remarks;
 mod text;
 pub mod token;
+pub mod typed;
 mod utf16;
 
 use std::io::{ErrorKind, Read};
+use std::mem;
 
 use buffer::Buffer;
 use message::{quote, Error, Message, Position, Result};
@@ -23,24 +25,11 @@ pub fn read<T>(
     source: impl Read,
     solve: impl FnOnce(&mut Reader) -> Result<T>,
 ) -> Result<Solved<T>> {
-    let mut input = Reader {
-        buffer: Buffer::new(source),
-        at: Position::START,
-        last: ("its start".into(), Position::START),
-        last_raw_line: 0,
-        longest: usize::MAX,
-        commas_split: false,
-        saw_comma: false,
-        #[cfg(not(judge_only))]
-        warnings: Remarks::default(),
-        #[cfg(not(judge_only))]
-        hazards: Remarks::default(),
-    };
-    input.detect_encoding()?;
+    let mut input = Reader::new(source);
     let answer = solve(&mut input)?;
     #[cfg(not(judge_only))]
     if !input.upcoming()?.is_empty() {
-        let (last, _) = input.last;
+        let last = input.last_item;
         let extra = input.word("the extra word")?;
         let found = quote(extra.text());
         return Err(extra
@@ -49,6 +38,8 @@ pub fn read<T>(
     }
     Ok(Solved {
         answer,
+        #[cfg(judge_only)]
+        warnings: Vec::new(),
         #[cfg(not(judge_only))]
         warnings: input.warnings.messages,
         #[cfg(not(judge_only))]
@@ -62,7 +53,6 @@ pub struct Solved<T> {
     /// The answer.
     pub answer: T,
     /// Where the input oversteps the statement: the first place of each kind.
-    #[cfg(not(judge_only))]
     pub warnings: Vec<Message>,
     /// What would trip an ordinary solution. Only `--strict` minds.
     #[cfg(not(judge_only))]
@@ -74,7 +64,10 @@ pub struct Reader<'a> {
     buffer: Buffer<'a>,
     at: Position,
     /// The last token's name and place.
-    last: (Item, Position),
+    last_item: Item,
+    last_at: Position,
+    /// Whether nothing has been read yet, so that the encoding is not known.
+    is_fresh: bool,
     /// The number of the line that `raw_line` last gave, or 0.
     pub(super) last_raw_line: usize,
     /// The most bytes in a word or a line.
@@ -87,7 +80,26 @@ pub struct Reader<'a> {
     hazards: Remarks,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    /// It reads nothing yet, since an interactive solution may have to speak first.
+    pub(crate) fn new(source: impl Read + 'a) -> Self {
+        Self {
+            buffer: Buffer::new(source),
+            at: Position::START,
+            last_item: "its start".into(),
+            last_at: Position::START,
+            is_fresh: true,
+            last_raw_line: 0,
+            longest: usize::MAX,
+            commas_split: false,
+            saw_comma: false,
+            #[cfg(not(judge_only))]
+            warnings: Remarks::default(),
+            #[cfg(not(judge_only))]
+            hazards: Remarks::default(),
+        }
+    }
+
     /// From here on, commas and semicolons separate words too, with a warning.
     pub fn tolerate_commas(&mut self) {
         self.commas_split = true;
@@ -109,6 +121,10 @@ impl Reader<'_> {
 
     #[cold]
     fn refill(&mut self, wanted: usize) -> Result<()> {
+        // Only a byte order mark is worth waiting for: a first line of `5` may be all that comes.
+        if mem::take(&mut self.is_fresh) && matches!(self.fill(1)?, [0xEF..=0xFF, ..]) {
+            self.detect_encoding()?;
+        }
         self.buffer.fill(wanted).map_err(|cause| match cause.kind() {
             ErrorKind::InvalidData => self.at.error(cause),
             _ => Error::Unreadable(cause),

@@ -4,9 +4,9 @@ use std::fmt::Display;
 use std::ops::{Bound, RangeBounds};
 use std::str::FromStr;
 
-#[cfg(not(judge_only))]
+#[cfg(not(slow_numbers))]
 use super::digits::one;
-#[cfg(judge_only)]
+#[cfg(slow_numbers)]
 use super::digits::one_by_bytes as one;
 use super::digits::{self, BEHIND};
 use super::{Item, Position, Reader, Result};
@@ -65,15 +65,18 @@ impl Reader<'_> {
         let mut values = Vec::new();
         while values.len() < count {
             values.push(self.number_in(Item::nth(name, values.len() + 1, count), &range)?);
-            // A short list would not repay a block's mask. The last number is left to be named.
-            #[cfg(not(judge_only))]
+            // Looking at a whole block does not pay for a few numbers.
+            #[cfg(not(slow_numbers))]
             if T::IS_WHOLE && count - values.len() > 4 {
-                let length =
-                    digits::each(self.buffer.with_behind(BEHIND).unwrap_or_default(), |value| {
-                        let value = T::from_whole(value)
-                            .filter(|value| range.contains(value) && values.len() + 1 < count);
-                        value.map(|value| values.push(value)).is_some()
-                    });
+                let bytes = self.buffer.with_behind(BEHIND).unwrap_or_default();
+                // The last number goes the usual way, which notes its place for later messages.
+                let length = digits::each(bytes, |value| match T::from_whole(value) {
+                    Some(value) if range.contains(&value) && values.len() + 1 < count => {
+                        values.push(value);
+                        true
+                    }
+                    _ => false,
+                });
                 self.pass(length);
             }
         }
@@ -82,7 +85,7 @@ impl Reader<'_> {
 
     #[inline(always)]
     fn number_in<T: Number>(&mut self, item: Item, range: &impl RangeBounds<T>) -> Result<T> {
-        self.last.0 = item;
+        self.last_item = item;
         let window: Option<&digits::Window> =
             self.buffer.with_behind(BEHIND).and_then(<[u8]>::first_chunk);
         if let Some(window) = window {
@@ -96,7 +99,8 @@ impl Reader<'_> {
             };
             if let Some((value, end)) = one(window, gap) {
                 if let Some(value) = T::from_whole(value).filter(|value| range.contains(value)) {
-                    (self.last.1, self.at) = (at, at.right(end - gap));
+                    self.last_at = at;
+                    self.at = at.right(end - gap);
                     self.buffer.take(end);
                     return Ok(value);
                 }
@@ -109,8 +113,9 @@ impl Reader<'_> {
     /// The general gear, which alone refuses.
     #[inline(never)]
     fn any_number<T: Number>(&mut self, range: (Bound<T>, Bound<T>)) -> Result<T> {
-        let word = self.word(self.last.0)?;
-        let (text, [least, most]) = (word.text(), T::ENDS);
+        let word = self.word(self.last_item)?;
+        let text = word.text();
+        let [least, most] = T::ENDS;
         // This leaves out `nan` and `inf`.
         let value = text.parse().ok().filter(|value| (least..=most).contains(value));
         let legal = value.filter(|value| range.contains(value) && !text.starts_with('+'));
@@ -124,13 +129,12 @@ impl Reader<'_> {
         let count =
             |block: &[u8]| block.iter().fold(0, |lines, &byte| lines + u8::from(byte == b'\n'));
         let lines = bytes.chunks(128).map(|block| usize::from(count(block))).sum();
-        let whole = if lines == 0 {
-            0
-        } else {
-            bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1)
-        };
-        self.advance(whole, lines);
-        self.advance(length - whole, 0);
+        let mut in_whole_lines = 0;
+        if lines > 0 {
+            in_whole_lines = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        }
+        self.advance(in_whole_lines, lines);
+        self.advance(length - in_whole_lines, 0);
     }
 }
 

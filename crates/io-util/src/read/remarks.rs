@@ -22,7 +22,7 @@ impl Reader<'_> {
             let (least, most) = limits.into_inner();
             self.warn(
                 name,
-                self.last.1,
+                self.last_at,
                 format_args!("{name} is {value}; the statement allows {least} to {most}"),
             );
         }

@@ -59,7 +59,8 @@ impl Reader<'_> {
     #[inline(always)]
     fn token(&mut self, item: Item, end_in: impl Fn(&[u8]) -> Option<usize>) -> Result<Token<'_>> {
         let at = self.at;
-        self.last = (item, at);
+        self.last_item = item;
+        self.last_at = at;
         let length = match end_in(self.buffer.unread()) {
             Some(length) if length <= self.longest => length,
             _ => self.refill_token(&end_in)?,
@@ -89,17 +90,19 @@ impl Reader<'_> {
     /// Reads on until the token ends, and gives its length.
     #[cold]
     fn refill_token(&mut self, end_in: &dyn Fn(&[u8]) -> Option<usize>) -> Result<usize> {
-        let (mut searched, (item, at)) = (0, self.last);
+        let Self { last_item: item, last_at: at, .. } = *self;
+        let mut searched = 0;
         let length = loop {
             let bytes = self.buffer.unread();
-            let (buffered, last) = (bytes.len(), bytes.last().copied());
+            let buffered = bytes.len();
+            let ends_in_ctrl_z = bytes.ends_with(&[CTRL_Z]);
             if let Some(end) = end_in(&bytes[searched..]) {
                 break searched + end;
             }
             // The last byte may be the first half of a no-break space.
             searched = buffered.checked_sub(1).ok_or_else(|| item.missing(at))?;
             if searched > self.longest || self.fill(buffered + 1)?.len() == buffered {
-                break buffered - usize::from(last == Some(CTRL_Z));
+                break buffered - usize::from(ends_in_ctrl_z);
             }
         };
         if length > self.longest {
@@ -109,13 +112,9 @@ impl Reader<'_> {
     }
 }
 
-/// `memchr2` searches with vectors, but first asks the processor for its features, which takes
-/// longer than searching every line of a small input. So only a long line gets that far.
+/// This searches eight bytes at a time. `memchr2` would use vectors, but first asks the processor
+/// for its features, which adds 5% to a short run.
 #[inline(always)]
 fn line_end(bytes: &[u8]) -> Option<usize> {
-    let (near, far) = bytes.split_at(bytes.len().min(512));
-    match memchr::arch::all::memchr::Two::new(b'\n', b'\r').find(near) {
-        None if !far.is_empty() => Some(near.len() + memchr::memchr2(b'\n', b'\r', far)?),
-        end => end,
-    }
+    memchr::arch::all::memchr::Two::new(b'\n', b'\r').find(bytes)
 }

@@ -3,6 +3,7 @@
 use std::hint::black_box;
 use std::process::ExitCode;
 
+mod short;
 #[path = "mod.rs"]
 mod toy;
 
@@ -42,6 +43,8 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
         "files" => return Ok(io_util::run::<Toy<true>>()),
         "streams" => return Ok(io_util::run::<Toy<false>>()),
         "deep" => return Ok(io_util::run::<Deep>()),
+        "short" => return Ok(io_util::solve(short::obey)),
+        "short-files" => return Ok(io_util::solve_files("2short", short::obey)),
         "slow" => {
             Generator::new(3, Toy::<true>::SHAPES, Toy::<true>::plain).plain_up_to(2).run()?
         }
