@@ -14,7 +14,7 @@ impl Answer for Password {
             let padding = " ".repeat(self.product.len() - number.len());
             writeln!(out, "{label:30} {padding}{number}")
         };
-        for text in self.texts.kept.lines().take(*TEXTS.end()) {
+        for text in &self.texts.first {
             let mut number = Sum::default();
             number.add(text);
             row(&quote(text), &number.times(1))?;

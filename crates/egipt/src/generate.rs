@@ -66,7 +66,8 @@ fn carries(rng: &mut Rng, size: usize) -> String {
 fn tied_runs(rng: &mut Rng, size: usize) -> String {
     loop {
         let input = random(rng, dimensions(size), LETTERS);
-        let (password, product) = (plain::solve(&input), plain::product(&input));
+        let password = plain::solve(&input);
+        let product = plain::product(&input);
         let mut runs = product.rsplit(['0', '2', '4', '6', '8']);
         if runs.find(|run| run.len() == password.len()) != Some(&password) {
             return input;

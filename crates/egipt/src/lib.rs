@@ -16,11 +16,11 @@ use io_util::{quote, Layout, Line, Problem, Reader, Result};
 use read::{Texts, Walls};
 use sum::Sum;
 
-/// The whole solution: add the texts, multiply by the year, and find the password in the product.
+/// Adds the texts, multiplies by the year, and finds the password in the product.
 fn decipher(mut walls: Walls) -> Result<Password> {
     let mut sum = Sum::default();
     while let Some(text) = walls.next_text()? {
-        sum.add(text);
+        sum.add(&text);
     }
     let (year, at) = walls.year()?;
     let product = sum.times(year);
@@ -40,7 +40,8 @@ fn decipher(mut walls: Walls) -> Result<Password> {
 /// assert_eq!(&product[egipt::password(product)], "135");
 /// ```
 pub fn password(product: &str) -> Range<usize> {
-    let (mut longest, mut start) = (0..0, 0);
+    let mut longest = 0..0;
+    let mut start = 0;
     for (index, digit) in product.bytes().enumerate() {
         if !matches!(digit, b'1' | b'3' | b'5' | b'7' | b'9') {
             start = index + 1;
@@ -80,20 +81,19 @@ impl Problem for Solver {
     const NAME: &'static str = "egipt";
     const ABOUT: &'static str = "Finds the password hidden in the texts on a pyramid's walls.";
     const USES_FILES: bool = true;
-    const LAYOUT: Option<Layout> =
-        Some(
-            |line, count| {
-                if line > 1 && line - 1 <= count {
-                    Line::Text(LONGEST_TEXT)
-                } else {
-                    Line::Words(1)
-                }
-            },
-        );
+    const LAYOUT: Option<Layout> = Some(layout);
 
     type Answer = Password;
 
     fn solve(input: &mut Reader) -> Result<Password> {
         decipher(Walls::new(input)?)
+    }
+}
+
+fn layout(line: usize, count: usize) -> Line {
+    if line > 1 && line - 1 <= count {
+        Line::Text(LONGEST_TEXT)
+    } else {
+        Line::Words(1)
     }
 }

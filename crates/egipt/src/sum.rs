@@ -5,24 +5,17 @@
 pub struct Sum {
     /// For each decimal place, units first, the total of the codes that end there.
     columns: Vec<u32>,
-    /// The latest text's codes by place, kept so that `add` need not allocate.
-    codes: Vec<u8>,
 }
 
 impl Sum {
     /// Adds the number made of the ASCII codes of the letters in `text`.
     pub fn add(&mut self, text: &str) {
-        self.codes.clear();
-        self.codes.resize(3 * text.len(), 0);
-        // Every byte is written, and only letters move on: there is no branch to mispredict.
+        // No code has more than three digits.
+        self.columns.resize(self.columns.len().max(3 * text.len()), 0);
         let mut place = 0;
-        for byte in text.bytes().rev() {
-            self.codes[place] = byte;
-            place += usize::from(WIDTHS[usize::from(byte)]);
-        }
-        self.columns.resize(self.columns.len().max(place), 0);
-        for (column, &code) in self.columns.iter_mut().zip(&self.codes[..place]) {
-            *column += u32::from(code);
+        for code in text.bytes().rev().filter(u8::is_ascii_lowercase) {
+            self.columns[place] += u32::from(code);
+            place += if code < 100 { 2 } else { 3 };
         }
     }
 
@@ -45,17 +38,6 @@ impl Sum {
         }
     }
 }
-
-/// How many digits each letter's code has. Other bytes take no place.
-const WIDTHS: [u8; 256] = {
-    let mut widths = [0; 256];
-    let mut code = b'a';
-    while code <= b'z' {
-        widths[code as usize] = if code < 100 { 2 } else { 3 };
-        code += 1;
-    }
-    widths
-};
 
 #[cfg(test)]
 mod tests {

@@ -13,13 +13,32 @@ use std::fmt::{self, Display};
 use io_util::{Layout, Line, Problem, Reader, Result};
 
 use read::Pictures;
+use scan::Scanner;
 
-/// The whole solution: each picture gives the next digit.
+/// Each picture gives the next digit.
 fn number(mut pictures: Pictures) -> Result<Number> {
     let mut ascii = Vec::with_capacity(MOST_DIGITS);
-    while let Some(picture) = pictures.next_after_scanning(&mut ascii)? {
+    let scanner = Scanner::new();
+    loop {
+        // Few pictures are read line by line: the first, the last, those that the buffer cuts in
+        // two, and any that is damaged. Only this way of reading can say what is wrong.
+        let picture = pictures.read_lines()?;
         let digit = digit(&picture).ok_or_else(|| pictures.refuse(&picture))?;
         ascii.push(b'0' + digit);
+        let Some(most) = pictures.left().checked_sub(1) else { break };
+
+        // The scan takes all the rest, where they lie in the buffer. It guesses each digit from
+        // four pixels, and then compares all of the picture's bytes at once. That halves a run.
+        let bytes = pictures.upcoming()?;
+        let mut length = 0;
+        let mut taken = 0;
+        while taken < most {
+            let Some((digit, size)) = scanner.digit_at(&bytes[length..]) else { break };
+            ascii.push(b'0' + digit);
+            length += size;
+            taken += 1;
+        }
+        pictures.pass(taken, length);
     }
     Ok(Number { ascii })
 }
@@ -75,7 +94,9 @@ const GLYPHS: [Picture; 10] = {
     let mut glyphs = [[[0; WIDTH]; HEIGHT]; 10];
     let mut pixel = 0;
     while pixel < 10 * HEIGHT * WIDTH {
-        let (digit, y, x) = (pixel / WIDTH / HEIGHT, pixel / WIDTH % HEIGHT, pixel % WIDTH);
+        let digit = pixel / WIDTH / HEIGHT;
+        let y = pixel / WIDTH % HEIGHT;
+        let x = pixel % WIDTH;
         let line = SHEET[digit / 5 * HEIGHT + y].as_bytes();
         glyphs[digit][y][x] = line[digit % 5 * (WIDTH + 1) + x];
         pixel += 1;

@@ -31,7 +31,8 @@ fn every_one_pixel_change_of_every_picture_is_refused_in_place() {
         let mut lines: Vec<_> = input(&[1, 1, digit, 1]).lines().map(String::from).collect();
         let row = &mut lines[17 + y];
         row.replace_range(x..=x, if &row[x..=x] == "#" { "." } else { "#" });
-        let (line, column) = (18 + y, 1 + x);
+        let line = 18 + y;
+        let column = 1 + x;
         let refusal = format!(
             "{line}:{column}: digit 3 of 4 matches no picture; it is 1 pixel away from {digit}"
         );

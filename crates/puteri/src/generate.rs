@@ -32,7 +32,8 @@ impl Reference for Solver {
 fn tied_winners(rng: &mut Rng, count: usize) -> String {
     let active = |id: u32| (id / 10 % 10 == 2, id % 10 == 3);
     let (first, second) = loop {
-        let (early, late) = ((rng.bool(), rng.bool()), (rng.bool(), rng.bool()));
+        let early = (rng.bool(), rng.bool());
+        let late = (rng.bool(), rng.bool());
         let seconds = legal_ids(|id| active(id) == late && power(id) > 1);
         let firsts = legal_ids(|id| active(id) == early);
         let pairs = firsts.iter().flat_map(|&a| seconds.iter().map(move |&b| (a, b)));

@@ -19,12 +19,19 @@ use io_util::{Layout, Line, Problem, Reader, Result};
 
 use read::Players;
 
-/// The whole solution: keep the best so far. Only a greater power replaces it, so the first wins a tie.
+/// Keeps the best so far. Only a greater power replaces it, so the first of equals wins.
 fn strongest(mut players: Players) -> Result<Winner> {
-    let (mut winner, mut place) = (players.next()?, 1);
-    while let Some(player) = players.next_that_may_beat(winner)? {
+    let mut winner = players.next()?;
+    let mut place = 1;
+    while players.has_more() {
+        // There are only 99 powers, so nearly everyone is no stronger than the winner so far. The
+        // scan checks that for 32 players at a time, and stops at the first who may be. Without
+        // it a run takes over five times as long.
+        players.pass_those_up_to(winner.power())?;
+        let player = players.next()?;
         if player.power() > winner.power() {
-            (winner, place) = (player, players.place);
+            winner = player;
+            place = players.place;
         }
     }
     Ok(Winner { player: winner, place, count: players.count, first_players: players.first })

@@ -38,24 +38,19 @@ impl<'a, 'input> Players<'a, 'input> {
         Ok(player)
     }
 
-    /// Passes over some players who are no stronger than `winner`, and gives the next, if any.
-    pub fn next_that_may_beat(&mut self, winner: Player) -> Result<Option<Player>> {
-        if self.place >= LISTED {
-            self.pass_losers(winner.power())?;
-        }
-        (self.place < self.count).then(|| self.next()).transpose()
+    pub fn has_more(&self) -> bool {
+        self.place < self.count
     }
 
-    /// Leaves the last ID unread, so that `next` can name it if more input follows.
-    fn pass_losers(&mut self, best: u16) -> Result<()> {
-        while self.place + 1 < self.count {
+    /// Passes over some players whose power is at most `best`. It leaves those that `--explain`
+    /// lists, and the last, whom a message names if more input follows.
+    pub fn pass_those_up_to(&mut self, best: u16) -> Result<()> {
+        while self.place >= LISTED && self.place + 1 < self.count {
             let bytes = self.input.upcoming()?;
             let room = (self.count - 1 - self.place).saturating_mul(RECORD);
             let blocks = (self.scan)(&bytes[..bytes.len().min(room)], best);
             self.input.advance(blocks * BLOCK, 0);
             self.place += blocks * LANES;
-            #[cfg(test)]
-            tests::BLOCKS.set(tests::BLOCKS.get() + blocks);
 
             // The block that stopped the scan goes one ID at a time, with whatever gaps it has.
             for _ in 0..LANES.min(self.count - 1 - self.place) {
@@ -85,22 +80,31 @@ mod tests {
     use std::cell::Cell;
 
     use io_util::reference::{Reference, Rng};
-    use io_util::Problem;
 
     use super::*;
     use crate::Solver;
 
     thread_local! {
         /// Answers cannot show whether a scan ran, so its blocks are counted.
-        pub(super) static BLOCKS: Cell<usize> = const { Cell::new(0) };
+        static BLOCKS: Cell<usize> = const { Cell::new(0) };
+    }
+
+    fn counted<const IS_PORTABLE: bool>(bytes: &[u8], best: u16) -> usize {
+        let blocks =
+            if IS_PORTABLE { scan::portable(bytes, best) } else { scan::fastest(bytes, best) };
+        BLOCKS.set(BLOCKS.get() + blocks);
+        blocks
     }
 
     #[test]
     fn blocks_take_nearly_all_of_a_tidy_input() {
         for (shape, generate) in Solver::SHAPES {
             let input = generate(&mut Rng::with_seed(0), Solver::LARGEST);
-            for solve in [Solver::solve, crate::reference::solve_portably] {
-                io_util::read(input.as_bytes(), solve).unwrap();
+            for scan in [counted::<true>, counted::<false>] {
+                io_util::read(input.as_bytes(), |input| {
+                    crate::strongest(Players::new(input, scan)?)
+                })
+                .unwrap();
                 assert!(BLOCKS.take() * LANES > 295_000, "{shape}");
             }
         }
@@ -111,8 +115,11 @@ mod tests {
         let input = format!("200\n{}", "1100\n1100, 1100;1100\t1100\r\n".repeat(40));
         let given = io_util::read(input.as_bytes(), |input| {
             let mut players = Players::new(input, scan::fastest)?;
-            let (winner, mut places) = (players.next()?, Vec::new());
-            while players.next_that_may_beat(winner)?.is_some() {
+            let best = players.next()?.power();
+            let mut places = Vec::new();
+            while players.has_more() {
+                players.pass_those_up_to(best)?;
+                players.next()?;
                 places.push(players.place);
             }
             Ok(places)

@@ -1,6 +1,6 @@
 //! The fast scans. They pass over players who are well formed and too weak, and decide nothing.
 
-use super::{Player, ACTIVE_HYPERPOWER, ACTIVE_SUPERPOWER, BONUS};
+use super::{Player, ACTIVE_HYPERPOWER, ACTIVE_SUPERPOWER, BONUS, DIGITS};
 
 /// The bytes of a tidy record: an ID and one space.
 pub const RECORD: usize = 5;
@@ -25,7 +25,9 @@ pub fn fastest(bytes: &[u8], best: u16) -> usize {
 pub fn portable(bytes: &[u8], best: u16) -> usize {
     let [plain, squared] = greatest_bases(best);
     let is_losing = |whole: &&[u8]| {
-        let (mut block, mut faults) = ([0; BLOCK + 3], 0);
+        let mut faults = 0;
+        // The three spare bytes let an ID be looked for in the last lanes too.
+        let mut block = [0; BLOCK + 3];
         block[..BLOCK].copy_from_slice(whole);
         for lane in 0..LANES {
             let mut id = [0; 4];
@@ -57,20 +59,29 @@ pub fn starts_with_loser(bytes: &[u8], best: u16) -> bool {
     Player::new([a, b, c, d]).is_some_and(|player| player.power() <= best)
 }
 
-/// For each byte of a tidy block: its least and greatest value, and, where an ID starts, the mask
+/// For each byte of a tidy block: its least value, its greatest, and, where an ID starts, the mask
 /// that turns an ASCII digit into its value.
-const LEAST: [u8; BLOCK] = repeated(*b"1100 ");
-const MOST: [u8; BLOCK] = repeated(*b"9923 ");
-const STARTS: [u8; BLOCK] = repeated([0x0F, 0, 0, 0, 0]);
+const LEAST: [u8; BLOCK] = TABLES[0];
+const MOST: [u8; BLOCK] = TABLES[1];
+const STARTS: [u8; BLOCK] = TABLES[2];
 
-const fn repeated(record: [u8; RECORD]) -> [u8; BLOCK] {
-    let (mut block, mut at) = ([0; BLOCK], 0);
+const TABLES: [[u8; BLOCK]; 3] = {
+    let mut least = [b' '; BLOCK];
+    let mut most = [b' '; BLOCK];
+    let mut starts = [0; BLOCK];
+    let mut at = 0;
     while at < BLOCK {
-        block[at] = record[at % RECORD];
+        let place = at % RECORD;
+        if place < DIGITS.len() {
+            let (_, range) = &DIGITS[place];
+            least[at] = b'0' + *range.start();
+            most[at] = b'0' + *range.end();
+        }
+        starts[at - place] = 0x0F;
         at += 1;
     }
-    block
-}
+    [least, most, starts]
+};
 
 #[cfg(test)]
 mod tests {
@@ -90,7 +101,9 @@ mod tests {
     fn scans_agree_at_every_length_and_offset() {
         for offset in 0..2 * LANES {
             let bytes = " ".repeat(offset) + &"1100 9923 4521 ".repeat(LANES + 1);
-            (offset..=bytes.len()).for_each(|end| check(&bytes.as_bytes()[offset..end], 7921));
+            for end in offset..=bytes.len() {
+                check(&bytes.as_bytes()[offset..end], 7921);
+            }
         }
     }
 
