@@ -23,7 +23,7 @@ use read::Players;
 fn strongest(mut players: Players) -> Result<Winner> {
     let mut winner = players.next()?;
     let mut place = 1;
-    while players.has_more() {
+    while players.place < players.count {
         // There are only 99 powers, so nearly everyone is no stronger than the winner so far. The
         // scan checks that for 32 players at a time, and stops at the first who may be. Without
         // it a run takes over five times as long.

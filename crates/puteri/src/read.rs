@@ -38,10 +38,6 @@ impl<'a, 'input> Players<'a, 'input> {
         Ok(player)
     }
 
-    pub fn has_more(&self) -> bool {
-        self.place < self.count
-    }
-
     /// Passes over some players whose power is at most `best`. It leaves those that `--explain`
     /// lists, and the last, whom a message names if more input follows.
     pub fn pass_those_up_to(&mut self, best: u16) -> Result<()> {
@@ -117,7 +113,7 @@ mod tests {
             let mut players = Players::new(input, scan::fastest)?;
             let best = players.next()?.power();
             let mut places = Vec::new();
-            while players.has_more() {
+            while players.place < players.count {
                 players.pass_those_up_to(best)?;
                 players.next()?;
                 places.push(players.place);

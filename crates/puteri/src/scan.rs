@@ -24,6 +24,7 @@ pub fn fastest(bytes: &[u8], best: u16) -> usize {
 /// lane, and masks pick it out. All lanes get the same work, so the compiler does it in vectors.
 pub fn portable(bytes: &[u8], best: u16) -> usize {
     let [plain, squared] = greatest_bases(best);
+    let [lowest, highest, starts] = &TABLES;
     let is_losing = |whole: &&[u8]| {
         let mut faults = 0;
         // The three spare bytes let an ID be looked for in the last lanes too.
@@ -33,9 +34,9 @@ pub fn portable(bytes: &[u8], best: u16) -> usize {
             let mut id = [0; 4];
             for row in 0..RECORD {
                 let at = row * LANES + lane;
-                faults |= block[at].max(LEAST[at]).min(MOST[at]) ^ block[at];
+                faults |= block[at].max(lowest[at]).min(highest[at]) ^ block[at];
                 for place in 0..4 {
-                    id[place] |= block[at + place] & STARTS[at];
+                    id[place] |= block[at + place] & starts[at];
                 }
             }
             let bonus = if id[2] == ACTIVE_SUPERPOWER { BONUS } else { 0 };
@@ -61,10 +62,6 @@ pub fn starts_with_loser(bytes: &[u8], best: u16) -> bool {
 
 /// For each byte of a tidy block: its least value, its greatest, and, where an ID starts, the mask
 /// that turns an ASCII digit into its value.
-const LEAST: [u8; BLOCK] = TABLES[0];
-const MOST: [u8; BLOCK] = TABLES[1];
-const STARTS: [u8; BLOCK] = TABLES[2];
-
 const TABLES: [[u8; BLOCK]; 3] = {
     let mut least = [b' '; BLOCK];
     let mut most = [b' '; BLOCK];

@@ -110,6 +110,7 @@ fn a_checker_of_whole_points_needs_whole_worths_and_files() {
     let call = format!("{call} --files sum");
     workshop.write("tests/tests.txt", "1 0\n2 100\n");
     workshop.expect(&call, 0, &["2/2  AC  100 points"]);
+    workshop.expect(&call, 0, &["tests.txt: points"]);
     workshop.write("tests/tests.txt", "1 12.5\n");
     workshop.expect(&call, 2, &["test 1 is worth 12.50"]);
 

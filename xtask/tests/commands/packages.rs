@@ -50,6 +50,12 @@ impl Package {
         }
     }
 
+    #[track_caller]
+    fn needs_files(&self) {
+        self.0.script("echo", "cat");
+        self.0.expect(CHECK, 1, &["reads input.txt and writes output.txt"]);
+    }
+
     /// With this file added, the run is refused.
     #[track_caller]
     fn refuses(&self, name: &str, text: &str, part: &str) {
@@ -149,6 +155,26 @@ fn kattis_scores_by_its_older_files() {
     ]);
     package.pays(&[("3", 75.0), ("2", 50.0), ("24", 25.0)]);
 
+    package.add(&[
+        ("data/secret/b/testdata.yaml", "accept_score: 50\ngrader_flags: min"),
+        ("data/secret/a/testdata.yaml", "on_reject: break\ngrader_flags: sum"),
+        ("data/secret/a-none/testdata.yaml", ""),
+        ("data/secret/testdata.yaml", "accept_score: 25\ngrader_flags: accept_if_any_accepted"),
+        ("data/testdata.yaml", "on_reject: continue\ngrader_flags: max ignore_sample"),
+        ("data/sample/testdata.yaml", "accept_score: 0\nreject_score: 0"),
+    ]);
+    package.pays(&[("3", 75.0), ("34", 0.0)]);
+    for (file, rare) in [
+        ("", "grader_flags: min"),
+        ("", "grader_flags: avg"),
+        ("b/", "grader_flags: avg\non_reject: break"),
+    ] {
+        let name = format!("data/secret/{file}testdata.yaml");
+        let before = package.0.read(format!("p/{name}"));
+        package.add(&[(&name, rare)]);
+        package.expect("", 0, &["no points, since"]);
+        package.add(&[(&name, &before)]);
+    }
     for rare in ["grader_flags: max", "grading: custom", "reject_score: 1", "accept_score: -1"] {
         package.add(&[("data/secret/b/testdata.yaml", rare)]);
         let printed = package.expect("", 0, &["no points, since p/data/secret/b/testdata.yaml:1"]);
@@ -163,6 +189,9 @@ fn kattis_scores_by_its_older_files() {
 fn kattis_scores_by_its_newer_files() {
     let package = kattis(&[("problem.yaml", "problem_format_version: 2025-09\ntype: scoring")]);
     package.pays(&[("1", 100.0), ("25", 50.0)]);
+    package.add(&[("data/secret/test_group.yaml", "accept_score: 7")]);
+    package.pays(&[("", 29.0)]);
+    package.add(&[("data/secret/test_group.yaml", "")]);
     package.add(&[
         ("data/secret/a/test_group.yaml", "max_score: 40\nrequire_pass: sample"),
         ("data/secret/b/test_group.yaml", "max_score: 60\nscore_aggregation: sum"),
@@ -247,10 +276,22 @@ fn polygon_gives_files_groups_and_a_checker_with_its_own_scale() {
     );
     package.pays(&[("6", 95.0), ("5", 55.0), ("4", 25.0), ("/3", 25.0), ("1", 15.0), ("/1", 17.0)]);
     package.0.expect("check --tests p", 0, &["old.py is not judged: it is Python 2"]);
+    assert!(
+        package
+            .expect("16", 1, &["input and output, points"])
+            .contains("WA tests/06: the checker refuses it\n  input")
+    );
+    package.needs_files();
     let percent =
         POLYGON.replace("<judging", r#"<judging treat-points-from-checker-as-percent="true""#);
     package.add(&[("problem.xml", &percent)]);
     package.pays(&[("/6", 95.1)]);
+
+    let interactor = r#"<assets><interactor><source path="ask.py"/></interactor>"#;
+    let pass_or_fail = POLYGON.replace("points=", "weight=").replace("-file=", "-name=");
+    package.add(&[("problem.xml", &pass_or_fail.replace("<assets>", interactor))]);
+    package.add(&[("ask.py", "import sys\nprint(open(sys.argv[1]).read(), flush=True)\nopen(sys.argv[2], 'w').write(input() + '\\n')")]);
+    package.expect("2", 1, &["the interactor p/ask.py", "5/6  WA 1  at most"]);
 
     for (old, new, part) in [
         ("</groups>", "", "p/problem.xml:10: "),
@@ -270,6 +311,10 @@ fn cms_gives_files_subtasks_and_a_checker() {
     let package = Package::new(&[("task.yaml", &format!("{task}total_value: 200"))]);
     package.add_tests("input/input#.txt", "output/output#.txt", 0..4);
     package.expect("1", 1, &["150 points", "of 2000 ms", "of 64 MB", "add up to 200, not 100"]);
+    package.needs_files();
+    package.add(&[("output/output0.txt", "\n0")]);
+    package.expect("", 1, &["line ends before word 1 differ"]);
+    package.add(&[("output/output0.txt", "0\n")]);
     package.refuses("check/checker", "\x7FELF", "it has no source");
     package.add(&[("check/checker", "\x7FELF"), ("check/checker.py", CMS_CHECKER)]);
     package.add(&[(
@@ -294,6 +339,9 @@ fn cms_gives_files_subtasks_and_a_checker() {
     package.add(&[("task.yaml", task)]);
     package.refuses("gen/GEN", "#ST: 20\n1\n#ST: x\n", "p/gen/GEN:3: `x` is not a whole number");
     package.refuses("gen/GEN", "#ST: 20\n1\n", "add up to 20");
+    package.refuses("gen/GEN", "#ST: 20\n#ST: 80\n1\n", "subtask 1 has no tests");
+    package.add(&[("gen/GEN", "#ST: 0\n#ST: 100\n1\n")]);
+    package.expect("", 0, &["1/1  AC  100 points", "gen/GEN: points", "3 unused files"]);
     package.refuses("sol/grader.cpp", "", "a grader to link with");
     package.refuses("cor/manager.cpp", "", "a manager");
     package.refuses("task.yaml", "output_only: true", "output only");
@@ -336,6 +384,10 @@ fn kilonova_gives_a_checker_its_own_rounding_and_real_scores() {
 
     package.add(&[("grader.properties", "scoring_strategy=acm-icpc\ndefault_score=10")]);
     package.pays(&[("", 100.0), ("/1", 10.0)]);
+    package.add(&[("grader.properties", "default_score=10")]);
+    package.pays(&[("1", 70.0)]);
+    package.add(&[("grader.properties", "time=1")]);
+    package.expect("", 0, &["3/3  AC  at most"]);
     package.refuses("grader.properties", "task_type=communication", "the task type communication");
     package.add(&[("attachments/main.cpp", "")]);
     package.refuses("attachments/main.cpp.att_props", r#"{"exec": true}"#, "a grader to link with");

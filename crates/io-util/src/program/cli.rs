@@ -10,7 +10,8 @@ use super::layout::Inspector;
 use super::{say, Answer, Problem};
 use crate::{quote, read, Error, Message, Position, Solved};
 
-pub fn main<P: Problem>() -> ExitCode {
+/// Not `main`, since a bundle would then keep all of this for any program that has one.
+pub fn enter<P: Problem>() -> ExitCode {
     execute::<P>().unwrap_or_else(|Trouble(text)| {
         say(format_args!("{}: error: {text}", P::NAME));
         ExitCode::from(2)

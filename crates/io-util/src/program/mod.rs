@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use std::thread;
 
 #[cfg(not(judge_only))]
-use cli::main;
+use cli::enter;
 
 use crate::{Layout, Reader, Result};
 
@@ -54,9 +54,9 @@ answers!(String &str u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64
 /// Runs `P` as a program: reads the arguments and the input, and writes the answer or says why not.
 pub fn run<P: Problem>() -> ExitCode {
     if P::STACK_MB == 0 {
-        return main::<P>();
+        return enter::<P>();
     }
-    match thread::Builder::new().stack_size(P::STACK_MB << 20).spawn(main::<P> as fn() -> _) {
+    match thread::Builder::new().stack_size(P::STACK_MB << 20).spawn(enter::<P> as fn() -> _) {
         // The status of a panic, which has given its own message.
         Ok(solver) => solver.join().unwrap_or(ExitCode::from(101)),
         Err(cause) => {
@@ -68,7 +68,7 @@ pub fn run<P: Problem>() -> ExitCode {
 
 /// The smallest bundle's whole command line: the judge's convention, and nothing else.
 #[cfg(judge_only)]
-fn main<P: Problem>() -> ExitCode {
+fn enter<P: Problem>() -> ExitCode {
     let solve = || -> std::result::Result<(), Box<dyn std::error::Error>> {
         match std::fs::File::open(format!("{}.in", P::FILES)) {
             Ok(file) if P::USES_FILES => {

@@ -13,14 +13,14 @@ pub fn run_solution(
 ) -> ExitCode {
     let name = stem.map_or("<stdin>".into(), |stem| format!("{stem}.in"));
     let mut out = Writer::to(stem.map(|stem| format!("{stem}.out")));
-    let run = || {
+    let attempt = || {
         let source: Box<dyn Read> = match stem {
             Some(_) => Box::new(File::open(&name).map_err(Error::Unreadable)?),
             None => Box::new(io::stdin()),
         };
         solution(&mut Reader::new(Flushing { source, out: out.share() }), &mut out)
     };
-    match run() {
+    match attempt() {
         Ok(()) => {
             out.finish();
             ExitCode::SUCCESS

@@ -4,8 +4,9 @@ use super::lanes::{digit_mask, join_digits};
 
 /// Digits are loaded from their end, so a window starts this far before the unread bytes.
 pub const BEHIND: usize = 32;
-const BLOCK: usize = 64;
-pub type Window = [u8; BEHIND + BLOCK + 1];
+/// The bytes in a block.
+const SPAN: usize = 64;
+pub type Window = [u8; BEHIND + SPAN + 1];
 
 /// The integer that starts `gap` bytes into a window's block, and its end. It must fit an `i64`,
 /// and a blank or a line end must follow it.
@@ -84,7 +85,7 @@ pub fn each(bytes: &[u8], mut take: impl FnMut(i64) -> bool) -> usize {
 /// compiler tests many bytes at a time.
 #[inline(always)]
 fn is_tidy(window: &Window) -> bool {
-    (BEHIND..BEHIND + BLOCK).fold(true, |is_tidy, index| {
+    (BEHIND..BEHIND + SPAN).fold(true, |is_tidy, index| {
         let byte = window[index];
         let next = window[index + 1];
         let is_gap =
@@ -137,7 +138,7 @@ mod tests {
         {
             for (gap, place, byte) in (0..3 * 18 * 256).map(|n| (n % 3, n / 3 % 18, (n / 54) as u8))
             {
-                let mut window = [b' '; BEHIND + BLOCK + 1];
+                let mut window = [b' '; BEHIND + SPAN + 1];
                 window[BEHIND + gap..][..text.len()].copy_from_slice(text.as_bytes());
                 let parsed = text.parse().ok().filter(|_| text != "-0");
                 assert_eq!(one(&window, gap), parsed.map(|value| (value, gap + text.len())));

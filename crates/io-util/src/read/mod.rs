@@ -82,7 +82,7 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// It reads nothing yet, since an interactive solution may have to speak first.
-    pub(crate) fn new(source: impl Read + 'a) -> Self {
+    pub(super) fn new(source: impl Read + 'a) -> Self {
         Self {
             buffer: Buffer::new(source),
             at: Position::START,

@@ -1,16 +1,16 @@
 //! An adapter that turns UTF-16 into UTF-8, so that the rest of the crate knows one encoding.
 
-use std::io::{self, BufRead, Bytes, Read};
+use std::io::{self, Read};
 
 /// No UTF-8 text holds this byte. It stands in for broken UTF-16, which is then refused in place.
 const BROKEN: u8 = 0xFF;
 
 pub struct Utf16<R> {
-    pub bytes: Bytes<R>,
+    pub bytes: R,
     pub byte_order: fn([u8; 2]) -> u16,
 }
 
-impl<R: BufRead> Utf16<R> {
+impl<R: Iterator<Item = io::Result<u8>>> Utf16<R> {
     /// The next code unit. A last odd byte becomes half a surrogate pair, which cannot decode.
     fn unit(&mut self) -> io::Result<Option<u16>> {
         let Some(first) = self.bytes.next().transpose()? else { return Ok(None) };
@@ -19,7 +19,7 @@ impl<R: BufRead> Utf16<R> {
     }
 }
 
-impl<R: BufRead> Read for Utf16<R> {
+impl<R: Iterator<Item = io::Result<u8>>> Read for Utf16<R> {
     /// `out` must have room for the longest character, four bytes.
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let mut written = 0;

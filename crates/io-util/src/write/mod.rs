@@ -16,17 +16,17 @@ pub struct Writer(Rc<RefCell<Output>>);
 
 impl Writer {
     /// It writes to the file with this name, or else to standard output.
-    pub(crate) fn to(file: Option<String>) -> Self {
+    pub(super) fn to(file: Option<String>) -> Self {
         Self(Rc::new(RefCell::new(Output::new(file))))
     }
 
     /// Another handle on the same buffer.
-    pub(crate) fn share(&self) -> Self {
+    pub(super) fn share(&self) -> Self {
         Self(self.0.clone())
     }
 
     /// Sends the rest. Even an empty output gets its file.
-    pub(crate) fn finish(self) {
+    pub(super) fn finish(self) {
         self.0.borrow_mut().send();
     }
 
