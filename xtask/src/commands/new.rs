@@ -9,15 +9,21 @@ use super::{Console, Place};
 use crate::files::staging::Staging;
 use crate::settings;
 
-/// Each file's top folder, its path below the problem's name, and its text.
-const FILES: [(&str, &str, &str); 7] = [
+/// A file's top folder, its path below the problem's name, and its text.
+type Template = (&'static str, &'static str, &'static str);
+
+const EXAMPLE: [Template; 2] =
+    [("fixtures", "legal/example.in", "3\n4 9 2\n"), ("fixtures", "legal/example.out", "9\n")];
+const LIGHT: &[Template] = &[
+    ("crates", "src/main.rs", include_str!("../../template/light.rs")),
+    ("crates", "Cargo.toml", include_str!("../../template/light.toml")),
+];
+const FULL: &[Template] = &[
     ("crates", "src/main.rs", include_str!("../../template/main.rs")),
     ("crates", "src/plain.rs", include_str!("../../template/plain.rs")),
     ("crates", "src/generate.rs", include_str!("../../template/generate.rs")),
     ("crates", "README.md", include_str!("../../template/README.md")),
     ("crates", "Cargo.toml", include_str!("../../template/Cargo.toml.template")),
-    ("fixtures", "legal/example.in", "3\n4 9 2\n"),
-    ("fixtures", "legal/example.out", "9\n"),
 ];
 
 /// Rust's own crates, and the folders that Cargo keeps beside the programs.
@@ -30,6 +36,9 @@ pub struct Args {
     /// Read STEM.in and write STEM.out, instead of the standard streams
     #[arg(long, value_name = "STEM")]
     files: Option<String>,
+    /// Write only a short `main` and an example, with no generator or plain solution
+    #[arg(long)]
+    light: bool,
 }
 
 pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
@@ -47,14 +56,15 @@ pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
             folder.display()
         );
     }
-    for (top, file, template) in FILES {
+    let templates = if args.light { LIGHT } else { FULL };
+    for (top, file, template) in templates.iter().chain(&EXAMPLE) {
         let text = fill_in(template, name, stem.as_deref());
         staging.write(format!("{top}/{name}/{file}"), text.as_bytes())?;
     }
     staging.commit()?;
-    console.say(&format!(
-        "added crates/{name} and fixtures/{name}; crates/{name}/README.md says what to edit"
-    ));
+    let next =
+        if args.light { "src/main.rs is the solution" } else { "README.md says what to edit" };
+    console.say(&format!("added crates/{name} and fixtures/{name}; crates/{name}/{next}"));
     Ok(())
 }
 
@@ -62,7 +72,9 @@ pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
 fn fill_in(template: &str, name: &str, stem: Option<&str>) -> String {
     let lines =
         template.split_inclusive('\n').filter(|line| stem.is_some() || !line.contains("__files__"));
+    let solve = stem.map_or("solve(".into(), |stem| format!("solve_files({stem:?}, "));
     String::from_iter(lines)
+        .replace("__solve__(", &solve)
         .replace("__uses_files__", &stem.is_some().to_string())
         .replace("__name__", name)
         .replace("__files__", stem.unwrap_or_default())

@@ -135,3 +135,27 @@ fn stress_saves_a_small_failing_pair_beside_the_earlier_ones() {
     let mut replay = workshop.enter(xtask(), "check-fixtures stressed --tests");
     expect(replay.arg(target().join("failures/stressed")), 1, &["0/2  WA 2"]);
 }
+
+#[test]
+fn a_light_problem_has_four_files_and_no_warning() {
+    let workshop = Workshop::new();
+    workshop.expect("new quick --light --files 2q", 0, &["src/main.rs is the solution"]);
+    let files =
+        ["crates", "fixtures"].map(|top| walkdir::WalkDir::new(workshop.path(top).join("quick")));
+    assert_eq!(
+        files.into_iter().flatten().flatten().filter(|entry| entry.path().is_file()).count(),
+        4
+    );
+    for command in ["check-fixtures", "bundle"] {
+        let printed = workshop.expect(&format!("{command} quick"), 0, &["1/1  AC"]);
+        assert!(!printed.contains("warning") && !printed.contains("stack"), "{printed}");
+    }
+    workshop.expect("stress quick", 2, &["or give --generator FILE"]);
+    workshop.script("gen", "echo 2 $2 5");
+    workshop.script("brute", "tr ' ' '\\n' < 2q.in | tail -n 2 | sort -n | tail -n 1 > 2q.out");
+    workshop.expect(
+        "stress quick --generator gen --reference brute --runs 9",
+        0,
+        &["no difference"],
+    );
+}
