@@ -23,8 +23,6 @@ pub struct Settings {
     pub time: Option<Duration>,
     pub memory: Option<u64>,
     pub output_limit: Option<u64>,
-    /// The stack, if it may not use all of the memory limit.
-    pub stack: Option<u64>,
     pub io: Option<Io>,
     /// The `NAME` of `NAME.in` and `NAME.out`.
     pub stem: Option<String>,
@@ -129,7 +127,6 @@ impl Settings {
             time: self.time.or(weaker.time),
             memory: self.memory.or(weaker.memory),
             output_limit: self.output_limit.or(weaker.output_limit),
-            stack: self.stack.or(weaker.stack),
             io: self.io.or(weaker.io),
             stem: self.stem.or(weaker.stem),
             comparison,
@@ -176,7 +173,7 @@ impl Settings {
         Limits {
             time: self.time.unwrap_or(Duration::from_secs(1)),
             memory,
-            stack: self.stack.or(Some(memory)),
+            stack: Some(memory),
             output: self.output_limit.unwrap_or(USUAL_OUTPUT_LIMIT),
         }
     }

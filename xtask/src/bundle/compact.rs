@@ -2,6 +2,8 @@
 
 use anyhow::Result;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use syn::spanned::Spanned;
+use syn::{Item, ItemMod};
 
 use super::tokens::is;
 
@@ -11,12 +13,32 @@ const JOINED: &str =
 /// Some judges' editors choke on one endless line.
 const LINE: usize = 1000;
 
-/// Indents with `step` instead of four spaces.
-pub fn reindent(source: &str, step: &str) -> Result<String> {
+/// Indents with a tab for every four spaces.
+pub fn reindent(source: &str) -> Result<String> {
     respace(source, |_, gap, _| match gap.rsplit_once('\n') {
-        Some((lines, indent)) => format!("{lines}\n{}", step.repeat(indent.len() / 4)),
+        Some((lines, indent)) => format!("{lines}\n{}", "\t".repeat(indent.len() / 4)),
         None => gap.into(),
     })
+}
+
+/// Squeezes the modules in `mod libs`, except for the problem's `own` library, which is the first.
+pub fn squeeze_libraries(source: &str, own: Option<&str>) -> Result<String> {
+    let mut places = Vec::new();
+    for item in syn::parse_file(source)?.items {
+        if let Item::Mod(ItemMod { ident, content: Some((_, libraries)), .. }) = item
+            && ident == "libs"
+        {
+            let is_own = |library: &&Item| matches!(library, Item::Mod(module) if own.is_some_and(|own| module.ident == own));
+            places.extend(
+                libraries.iter().skip_while(is_own).map(|library| library.span().byte_range()),
+            );
+        }
+    }
+    let (Some(first), Some(last)) = (places.first(), places.last()) else {
+        return Ok(source.into());
+    };
+    let squeezed = squeeze(&source[first.start..last.end])?;
+    Ok([&source[..first.start], squeezed.trim_end(), &source[last.end..]].concat())
 }
 
 /// Keeps only the spaces that part tokens, and the commas that part items.
@@ -47,7 +69,8 @@ pub fn squeeze(source: &str) -> Result<String> {
 
 /// Where a comma ends a list, in order. It matters in a tuple of one, and may to a macro.
 fn last_commas(stream: TokenStream) -> Vec<usize> {
-    let (tokens, mut commas) = (Vec::from_iter(stream), Vec::new());
+    let tokens = Vec::from_iter(stream);
+    let mut commas = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
         let TokenTree::Group(group) = token else { continue };
         let is_name = |token: &TokenTree| syn::parse2::<syn::Ident>(token.clone().into()).is_ok();
@@ -68,7 +91,8 @@ fn last_commas(stream: TokenStream) -> Vec<usize> {
 
 /// Replaces each gap between tokens, given all that is before it and the token after it.
 fn respace(source: &str, replace: impl Fn(&str, &str, &str) -> String) -> Result<String> {
-    let (mut places, mut streams) = (Vec::new(), vec![syn::parse_str::<TokenStream>(source)?]);
+    let mut places = Vec::new();
+    let mut streams = vec![syn::parse_str::<TokenStream>(source)?];
     while let Some(stream) = streams.pop() {
         for token in stream {
             if let TokenTree::Group(group) = &token {
@@ -81,17 +105,23 @@ fn respace(source: &str, replace: impl Fn(&str, &str, &str) -> String) -> Result
     }
     // The tokens of a doc comment in a macro all lie within it, and it runs to the end of its line.
     places.sort_by_key(|place| (place.start, usize::MAX - place.end));
-    let (mut out, mut done, mut is_comment) = (String::new(), 0, false);
+    let mut out = String::new();
+    let mut done = 0;
+    let mut follows_comment = false;
     for place in places {
-        if place.start >= done {
-            let (gap, token) = (&source[done..place.start], &source[place.clone()]);
-            let is_kept = done == 0
-                || std::mem::replace(&mut is_comment, token.starts_with("//"))
-                || token.starts_with("/*");
-            out += &if is_kept { gap.to_string() } else { replace(&out, gap, token) };
-            out += token;
-            done = place.end;
+        if place.start < done {
+            continue;
         }
+        let gap = &source[done..place.start];
+        let token = &source[place.clone()];
+        if done == 0 || follows_comment || token.starts_with("/*") {
+            out += gap;
+        } else {
+            out += &replace(&out, gap, token);
+        }
+        out += token;
+        done = place.end;
+        follows_comment = token.starts_with("//");
     }
     Ok(out + "\n")
 }
@@ -102,7 +132,7 @@ mod tests {
     fn only_the_gaps_between_tokens_change() {
         let source = "fn f<'a>(x: &'a mut u8) {\n    let s = r#\"a\n    ș\"#;\n        a / *b < -1 .max(2. as u8);\n    return \"x\" & &y; /// c\n}\n";
         assert_eq!(
-            super::reindent(source, "\t").unwrap(),
+            super::reindent(source).unwrap(),
             source
                 .replace("\n        a", "\n\t\ta")
                 .replace("\n    l", "\n\tl")

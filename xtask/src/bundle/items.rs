@@ -62,8 +62,13 @@ pub fn only_trait(rules: &TokenStream) -> Option<String> {
         return None;
     };
     let [_, Group(each), _] = &list(body.stream())[..] else { return None };
-    let [word, name, _, _, _, Group(block)] = &list(each.stream())[..] else { return None };
-    (is(word, "impl") && block.delimiter() == Delimiter::Brace).then(|| name.to_string())
+    let each = list(each.stream());
+    let is_block =
+        |token: &TokenTree| matches!(token, Group(group) if group.delimiter() == Delimiter::Brace);
+    let is_one_impl =
+        is(each.first()?, "impl") && each.iter().position(is_block) == Some(each.len() - 1);
+    let name = each.windows(2).find(|pair| is(&pair[1], "for"))?[0].to_string();
+    is_one_impl.then_some(name)
 }
 
 pub fn attributes(list: &[Attribute]) -> impl ToTokens + use<> {

@@ -1,40 +1,50 @@
 //! Gives a library's exported macros their paths. `#[macro_export]` would put them at the bundle's
 //! root, where two libraries' macros could collide.
 
-use anyhow::{Result, ensure};
-use quote::{format_ident, quote};
+use anyhow::Result;
+use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, Item, ItemMacro, ItemMod, Meta, parse_quote};
 
-use super::tokens::{self, contains};
+use super::load::Loader;
+use super::tokens::{self, contains, is};
 
 /// `use NAME` cannot tell a macro from the built-in attribute of the same name.
 const ATTRIBUTES: &str = "allow cfg cold deny deprecated doc expect feature forbid ignore inline link path repr used warn";
 pub const STD_MACROS: &str = "assert assert_eq assert_ne cfg dbg eprint eprintln format format_args matches panic print println todo vec write writeln";
 
 /// Moves the exported macros among a library's `items` to a module at its top.
-pub fn export(items: &mut Vec<Item>) -> Result<()> {
+pub fn export(items: &mut Vec<Item>, loader: &Loader) -> Result<()> {
     let definitions = take_exported(items, &[]);
     let rest = tokens::flat(&quote!(#(#items)*));
-    ensure!(
-        !contains(&tokens::flat(&quote!(#(#items)* #(#definitions)*)), &["macro_export"]),
-        "`macro_export` must stand alone, on a macro in a module: not in a function, a macro or a `cfg_attr`"
-    );
-    let (mut inside, mut imports) = (Vec::new(), Vec::new());
+    let all = tokens::flat(&quote!(#(#items)* #(#definitions)*));
+    if let Some(stray) = all.iter().find(|token| is(token, "macro_export")) {
+        let reason = "`macro_export` must stand alone, on a macro in a module: not in a function, a macro or a `cfg_attr`";
+        return Err(loader.refusal(stray.span(), reason));
+    }
+    let mut inside = Vec::new();
+    let mut imports = Vec::new();
     for definition in definitions {
-        let (Some(name), conditions) = (&definition.ident, &definition.attrs) else { continue };
+        let Some(name) = &definition.ident else { continue };
+        let conditions = &definition.attrs;
         let is_among = |names: &str| names.split(' ').any(|known| name == known);
         let text = name.to_string();
         // At the top it would come before, not after, the other macro of its name.
-        let has_twin = contains(&rest, &["macro_rules", "!", &text])
-            || is_among(STD_MACROS) && contains(&rest, &[&text, "!"]);
-        ensure!(
-            !has_twin,
-            "its exported macro `{name}!` has the name of another macro that it uses"
-        );
-        let alias = if is_among(ATTRIBUTES) { format_ident!("{name}_") } else { name.clone() };
-        let copy = (alias != *name)
-            .then(|| ItemMacro { ident: Some(alias.clone()), ..definition.clone() });
-        inside.push(quote!(#definition #copy #(#conditions)* pub(crate) use #alias as #name;));
+        if contains(&rest, &["macro_rules", "!", &text])
+            || is_among(STD_MACROS) && contains(&rest, &[&text, "!"])
+        {
+            let reason = format!(
+                "the exported macro `{name}!` has the name of another macro that its crate uses"
+            );
+            return Err(loader.refusal(name.span(), &reason));
+        }
+        let mut alias = name.clone();
+        if is_among(ATTRIBUTES) {
+            alias = format_ident!("{name}_");
+            inside.push(
+                ItemMacro { ident: Some(alias.clone()), ..definition.clone() }.into_token_stream(),
+            );
+        }
+        inside.push(quote!(#definition #(#conditions)* pub(crate) use #alias as #name;));
         imports.push(parse_quote!(#(#conditions)* pub(crate) use self::__macros::#name;));
     }
     // In a module of its own, `use NAME` imports no module or function of that name with it.

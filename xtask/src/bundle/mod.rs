@@ -1,9 +1,12 @@
 //! Joins a crate and its libraries into one file that means the same.
 
 mod compact;
+mod dead;
 mod flatten;
 mod items;
+mod load;
 mod macros;
+mod manifest;
 #[cfg(test)]
 mod memchr;
 mod mentions;
@@ -13,11 +16,12 @@ mod rewrite;
 mod strip;
 mod tokens;
 
-use std::ffi::OsStr;
+use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::Result;
 
+use self::load::Loader;
 use crate::workspace::Problem;
 
 pub struct Bundle {
@@ -28,32 +32,84 @@ pub struct Bundle {
     pub is_judge_only: bool,
 }
 
-const SAVINGS: [&str; 3] = [
-    "the indentation",
-    "the spaces between tokens",
-    "what a judge never uses (the flags, warnings, UTF-16), and the fastest reading of numbers",
+/// The judge that a bundle is for.
+pub struct Destination<'a> {
+    pub most_bytes: usize,
+    /// The names of the crates that it has.
+    pub provided: &'a [String],
+    /// A compiler like its own, with the arguments that offer those crates.
+    pub rustc: &'a [OsString],
+}
+
+/// How much of the libraries a bundle keeps. Each but the first sets one more `cfg`.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Content {
+    Everything,
+    JudgeOnly,
+    SlowNumbers,
+}
+
+/// Which part loses its spaces and line ends.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Squeezed {
+    Nothing,
+    Libraries,
+    Everything,
+}
+
+/// The forms, from the fullest to the smallest.
+const FORMS: [(Content, &[Squeezed]); 3] = [
+    (Content::Everything, &[Squeezed::Nothing, Squeezed::Libraries, Squeezed::Everything]),
+    (Content::JudgeOnly, &[Squeezed::Libraries, Squeezed::Everything]),
+    (Content::SlowNumbers, &[Squeezed::Everything]),
 ];
 
-/// The fullest form within `most_bytes`, or else the smallest.
-pub fn fit(problem: &Problem, most_bytes: usize, rustc: &OsStr, scratch: &Path) -> Result<Bundle> {
-    let formatted = |is_judge_only| {
-        let file = prune::unreached(&flatten::program(problem, is_judge_only)?, rustc, scratch)?;
-        refuse::what_would_change(&file)?;
-        anyhow::Ok(prettyplease::unparse(&file))
-    };
-    let full = formatted(false)?;
-    let forms =
-        [compact::reindent(&full, "\t")?, compact::reindent(&full, "")?, compact::squeeze(&full)?];
-    let (savings, source) =
-        match forms.into_iter().enumerate().find(|(_, form)| form.len() <= most_bytes) {
-            Some(form) => form,
-            None => (SAVINGS.len(), compact::squeeze(&formatted(true)?)?),
-        };
-    Ok(Bundle {
-        source,
-        left_out: SAVINGS[..savings].into(),
-        is_judge_only: savings == SAVINGS.len(),
-    })
+/// The fullest form that fits, or else the smallest.
+pub fn fit(
+    problem: &Problem,
+    has_flags: bool,
+    destination: &Destination,
+    scratch: &Path,
+) -> Result<Bundle> {
+    let own_library = manifest::library_of(problem.package).map(|library| library.name.as_str());
+    let mut bundle = Bundle { source: String::new(), left_out: Vec::new(), is_judge_only: false };
+    for (content, spacings) in FORMS {
+        let mut loader = Loader::new(content, problem.workspace.root());
+        let whole = flatten::program(problem, destination.provided, &mut loader)?;
+        let reached = prune::unreached(&whole, destination.rustc, scratch)?;
+        refuse::what_would_change(&reached, &whole, &loader)?;
+        let formatted = compact::reindent(&prettyplease::unparse(&reached))?;
+        for &squeezed in spacings {
+            // Only the flags are worth more than readable code.
+            if (content, squeezed) == (Content::Everything, Squeezed::Everything) && !has_flags {
+                continue;
+            }
+            let source = match squeezed {
+                Squeezed::Nothing => formatted.clone(),
+                Squeezed::Libraries => compact::squeeze_libraries(&formatted, own_library)?,
+                Squeezed::Everything => compact::squeeze(&formatted)?,
+            };
+            let is_judge_only = content >= Content::JudgeOnly;
+            bundle = Bundle { source, left_out: left_out(content, squeezed), is_judge_only };
+            if bundle.source.len() <= destination.most_bytes {
+                return Ok(bundle);
+            }
+        }
+    }
+    Ok(bundle)
+}
+
+fn left_out(content: Content, squeezed: Squeezed) -> Vec<&'static str> {
+    let savings = [
+        (squeezed == Squeezed::Libraries, "the spaces in the libraries"),
+        (squeezed == Squeezed::Everything, "the indentation and the spaces between tokens"),
+        (
+            content >= Content::JudgeOnly,
+            "what a judge never uses (the flags, remarks on the input, UTF-16)",
+        ),
+        (content >= Content::SlowNumbers, "the fastest reading of numbers"),
+    ];
+    savings.into_iter().filter(|(is_made, _)| *is_made).map(|(_, what)| what).collect()
 }
 
 /// The plain solution, comments and all, with a `main` that suits every edition.

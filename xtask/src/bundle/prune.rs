@@ -5,31 +5,30 @@
 //! it did not compile or found dead, so whatever such code mentions stays regardless.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsStr;
-use std::fs;
+use std::ffi::OsString;
+use std::mem;
 use std::path::Path;
-use std::process::Command;
 
-use anyhow::{Context, Result};
-use cargo_metadata::diagnostic::Diagnostic;
+use anyhow::Result;
 use proc_macro2::{Ident, LineColumn, TokenTree};
 use quote::ToTokens;
-use syn::{File, Item, ItemImpl, ItemMacro, ItemTrait, ItemUse, UseTree};
+use syn::{File, Item, ItemImpl, ItemMacro, ItemMod, ItemTrait, ItemUse, UseTree};
 
 use super::items::{acts_unnamed, attributes, declared_name, member_name, name_of, only_trait};
 use super::mentions::{Mentions, names, text};
-use super::tokens;
+use super::{dead, tokens};
 
-pub fn unreached(file: &File, rustc: &OsStr, scratch: &Path) -> Result<File> {
+pub fn unreached(file: &File, rustc: &[OsString], scratch: &Path) -> Result<File> {
     let source = prettyplease::unparse(file);
     let file = syn::parse_file(&source)?;
-    let mut marks = Marks { dead: dead_places(&source, rustc, scratch)?, ..Marks::default() };
+    let mut marks = Marks { dead: dead::places(&source, rustc, scratch)?, ..Marks::default() };
     marks.dead_names =
         names(&file).filter(|name| marks.is_dead(name)).map(|name| text(&name)).collect();
     marks.survey(&file.items);
     marks.mentioned.any.insert("main".into());
     loop {
-        let (mut kept, known) = (file.clone(), marks.mentioned.count() + marks.forced.count());
+        let known = marks.mentioned.count() + marks.forced.count();
+        let mut kept = file.clone();
         marks.sweep(&mut kept.items, false);
         if marks.mentioned.count() + marks.forced.count() == known {
             return Ok(kept);
@@ -37,35 +36,12 @@ pub fn unreached(file: &File, rustc: &OsStr, scratch: &Path) -> Result<File> {
     }
 }
 
-/// Where the names of dead items stand. A source that does not compile has none.
-fn dead_places(source: &str, rustc: &OsStr, scratch: &Path) -> Result<HashSet<LineColumn>> {
-    let file = scratch.join("whole.rs");
-    fs::write(&file, source)?;
-    let mut command = Command::new(rustc);
-    command.args([
-        "--edition=2021",
-        "--emit=metadata",
-        "--error-format=json",
-        "--force-warn=dead_code",
-        "--out-dir",
-    ]);
-    let said = command
-        .args([scratch, &file])
-        .output()
-        .with_context(|| format!("cannot run `{}`; is it installed?", rustc.display()))?
-        .stderr;
-    let lints = said.split(|&byte| byte == b'\n').flat_map(serde_json::from_slice::<Diagnostic>);
-    let dead = lints.filter(|lint| lint.code.as_ref().is_some_and(|code| code.code == "dead_code"));
-    let spans = dead.flat_map(|lint| lint.spans).filter(|span| span.is_primary);
-    Ok(spans
-        .map(|span| LineColumn { line: span.line_start, column: span.column_start - 1 })
-        .collect())
-}
-
 #[derive(Default)]
 struct Marks {
     dead: HashSet<LineColumn>,
+    /// The names of the dead items, and of those among them that a trait declares.
     dead_names: HashSet<String>,
+    dead_in_traits: HashSet<String>,
     /// What the bundle defines: all names, those of its types, and the members of each trait.
     defined: HashSet<String>,
     types: HashSet<String>,
@@ -82,9 +58,7 @@ impl Marks {
         for item in items {
             self.defined.extend(name_of(item).map(text));
             match item {
-                Item::Mod(module) => {
-                    module.content.iter().for_each(|(_, items)| self.survey(items))
-                }
+                Item::Mod(ItemMod { content: Some((_, items)), .. }) => self.survey(items),
                 Item::Struct(_) | Item::Enum(_) | Item::Union(_) => {
                     self.types.extend(name_of(item).map(text))
                 }
@@ -95,6 +69,9 @@ impl Marks {
                 }
                 Item::Trait(own) => {
                     let members = own.items.iter().filter_map(declared_name);
+                    let is_dead = |name: &&Ident| self.is_dead(name) || self.is_dead(&own.ident);
+                    let dead = Vec::from_iter(members.clone().filter(is_dead).map(text));
+                    self.dead_in_traits.extend(dead);
                     self.traits.entry(text(&own.ident)).or_default().extend(members.map(text))
                 }
                 _ => {}
@@ -102,9 +79,15 @@ impl Marks {
         }
     }
 
-    /// Keeps the `items` that are wanted so far, and notes what they mention.
+    /// Keeps the `items` that are wanted so far, and notes what they mention. They are unseen if
+    /// rustc may not have compiled them.
     fn sweep(&mut self, items: &mut Vec<Item>, is_unseen: bool) {
-        items.retain_mut(|item| match item {
+        items.retain_mut(|item| self.sweep_item(item, is_unseen));
+    }
+
+    /// Says whether the item stays.
+    fn sweep_item(&mut self, item: &mut Item, is_unseen: bool) -> bool {
+        match item {
             Item::Mod(module) => {
                 let Some((_, items)) = &mut module.content else { return true };
                 self.sweep(items, is_unseen || self.is_unseen(&attributes(&module.attrs)));
@@ -112,25 +95,41 @@ impl Marks {
                     || items.iter().any(acts_unnamed)
             }
             Item::Use(import) => {
-                self.sweep_import(&mut import.tree, false) && self.keep_import(import)
+                let stays = self.sweep_import(&mut import.tree, false);
+                if stays {
+                    self.note_import(import);
+                }
+                stays
             }
             Item::Trait(own) => self.sweep_trait(own, is_unseen),
             Item::Impl(block) => self.sweep_impl(block, is_unseen),
             _ => {
-                let is_wanted = match (&*item, name_of(item)) {
-                    (Item::Fn(_) | Item::Const(_) | Item::Static(_), Some(name)) => {
-                        self.users(name).any.contains(&text(name)) || acts_unnamed(item)
-                    }
-                    (Item::Macro(call), None) => call.mac.path.get_ident().is_none_or(|name| {
-                        let own_trait = self.macros.get(&text(name)).and_then(Option::as_ref);
-                        let own_trait = own_trait.filter(|name| self.traits.contains_key(*name));
-                        own_trait.is_none_or(|name| self.mentioned.any.contains(name))
-                    }),
-                    (_, name) => name.is_none_or(|name| self.is_mentioned(name)),
-                };
-                is_wanted && self.keep(item, is_unseen || matches!(item, Item::Macro(_)))
+                let stays = self.is_wanted(item);
+                if stays {
+                    self.note(item, is_unseen || matches!(item, Item::Macro(_)));
+                }
+                stays
             }
-        });
+        }
+    }
+
+    fn is_wanted(&self, item: &Item) -> bool {
+        match (item, name_of(item)) {
+            (Item::Fn(_) | Item::Const(_) | Item::Static(_), Some(name)) => {
+                self.users(name).any.contains(&text(name)) || acts_unnamed(item)
+            }
+            // A macro's call stays, unless it only implements a trait of the bundle that does not.
+            (Item::Macro(call), None) => {
+                let known = call.mac.path.get_ident().and_then(|name| self.macros.get(&text(name)));
+                match known {
+                    Some(Some(name)) if self.traits.contains_key(name) => {
+                        self.mentioned.any.contains(name)
+                    }
+                    _ => true,
+                }
+            }
+            (_, name) => name.is_none_or(|name| self.is_mentioned(name)),
+        }
     }
 
     /// An extension trait is used through its methods, and need not be named.
@@ -141,11 +140,12 @@ impl Marks {
             return false;
         }
         own.items.retain(|member| declared_name(member).is_none_or(|name| self.is_called(name)));
-        self.keep(own, is_unseen)
+        self.note(own, is_unseen);
+        true
     }
 
     fn sweep_impl(&mut self, block: &mut ItemImpl, is_unseen: bool) -> bool {
-        let mut members = std::mem::take(&mut block.items);
+        let mut members = mem::take(&mut block.items);
         let trait_name = block
             .trait_
             .as_ref()
@@ -165,16 +165,21 @@ impl Marks {
             || self.is_unseen(block)
             || header.iter().any(|name| self.dead_names.contains(name));
         members.retain(|member| {
-            let Some(name) = member_name(member) else { return self.keep(member, true) };
-            match trait_name {
-                None => {
-                    self.users(name).members.contains(&text(name)) && self.keep(member, is_unseen)
-                }
-                Some(_) if own_trait.is_some() && !self.is_called(name) => false,
-                Some(_) => self.keep(member, is_unseen || self.dead_names.contains(&text(name))),
+            let Some(name) = member_name(member) else {
+                self.note(member, true);
+                return true;
+            };
+            let stays = match trait_name {
+                None => self.users(name).members.contains(&text(name)),
+                Some(_) => own_trait.is_none() || self.is_called(name),
+            };
+            if stays {
+                let may_be_dead = trait_name.is_some() && self.dead_in_traits.contains(&text(name));
+                self.note(member, is_unseen || may_be_dead);
             }
+            stays
         });
-        self.keep(block, is_unseen);
+        self.note(block, is_unseen);
         block.items = members;
         trait_name.is_some() || !block.items.is_empty()
     }
@@ -194,34 +199,36 @@ impl Marks {
             }
             UseTree::Glob(_) => true,
             UseTree::Group(group) => {
-                let trees = std::mem::take(&mut group.items).into_iter();
-                group.items = trees
-                    .filter_map(|mut tree| self.sweep_import(&mut tree, is_std).then_some(tree))
-                    .collect();
+                for mut tree in mem::take(&mut group.items) {
+                    if self.sweep_import(&mut tree, is_std) {
+                        group.items.push(tree);
+                    }
+                }
                 !group.items.is_empty()
             }
         }
     }
 
     /// What an import ends in must stay even if it is dead. The path to it names no function.
-    fn keep_import(&mut self, import: &ItemUse) -> bool {
+    fn note_import(&mut self, import: &ItemUse) {
         for pair in tokens::flat(import).windows(2) {
             if let TokenTree::Ident(name) = &pair[0] {
-                self.forced.any.extend((!tokens::is(&pair[1], ":")).then(|| text(name)));
+                if !tokens::is(&pair[1], ":") {
+                    self.forced.any.insert(text(name));
+                }
                 self.mentioned.any.insert(text(name));
                 self.mentioned.parents.insert(text(name));
             }
         }
-        true
     }
 
-    fn keep(&mut self, node: &impl ToTokens, is_unseen: bool) -> bool {
+    /// Notes what a piece of code that stays mentions.
+    fn note(&mut self, node: &impl ToTokens, is_unseen: bool) {
         let is_own = |name: &str| self.macros.contains_key(name);
         if is_unseen || self.is_unseen(node) {
             self.forced.add(node, is_own);
         }
         self.mentioned.add(node, is_own);
-        true
     }
 
     fn is_unseen(&self, node: &impl ToTokens) -> bool {

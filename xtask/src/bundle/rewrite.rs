@@ -9,50 +9,77 @@ use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::File;
 
-use super::tokens::{self, is, is_any, is_separator};
+use super::load::Loader;
+use super::tokens::{self, is, is_any, is_separator, regroup};
 
 /// Embeds the files that are included from `folder`. A macro's definition has none: the file would
 /// be looked for wherever the macro is called.
-pub fn includes(stream: TokenStream, folder: Option<&Path>) -> Result<TokenStream> {
+pub fn includes(
+    stream: TokenStream,
+    folder: Option<&Path>,
+    loader: &Loader,
+) -> Result<TokenStream> {
     let mut out: Vec<TokenTree> = Vec::new();
     for token in stream {
         match (&out[..], token) {
             ([.., name, bang], Group(arguments))
                 if is(bang, "!") && is_any(name, &["include_str", "include_bytes"]) =>
             {
-                let folder = folder
-                    .with_context(|| format!("`{name}!` cannot stand inside `macro_rules!`"))?;
-                let file = syn::parse2::<syn::LitStr>(arguments.stream()).ok();
-                let file = file.with_context(|| format!("`{name}!` needs a plain string"))?.value();
-                let bytes =
-                    fs::read(folder.join(&file)).with_context(|| format!("cannot read {file}"))?;
-                let literal = if is(name, "include_str") {
-                    Literal::string(str::from_utf8(&bytes)?)
-                } else {
-                    Literal::byte_string(&bytes)
-                };
+                let literal = included(name, arguments.stream(), folder)
+                    .map_err(|error| loader.refusal(name.span(), &format!("{error:#}")))?;
                 out.truncate(out.len() - 2);
-                // Drops the `std::` of `std::include_str!`.
-                while let Some(length) = match &out[..] {
-                    [.., a, b] if is_separator(a, b) => Some(2),
-                    [.., root] if is_any(root, &["std", "core"]) => Some(1),
-                    _ => None,
-                } {
-                    out.truncate(out.len() - length);
-                }
+                drop_path_to_macro(&mut out);
                 out.push(literal.into());
             }
             (before, Group(group)) => {
                 let is_definition = matches!(before, [.., rules, _, _] if is(rules, "macro_rules"));
-                out.push(regroup(
-                    &group,
-                    includes(group.stream(), folder.filter(|_| !is_definition))?,
-                ));
+                let folder = if is_definition { None } else { folder };
+                out.push(regroup(&group, includes(group.stream(), folder, loader)?));
             }
             (_, token) => out.push(token),
         }
     }
     Ok(out.into_iter().collect())
+}
+
+/// What the macro called `name` gives.
+fn included(name: &TokenTree, arguments: TokenStream, folder: Option<&Path>) -> Result<Literal> {
+    let folder = folder.with_context(|| format!("`{name}!` cannot stand inside `macro_rules!`"))?;
+    let file = syn::parse2::<syn::LitStr>(arguments).ok();
+    let file = file.with_context(|| format!("`{name}!` needs a plain string"))?.value();
+    let bytes = fs::read(folder.join(&file)).with_context(|| format!("cannot read {file}"))?;
+    if is(name, "include_str") {
+        return Ok(Literal::string(str::from_utf8(&bytes)?));
+    }
+    Ok(Literal::byte_string(&bytes))
+}
+
+/// Drops the `std::` of `std::include_str!`.
+fn drop_path_to_macro(out: &mut Vec<TokenTree>) {
+    loop {
+        let length = match &out[..] {
+            [.., a, b] if is_separator(a, b) => 2,
+            [.., root] if is_any(root, &["std", "core"]) => 1,
+            _ => return,
+        };
+        out.truncate(out.len() - length);
+    }
+}
+
+/// Turns `1.` into `1.0`, since the formatter would print `1. ..2.` as `1...2.`.
+pub fn floats(stream: TokenStream) -> TokenStream {
+    let mut out: Vec<TokenTree> = Vec::new();
+    for token in stream {
+        let is_quoted = matches!(&out[..], [.., name, _] if is(name, "stringify"));
+        out.push(match token {
+            Group(group) if !is_quoted => regroup(&group, floats(group.stream())),
+            TokenTree::Literal(number) if number.to_string().ends_with('.') => {
+                format!("{number}0").parse().unwrap_or(number).into()
+            }
+            token => token,
+        });
+    }
+    out.into_iter().collect()
 }
 
 /// Redirects a crate's paths to the `libraries` that it can name and, for the library `module`, to itself.
@@ -63,12 +90,12 @@ pub fn paths<'a>(
 ) -> Result<File> {
     let all = tokens::flat(file);
     let is_taken = |name: &str| {
-        ["mod", "as", "enum", "struct", "trait", "type"]
-            .iter()
-            .any(|word| tokens::contains(&all, &[word, name]))
-            || all
-                .windows(5)
-                .any(|row| is_segment_before(&row[..3]) && is(&row[3], name) && is(&row[4], ";"))
+        let defining_words = ["mod", "as", "enum", "struct", "trait", "type"];
+        let is_defined = defining_words.iter().any(|word| tokens::contains(&all, &[word, name]));
+        let imports_it = |row: &[TokenTree]| {
+            is_segment_before(&row[..3]) && is(&row[3], name) && is(&row[4], ";")
+        };
+        is_defined || all.windows(5).any(imports_it)
     };
     let libraries = libraries.map(|name| (&**name, is_taken(name))).collect();
     let home =
@@ -93,10 +120,12 @@ enum Place {
 
 impl Scope<'_> {
     fn redirect(&self, stream: TokenStream, outer: Place) -> TokenStream {
-        let (tokens, mut place) = (stream.into_iter().collect::<Vec<_>>(), outer);
+        let tokens = Vec::from_iter(stream);
+        let mut place = outer;
         let mut out: Vec<TokenTree> = Vec::new();
         for (index, token) in tokens.iter().enumerate() {
-            let (before, after) = (&tokens[..index], &tokens[index + 1..]);
+            let before = &tokens[..index];
+            let after = &tokens[index + 1..];
             let has_child =
                 matches!(after, [a, b, child, ..] if is_separator(a, b) && !is(child, "<"));
             let is_child = is_segment_before(before);
@@ -141,8 +170,4 @@ impl Scope<'_> {
 fn is_segment_before(before: &[TokenTree]) -> bool {
     matches!(before, [.., parent @ Ident(_), a, b]
         if is_separator(a, b) && syn::parse2::<syn::PathSegment>(parent.clone().into()).is_ok())
-}
-
-fn regroup(group: &proc_macro2::Group, inside: TokenStream) -> TokenTree {
-    proc_macro2::Group::new(group.delimiter(), inside).into()
 }

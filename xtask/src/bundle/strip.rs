@@ -9,9 +9,10 @@ use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, File, Meta, Token};
 
-/// Under `is_judge_only`, `cfg(judge_only)` holds.
-pub fn unshipped(file: &mut File, is_judge_only: bool) {
-    let mut stripper = Stripper { is_judge_only };
+use super::Content;
+
+pub fn unshipped(file: &mut File, content: Content) {
+    let mut stripper = Stripper { content };
     if stripper.excludes(&file.attrs) {
         file.items.clear();
         file.attrs.clear();
@@ -20,7 +21,7 @@ pub fn unshipped(file: &mut File, is_judge_only: bool) {
 }
 
 struct Stripper {
-    is_judge_only: bool,
+    content: Content,
 }
 
 /// Defines a visitor for each kind of node that holds a list of things with attributes.
@@ -101,7 +102,8 @@ impl Stripper {
         match &*condition.path().get_ident()?.to_string() {
             "test" | "doc" | "doctest" | "feature" => Some(false),
             "bundled" => Some(true),
-            "judge_only" => Some(self.is_judge_only),
+            "judge_only" => Some(self.content >= Content::JudgeOnly),
+            "slow_numbers" => Some(self.content >= Content::SlowNumbers),
             "cfg" => *parts.first()?,
             "not" => parts.first()?.map(|part| !part),
             // One true part settles `any`, and one false part settles `all`.

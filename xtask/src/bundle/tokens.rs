@@ -1,6 +1,6 @@
 //! Small questions about tokens. Working on tokens reaches into macros, and never into literals.
 
-use proc_macro2::{Spacing, TokenStream, TokenTree};
+use proc_macro2::{Group, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
 
 pub fn is(token: &TokenTree, text: &str) -> bool {
@@ -42,4 +42,11 @@ pub fn contains(tokens: &[TokenTree], words: &[&str]) -> bool {
     tokens
         .windows(words.len())
         .any(|row| row.iter().zip(words).all(|(token, word)| is(token, word)))
+}
+
+/// A group with the same brackets around other tokens.
+pub fn regroup(group: &Group, inside: TokenStream) -> TokenTree {
+    let mut changed = Group::new(group.delimiter(), inside);
+    changed.set_span(group.span());
+    changed.into()
 }

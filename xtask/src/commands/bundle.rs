@@ -5,16 +5,18 @@ use std::ffi::OsString;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
 use super::flags::Flags;
 use super::place::from_here;
 use super::{Console, Place, failures};
-use crate::bundle::{self, Bundle};
+use crate::bundle::{self, Bundle, Destination};
 use crate::compile::{NotBuilt, Program, Source};
 use crate::files::{self, staging::Staging, text};
-use crate::judge::{Judge, Submission};
+use crate::judge::{Judge, Submission, Task, Verdict};
+use crate::process::{Limits, MB};
 use crate::report::terminal::quoted;
 use crate::suite::{Case, Suite, archive};
 use crate::workspace::Problem;
@@ -32,6 +34,9 @@ pub struct Args {
     /// Prove it on the tests in this folder or zip, instead of the fixtures
     #[arg(long, value_name = "DIR|ZIP")]
     tests: Option<PathBuf>,
+    /// The crates that the judge has, which are left as they are
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', conflicts_with = "rustc")]
+    provided: Vec<String>,
     /// The compiler to prove the bundle with
     #[arg(long, value_name = "PATH", default_value = "rustc")]
     rustc: OsString,
@@ -45,12 +50,19 @@ struct Bundling<'a> {
     console: &'a mut Console,
     judge: Judge,
     problem: Problem<'a>,
+    /// The compiler, with the arguments that offer it the provided crates.
+    rustc: Vec<OsString>,
     /// The files in `folder` are named after this.
     name: String,
     folder: PathBuf,
 }
 
 const DRAFT: &str = "draft.rs";
+/// Here a solution's stack may fill its memory, but many judges give it only this.
+const USUAL_STACK: u64 = 8 * MB;
+const DEEP_STACK: &str = "it overflows a stack of 8 MB, which is all that some judges give; set \
+    `const STACK_MB` in `impl Problem`, or else run it in a thread from \
+    `std::thread::Builder::new().stack_size(256 << 20)`";
 
 pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
     let problem = place.workspace()?.problem(&args.problem)?;
@@ -61,6 +73,7 @@ pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
         judge: place.judge(args.flags.jobs)?,
         name: format!("{}{}", problem.name, if args.plain { "-plain" } else { "" }),
         folder: problem.workspace.folder("bundle")?,
+        rustc: [vec![args.rustc.clone()], problem.provided_crates(&args.provided)?].concat(),
         problem,
     };
     // An earlier bundle must not be mistaken for this one if this one fails.
@@ -88,17 +101,24 @@ impl Bundling<'_> {
     fn assemble(&self) -> Result<Bundle> {
         let Self { args, judge, problem, .. } = self;
         let own = problem.program(judge, false)?.map_err(|failure| failure.stops(problem.name))?;
+        let description = problem.describe(judge, &own)?;
         if args.plain {
             let solution = text::read_string(&problem.path("src/plain.rs")).context(
                 "--plain needs src/plain.rs, with `pub fn solve(input: &str) -> String`",
             )?;
-            let stack_mb = problem.describe(judge, &own)?.map_or(0, |own| own.stack_mb);
+            let stack_mb = description.map_or(0, |own| own.stack_mb);
             return Ok(bundle::plain(&solution, problem.settings.used_stem(), stack_mb));
         }
         if let Some(checks) = own.remark {
             bail!("cannot bundle {}: it {checks}", problem.name);
         }
-        let bundle = bundle::fit(problem, args.most_bytes, &args.rustc, judge.scratch.path())?;
+        let destination = Destination {
+            most_bytes: args.most_bytes,
+            provided: &args.provided,
+            rustc: &self.rustc,
+        };
+        let bundle =
+            bundle::fit(problem, description.is_some(), &destination, judge.scratch.path())?;
         for part in &bundle.left_out {
             self.console.say(&format!("leaving out {part}, to save bytes"));
         }
@@ -119,6 +139,9 @@ impl Bundling<'_> {
         let pointers = failures::save(self.place, &self.judge, Some(&self.problem), &judgement)?;
         self.console.explain(&judgement, &pointers);
         self.console.row(&self.name, 0, &judgement);
+        if judgement.passes_all() && self.needs_deep_stack(&task, &program)? {
+            self.console.note(DEEP_STACK);
+        }
         let bytes = bundle.source.len();
         let most = self.args.most_bytes;
         if bytes > most {
@@ -128,12 +151,19 @@ impl Bundling<'_> {
         Ok(self.console.is_all_well().then_some(program))
     }
 
+    fn needs_deep_stack(&self, task: &Task, program: &Program) -> Result<bool> {
+        let limits = Limits { stack: Some(USUAL_STACK), ..task.limits };
+        let task = Arc::new(Task { limits, ..task.clone() });
+        let submission = Submission::built(&self.name, Ok(program.clone()));
+        Ok(self.judge.judge_one(&task, submission)?.count(Verdict::RuntimeError) > 0)
+    }
+
     /// It is compiled among this command's own files, where no other call can replace it.
     fn compile(&self, bundle: &str) -> Result<Program> {
         let folder = self.judge.scratch.folder()?;
         let file = folder.path().join(self.file_name(DRAFT));
         files::write(&file, bundle)?;
-        let compiler = Some(vec![self.args.rustc.clone()]);
+        let compiler = Some(self.rustc.clone());
         let source = Source { name: self.shown(DRAFT), compiler, ..Source::new(file) };
         let built = self.judge.build(&source)?;
         if let Err(NotBuilt::Refused(said)) = &built

@@ -2,6 +2,7 @@
 
 pub mod build;
 pub mod generator;
+pub mod provided;
 pub mod snapshots;
 
 use std::env;

@@ -132,6 +132,7 @@ fn tricky_code_keeps_its_meaning_and_loses_what_is_never_reached() {
         assert!(bundle.contains("fn kept_for_windows"));
         assert_eq!(bundle.contains("--explain"), !printed.contains("the flags"));
         assert_eq!(bundle.contains("\n\tpub mod"), !printed.contains("the indentation"));
+        assert!(bundle.find("fn main()").unwrap() < bundle.find("mod libs").unwrap());
     }
 }
 
@@ -143,10 +144,20 @@ fn what_cannot_be_flattened_is_refused_by_name() {
     let (main, manifest) = ("crates/unflat/src/main.rs", "crates/unflat/Cargo.toml");
     let (needs, item) = ("[dependencies]", "struct Solver;");
     for (file, old, added, cause) in [
-        (main, "let n", r#"let _ = env!("CARGO_PKG_NAME");"#, "`env!` depends on the machine"),
+        (
+            main,
+            "let n",
+            r#"let _ = env!("CARGO_PKG_NAME");"#,
+            "src/main.rs:15: `env!` depends on the machine",
+        ),
         (main, "let n", "let _ = stringify!(io_util::run);", "`stringify!`"),
         (main, item, "extern crate io_util as other;", "`extern crate`"),
-        (main, item, r#"#[cfg_attr(unix, path = "a.rs")] mod b;"#, "cfg_attr"),
+        (
+            main,
+            item,
+            r#"#[cfg_attr(unix, path = "a.rs")] mod b;"#,
+            "src/main.rs:5: cannot bundle `#[cfg_attr",
+        ),
         (manifest, "reference =", "default = [\"a\"]\na = []\n", "default features"),
         (
             manifest,
@@ -154,7 +165,12 @@ fn what_cannot_be_flattened_is_refused_by_name() {
             "other = { package = \"helper\", path = \"../helper\" }\n",
             "renames `helper`",
         ),
-        (manifest, "io-util.w", "fastrand.workspace = true\n", "`fastrand`"),
+        (
+            manifest,
+            "io-util.w",
+            "fastrand.workspace = true\n",
+            "Cargo.toml:17: cannot bundle unflat: the dependency `fastrand`",
+        ),
     ] {
         let before = workshop.read(file);
         workshop.edit(file, old, &format!("{added}{old}"));
@@ -176,4 +192,72 @@ fn what_is_too_large_or_wrong_is_not_handed_over() {
         workshop.expect(&format!("bundle unproved {flags}"), 1, &[cause]);
         assert!(!bundle.exists());
     }
+}
+
+/// A light problem, with `body` at the start of its solution and `items` before its `main`.
+fn light(name: &str, body: &str, items: &str) -> Workshop {
+    let workshop = Workshop::new();
+    workshop.expect(&format!("new {name} --light"), 0, &[]);
+    let main = format!("crates/{name}/src/main.rs");
+    workshop.edit(&main, "let n", &format!("{body}\nlet n"));
+    workshop.edit(&main, "fn main", &format!("{items}\nfn main"));
+    workshop
+}
+
+#[test]
+fn own_code_stays_readable_and_the_fast_reader_goes_last() {
+    let calls: String = (0..60).map(|step| format!("total = step_{step}(total);\n")).collect();
+    let step = |step| {
+        format!(
+            "fn step_{step}(value: u64) -> u64 {{\n    value.rotate_left(64).wrapping_mul(1)\n}}\n"
+        )
+    };
+    let body =
+        format!("let mut total = 0; {calls} write!(out, \"{{}}\", \" \".repeat(total as usize))?;");
+    let workshop = light("lengthy", &body, &String::from_iter((0..60).map(step)));
+    assert!(workshop.read("crates/lengthy/src/main.rs").len() > 6000);
+    workshop.expect("bundle lengthy", 0, &[]);
+    assert!(workshop.read(target().join("bundle/lengthy.rs")).contains("digit_mask"));
+    let mut most_bytes = 40_000;
+    for (is_readable, has_utf16, is_fast) in
+        [(true, true, true), (true, false, true), (false, false, true), (false, false, false)]
+    {
+        workshop.expect(&format!("bundle lengthy --most-bytes {most_bytes}"), 0, &[]);
+        let bundle = workshop.read(target().join("bundle/lengthy.rs"));
+        let found = ["\ttotal = step_59", "Utf16", "digit_mask"].map(|part| bundle.contains(part));
+        assert_eq!(found, [is_readable, has_utf16, is_fast], "in {most_bytes} bytes");
+        most_bytes = bundle.len() - 1;
+    }
+}
+
+#[test]
+fn float_ranges_debugging_and_macros_of_ones_own_keep_their_meaning() {
+    let body = "assert!((0. ..=100.).contains(&1.) && stringify!(1.).len() == 2); debug!(); assert_eq!(vec!(), 5);
+        if cfg!(debug_assertions) { eprintln!(\"{}\", column!()); }
+        assert!(io_util::read(&b\"\"[..], |_| Ok(())).unwrap().warnings.is_empty());";
+    let items =
+        "macro_rules! debug { () => { #[cfg(debug_assertions)] eprintln!(\"{}\", line!()); } }
+        macro_rules! vec { () => { 5 } }";
+    let workshop = light("debugged", body, items);
+    workshop.expect("bundle debugged --most-bytes 9000", 1, &["the fastest reading", "1/1  AC"]);
+    workshop.edit("crates/debugged/src/main.rs", "if cfg!(", "if !cfg!(");
+    workshop.expect(
+        "bundle debugged",
+        2,
+        &["crates/debugged/src/main.rs:8: `column!` would give another"],
+    );
+}
+
+#[test]
+fn a_provided_crate_is_left_as_it_is_and_a_deep_stack_is_noted() {
+    let deep = "fn deep(n: u32) -> u32 { if n == 0 { 0 } else { std::hint::black_box([deep(n - 1); 64])[0] } }";
+    let workshop = light("offered", "deep(fastrand::u32(100_000..100_001));", deep);
+    workshop.edit("crates/offered/Cargo.toml", "io-util.w", "fastrand.workspace = true\nio-util.w");
+    workshop.expect("bundle offered", 2, &["--provided fastrand"]);
+    workshop.expect(
+        "bundle offered --provided itertools,fastrand",
+        0,
+        &["1/1  AC", "a stack of 8 MB"],
+    );
+    assert!(workshop.read(target().join("bundle/offered.rs")).contains("deep(fastrand::u32("));
 }
