@@ -54,7 +54,9 @@ fn every_length_is_read_at_every_offset_and_cut() {
             check::<u64>(&text, 121, usize::MAX, ..);
         }
         let text = format!("{crowd}{sign}{digits}\r\n{crowd}");
-        (115..170).for_each(|cut| check::<i128>(&text, 121, cut, ..));
+        for cut in 115..170 {
+            check::<i128>(&text, 121, cut, ..);
+        }
     }
 }
 
@@ -73,7 +75,9 @@ fn random_lists_give_what_parse_gives() {
     let gaps = [" ", "\n", "\r\n", " \n", "\t", "  ", "\r", "\u{A0}", " \r\n\n"];
     let ends = [i64::MAX.into(), i64::MIN.into(), u64::MAX.into(), 255, i128::MAX - 1];
     for _ in 0..3000 {
-        let (count, bits, kinds) = (rng.usize(..120), rng.u32(1..70), rng.usize(1..=gaps.len()));
+        let count = rng.usize(..120);
+        let bits = rng.u32(1..70);
+        let kinds = rng.usize(1..=gaps.len());
         let mut text = String::new();
         for _ in 0..count {
             text += &match rng.u16(..600) {

@@ -140,8 +140,8 @@ fn a_person_at_a_terminal_is_told_what_happens() {
     use std::io::{BufRead, BufReader, Write};
 
     let terminal = nix::pty::openpty(None, None).unwrap();
-    let (mut keyboard, device) =
-        (File::from(terminal.master), || terminal.slave.try_clone().unwrap());
+    let mut keyboard = File::from(terminal.master);
+    let device = || terminal.slave.try_clone().unwrap();
     let desk = Desk::with(&[("toy.in", "1 1")]);
     assert_eq!(run(desk.command("files", "").stderr(device())), "0||");
     writeln!(File::from(device())).unwrap();

@@ -2,7 +2,8 @@
 
 /// Takes the whole input, and gives the winner's ID.
 pub fn solve(input: &str) -> String {
-    let (mut winner, mut best) = (0, 0);
+    let mut winner = 0;
+    let mut best = 0;
     // The first word is the count. The IDs are all the other words.
     for word in input.split_ascii_whitespace().skip(1) {
         let id = word.parse().expect("an ID is a number");

@@ -73,6 +73,7 @@ pub struct Decision {
     pub message: String,
 }
 
+/// What most protocols share, with testlib's way of replying.
 const BY_ARGUMENTS: Protocol = Protocol {
     name: "",
     arguments: &[],
@@ -87,7 +88,6 @@ pub const TESTLIB: &Protocol = &Protocol {
     name: "testlib",
     arguments: &[Input, Output, Answer],
     accepting: Some(&[0, 7]),
-    decide: testlib,
     ..BY_ARGUMENTS
 };
 pub const CMS: &Protocol = &Protocol {

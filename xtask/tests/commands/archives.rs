@@ -55,7 +55,8 @@ fn links_are_followed_and_a_broken_one_matters_only_as_a_test() {
 
 #[test]
 fn nothing_is_dropped_in_silence() {
-    let (workshop, judge) = (workshop(), &format!("{JUDGE} seven"));
+    let workshop = workshop();
+    let judge = &format!("{JUDGE} seven");
     workshop.expect(
         "check-fixtures --tests none --solution seven",
         2,
@@ -83,7 +84,8 @@ fn nothing_is_dropped_in_silence() {
 
 #[test]
 fn a_zip_brings_its_points_and_settings_and_a_flag_overrules_them() {
-    let (workshop, judge) = (workshop(), "check-fixtures --tests a.zip --solution seven");
+    let workshop = workshop();
+    let judge = "check-fixtures --tests a.zip --solution seven";
     let tests = [
         ("1-a.in", "1"),
         ("1-a.ok", "7"),

@@ -141,8 +141,10 @@ fn what_cannot_be_flattened_is_refused_by_name() {
     let workshop = workshop("unflat");
     workshop.add_library("helper", "");
     workshop.write("crates/unflat/src/a.rs", "");
-    let (main, manifest) = ("crates/unflat/src/main.rs", "crates/unflat/Cargo.toml");
-    let (needs, item) = ("[dependencies]", "struct Solver;");
+    let main = "crates/unflat/src/main.rs";
+    let manifest = "crates/unflat/Cargo.toml";
+    let needs = "[dependencies]";
+    let item = "struct Solver;";
     for (file, old, added, cause) in [
         (
             main,

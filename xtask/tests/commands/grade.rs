@@ -13,7 +13,8 @@ const GRADE: &str = "grade class --tests contest --out marks";
 #[test]
 fn a_class_gets_a_ranking_and_a_page_each() {
     let workshop = Workshop::new();
-    let (seven, eight) = (c_program(r#"puts("7");"#), c_program(r#"puts("8");"#));
+    let seven = c_program(r#"puts("7");"#);
+    let eight = c_program(r#"puts("8");"#);
     for (file, text) in [
         ("contest/sum/1.in", "3 4"),
         ("contest/sum/1.ok", "7"),

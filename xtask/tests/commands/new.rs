@@ -27,7 +27,9 @@ fn refuses_names_that_are_taken_or_invalid_and_leaves_no_half() {
         (&["fn", "self", "std", "build", "demo-reference"], "is reserved"),
         (&["fine --files a/b"], "cannot be the NAME"),
     ] {
-        names.iter().for_each(|name| drop(workshop.expect(&format!("new {name}"), 2, &[cause])));
+        for name in names {
+            workshop.expect(&format!("new {name}"), 2, &[cause]);
+        }
     }
     fs::remove_dir_all(workshop.path("fixtures")).unwrap();
     workshop.write("fixtures", "a file in the way");

@@ -251,7 +251,8 @@ fn one_bad_file_costs_one_row_whatever_the_jobs() {
     assert_eq!(fs::read_dir(workshop.path("a")).unwrap().count(), 3);
 
     let json: serde_json::Value = serde_json::from_str(&workshop.read("all.json")).unwrap();
-    let (eva, case) = (&json["solutions"][3], &json["solutions"][3]["cases"][0]);
+    let eva = &json["solutions"][3];
+    let case = &json["solutions"][3]["cases"][0];
     assert_eq!([&eva["file"], &case["name"], &case["verdict"]], ["a/eva", "1", "RE"]);
     assert_eq!(case["reason"], "ended with exit status: 1");
 }

@@ -50,7 +50,8 @@ impl Workshop {
     pub fn new() -> Self {
         let workshop = Self(TempDir::with_prefix("țară mea ").unwrap());
         let read = |file| fs::read_to_string(project_root().join(file)).unwrap();
-        let (manifest, library) = (read("Cargo.toml"), project_root().join("crates/io-util"));
+        let manifest = read("Cargo.toml");
+        let library = project_root().join("crates/io-util");
         let manifest = manifest.replace(r#""crates/io-util""#, &format!("{library:?}"));
         workshop.write("Cargo.toml", manifest.replace(r#", "xtask"]"#, "]"));
         workshop.write("Cargo.lock", read("Cargo.lock"));

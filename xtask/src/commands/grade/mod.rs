@@ -161,7 +161,10 @@ fn write(out: &Path, title: &str, marks: &mut Marks) -> Result<[String; 3]> {
 
 /// A source that cannot be read has that for its verdict.
 fn start_of(source: &Path) -> Option<String> {
-    let text = source.is_file().then(|| text::read_string(source).ok())??;
+    if !source.is_file() {
+        return None;
+    }
+    let text = text::read_string(source).ok()?;
     let shown = &text[..text.floor_char_boundary(SOURCE_SHOWN)];
     Some(if shown.len() < text.len() {
         format!("{shown}\n… and the rest is left out")
