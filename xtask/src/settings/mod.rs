@@ -1,17 +1,20 @@
 //! The one type for settings. Flags, packages and manifests each fill it in part, and all pass the
 //! same checks.
 
+mod table;
+
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
 
+pub use self::table::{
+    Table, file_name, size_limit, stem, time_limit, time_limit_in_seconds, tolerance,
+};
 use crate::compile::Source;
 use crate::judge::compare::Words;
-use crate::judge::protocol::{self, Protocol, Scale};
+use crate::judge::protocol::{Protocol, Scale};
 use crate::process::{Limits, MB};
 use crate::suite::Case;
 
@@ -195,124 +198,4 @@ impl Settings {
     pub fn used_stem(&self) -> Option<&str> {
         self.stem.as_deref().filter(|_| self.io == Some(Io::ByStem))
     }
-}
-
-/// Settings as people write them: in a manifest's table, in `NAME.judge.toml`, or as flags.
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Table {
-    pub time_limit_ms: Option<f64>,
-    pub memory_limit_mb: Option<f64>,
-    pub output_limit_mb: Option<f64>,
-    pub uses_files: Option<bool>,
-    pub files: Option<String>,
-    pub input_file: Option<String>,
-    pub output_file: Option<String>,
-    pub tolerance: Option<f64>,
-    pub ignore_case: Option<bool>,
-    pub checker: Option<PathBuf>,
-    pub interactor: Option<PathBuf>,
-    pub protocol: Option<String>,
-}
-
-impl Table {
-    /// The table's paths start from `folder`. `place_of` says where a key stands, for an error.
-    pub fn settings(&self, folder: &Path, place_of: impl Fn(&str) -> String) -> Result<Settings> {
-        fn read<T, U>(
-            value: Option<T>,
-            check: fn(T) -> Result<U>,
-            place: String,
-        ) -> Result<Option<U>> {
-            value.map(check).transpose().context(place)
-        }
-        let files = Files {
-            input: read(self.input_file.as_deref(), file_name, place_of("input-file"))?,
-            output: read(self.output_file.as_deref(), file_name, place_of("output-file"))?,
-        };
-        let error = read(self.tolerance, tolerance, place_of("tolerance"))?;
-        let ignores_case = self.ignore_case == Some(true);
-        let source = |file: &PathBuf| Source::new(folder.join(file));
-        let comparison = Comparison {
-            words: Words { absolute: error, relative: error, ignores_case, ..Words::default() },
-            checker: self.checker.as_ref().map(source),
-            interactor: self.interactor.as_ref().map(source),
-            protocol: read(self.protocol.as_deref(), protocol::named, place_of("protocol"))?,
-            ..Comparison::default()
-        };
-        let sets_words = self.tolerance.is_some() || self.ignore_case.is_some();
-        let sets_program = comparison.has_program() || comparison.protocol.is_some();
-        ensure!(
-            comparison.words == Words::default() || !sets_program,
-            "{}: give `tolerance` and `ignore-case`, or else a checker or interactor, not both",
-            place_of(if ignores_case { "ignore-case" } else { "tolerance" })
-        );
-        Ok(Settings {
-            time: read(self.time_limit_ms, time_limit, place_of("time-limit-ms"))?,
-            memory: read(self.memory_limit_mb, size_limit, place_of("memory-limit-mb"))?,
-            output_limit: read(self.output_limit_mb, size_limit, place_of("output-limit-mb"))?,
-            io: self.io(files).with_context(|| place_of("files"))?,
-            stem: read(self.files.as_deref(), stem, place_of("files"))?,
-            comparison: (sets_words || sets_program).then_some(comparison),
-            ..Settings::default()
-        })
-    }
-
-    fn io(&self, named: Files) -> Result<Option<Io>> {
-        let has_stem = self.files.is_some();
-        let has_names = named != Files::default();
-        ensure!(!has_stem || !has_names, "give `files`, or else `input-file` and `output-file`");
-        ensure!(
-            self.uses_files != Some(false) || !has_stem && !has_names,
-            "`files` needs `uses-files = true`"
-        );
-        ensure!(!has_names || named.input != named.output, "the two files need different names");
-        Ok(if has_names || self.uses_files == Some(false) {
-            Some(Io::Named(named))
-        } else if has_stem || self.uses_files == Some(true) {
-            Some(Io::ByStem)
-        } else {
-            None
-        })
-    }
-}
-
-pub fn time_limit(ms: f64) -> Result<Duration> {
-    ensure!((1.0..=600_000.0).contains(&ms), "a time limit must be from 1 ms to 10 minutes");
-    Ok(Duration::from_millis(ms.round() as u64))
-}
-
-pub fn time_limit_in_seconds(seconds: f64) -> Result<Duration> {
-    time_limit(seconds * 1000.0)
-}
-
-/// A limit on memory or output, in bytes.
-pub fn size_limit(mb: f64) -> Result<u64> {
-    ensure!((0.1..=16_384.0).contains(&mb), "a size limit must be from 0.1 MB to 16384 MB");
-    Ok((mb * MB as f64) as u64)
-}
-
-pub fn stem(name: &str) -> Result<String> {
-    ensure!(
-        is_plain_name(name) && !name.ends_with(".in"),
-        "`{name}` cannot be the NAME of NAME.in; use letters, digits, `-` and `_`"
-    );
-    Ok(name.to_string())
-}
-
-pub fn file_name(name: &str) -> Result<String> {
-    ensure!(
-        is_plain_name(name) && !name.starts_with('.'),
-        "`{name}` cannot be the name of a solution's file; use letters, digits, `.`, `-` and `_`"
-    );
-    Ok(name.to_string())
-}
-
-fn is_plain_name(name: &str) -> bool {
-    (1..=100).contains(&name.len())
-        && name.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter))
-}
-
-pub fn tolerance(error: f64) -> Result<f64> {
-    ensure!(error.is_finite() && error >= 0.0, "a tolerance must be a number from 0 up");
-    Ok(error)
 }

@@ -1,7 +1,9 @@
 //! `check-fixtures`: judges a problem's crate, or other people's solutions.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+mod json_file;
+mod packaged;
+
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -10,12 +12,11 @@ use super::flags::Flags;
 use super::place::from_here;
 use super::{Console, Place, failures};
 use crate::compile::{Program, Source, language};
-use crate::files::{self, cannot, staging::Staging};
 use crate::judge::{Judge, Judgement, Submission, Task};
 use crate::process::Ending;
 use crate::report::json;
 use crate::report::terminal::quoted;
-use crate::suite::{OwnSolution, Suite, archive};
+use crate::suite::{Suite, archive};
 use crate::workspace::generator::FIXTURE_SEED;
 use crate::workspace::{Problem, snapshots};
 
@@ -60,7 +61,7 @@ pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
         "--solution and --tests take exactly one problem, named before them; together they need none"
     );
     if let Some(file) = &args.json {
-        stage_json(file, "").with_context(|| cannot("write", file))?;
+        json_file::require_writable(file)?;
     }
     let judge = place.judge(args.flags.jobs)?;
     let mut check =
@@ -118,55 +119,6 @@ impl Check<'_> {
             self.console.row(label, width, judgement);
         }
         self.judgements.extend(report.judgements);
-        Ok(())
-    }
-
-    /// The solutions that a package holds, each against what the package expects of it.
-    fn packaged_solutions(&mut self, tests: &Path) -> Result<()> {
-        let suite = archive::read(tests, &self.judge.scratch)?;
-        ensure!(
-            !suite.solutions.is_empty(),
-            "{} holds no solutions of its own; name one with --solution, or a problem",
-            tests.display()
-        );
-        let task = self.task(suite, None)?;
-        let label = |name: &str| {
-            quoted(
-                &Path::new(name).strip_prefix(tests).unwrap_or(name.as_ref()).display().to_string(),
-            )
-        };
-        let mut expectations = Vec::new();
-        let mut submissions = Vec::new();
-        for solution in &task.suite.solutions {
-            let OwnSolution { source, expectation } = solution;
-            if let Some(reason) = solution.why_not_judged(&task.suite) {
-                self.console.note(&format!("{} is not judged: {reason}", label(&source.name)));
-                continue;
-            }
-            let source = Source { sanitize: self.args.sanitize, ..source.clone() };
-            let runs_every_case = !expectation.is_met_by_timeouts();
-            submissions.push(Submission { runs_every_case, ..Submission::of_source(source) });
-            expectations.push(expectation);
-        }
-        let judgements = self.judge.judge(&task, &submissions)?.judgements;
-
-        let labels = Vec::from_iter(judgements.iter().map(|judgement| label(&judgement.name)));
-        let width = widest(&labels);
-        for (label, judgement) in labels.iter().zip(&judgements) {
-            self.console.uncounted_row(label, width, judgement);
-        }
-        for ((label, judgement), expectation) in labels.iter().zip(&judgements).zip(expectations) {
-            if expectation.holds(judgement) {
-                self.console.count_expected(true);
-            } else if judgement.require_compiler().is_ok() {
-                self.console.count_expected(false);
-                self.console.fail(&format!(
-                    "{label} differs from what the package expects: {}",
-                    expectation.words
-                ));
-            }
-        }
-        self.judgements.extend(judgements);
         Ok(())
     }
 
@@ -258,7 +210,7 @@ impl Check<'_> {
         }
         self.console.totals();
         if let Some(file) = &self.args.json {
-            write_json(file, &json::render(&self.judgements, self.console.faults()))?;
+            json_file::write(file, &json::render(&self.judgements, self.console.faults()))?;
         }
         // A compiler's trouble has stopped nobody else, but it is no verdict either.
         self.judgements.iter().try_for_each(Judgement::require_compiler)
@@ -267,25 +219,4 @@ impl Check<'_> {
 
 fn widest(labels: &[String]) -> usize {
     labels.iter().map(|label| label.chars().count()).max().unwrap_or(0)
-}
-
-fn write_json(file: &Path, json: &str) -> Result<()> {
-    match stage_json(file, json)? {
-        Some(staging) => staging.commit(),
-        None => files::write(file, json),
-    }
-}
-
-/// Gives nothing for a pipe or a device such as `/dev/stdout`, which cannot be replaced.
-fn stage_json(file: &Path, json: &str) -> Result<Option<Staging>> {
-    ensure!(!file.is_dir(), "it is a folder");
-    if file.exists() && !file.is_file() {
-        return Ok(None);
-    }
-    let file = fs::canonicalize(file).or_else(|_| std::path::absolute(file))?;
-    let folder = file.with_file_name("");
-    ensure!(folder.is_dir(), "there is no folder {}", from_here(&folder));
-    let staging = Staging::new(&folder)?;
-    staging.write(file.file_name().context("it has no name")?, json.as_bytes())?;
-    Ok(Some(staging))
 }
