@@ -20,13 +20,13 @@ use message::{quote, Error, Message, Position, Result};
 use remarks::Remarks;
 use token::{Item, Token};
 
-/// Gives `solve` a [`Reader`] of `source`, then refuses any input that it left unread.
+/// Gives `task` a [`Reader`] of `source`, then refuses any input that it left unread.
 pub fn read<T>(
     source: impl Read,
-    solve: impl FnOnce(&mut Reader) -> Result<T>,
+    task: impl FnOnce(&mut Reader) -> Result<T>,
 ) -> Result<Solved<T>> {
     let mut input = Reader::new(source);
-    let answer = solve(&mut input)?;
+    let answer = task(&mut input)?;
     #[cfg(not(judge_only))]
     if !input.upcoming()?.is_empty() {
         let last = input.last_item;
