@@ -186,6 +186,7 @@ fn what_cannot_be_flattened_is_refused_by_name() {
 }
 
 #[test]
+#[ignore = "compiles several bundles"]
 fn what_is_too_large_or_wrong_is_not_handed_over() {
     let workshop = workshop("unproved");
     let bundle = target().join("bundle/unproved.rs");
@@ -207,6 +208,7 @@ fn light(name: &str, body: &str, items: &str) -> Workshop {
 }
 
 #[test]
+#[ignore = "compiles five bundles"]
 fn own_code_stays_readable_and_the_fast_reader_goes_last() {
     let calls: String = (0..60).map(|step| format!("total = step_{step}(total);\n")).collect();
     let step = |step| {

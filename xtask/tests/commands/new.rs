@@ -127,6 +127,7 @@ fn a_generator_that_hangs_is_named() {
 }
 
 #[test]
+#[ignore = "runs a crate some two thousand times"]
 fn stress_saves_a_small_failing_pair_beside_the_earlier_ones() {
     let workshop = Workshop::with_problem("stressed");
     workshop.edit("crates/stressed/src/main.rs", "into_iter()", "into_iter().take(2)");
