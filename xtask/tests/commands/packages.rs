@@ -119,6 +119,27 @@ fn kattis_gives_limits_and_a_way_of_comparing() {
 }
 
 #[test]
+fn a_misspelt_word_of_kattis_never_changes_the_marks_in_silence() {
+    let package = kattis(&[("problem.yaml", "type: scoring")]);
+    for (text, error) in [
+        ("\ntype: Scoring", "p/problem.yaml:2: type: `Scoring` is none of pass-fail, scoring"),
+        ("validation: custom interactiv", "validation: `interactiv` is none of"),
+        ("problem_format_version: Legacy", "problem_format_version: `Legacy` is none of"),
+        ("grading:\n  objective: minimum", "p/problem.yaml:2: objective: `minimum` is none of"),
+    ] {
+        package.refuses("problem.yaml", text, error);
+    }
+    package.refuses("data/testdata.yaml", "grading: Custom", "unknown variant `Custom`");
+    package.add(&[("data/testdata.yaml", "grader_flags: sum Min")]);
+    package.expect("", 0, &["no points, since p/data/testdata.yaml:1", "unknown flag `Min`"]);
+
+    package.add(&[("data/testdata.yaml", "grader_flags: always_accept no_errors")]);
+    package.pays(&[("", 5.0), ("5", 0.0)]);
+    package.add(&[("problem.yaml", "type: scoring\ngrading: {objective: min}")]);
+    package.expect("", 0, &["no points, since problem.yaml asks for the lowest score"]);
+}
+
+#[test]
 fn a_kattis_validator_is_built_from_its_folder_and_gets_its_flags() {
     let main =
         "int same(void); int main(int n, char **words) { return n == 6 && same() ? 42 : 43; }";

@@ -20,6 +20,11 @@ impl WordList {
     pub fn has(&self, word: &str) -> bool {
         self.0.iter().any(|own| own == word)
     }
+
+    /// The first word that is not among the `known` ones.
+    pub fn first_unknown(&self, known: &[&str]) -> Option<&str> {
+        self.0.iter().map(String::as_str).find(|word| !known.contains(word))
+    }
 }
 
 impl<'de> Deserialize<'de> for WordList {
@@ -42,7 +47,7 @@ impl<'de> Deserialize<'de> for WordList {
 #[derive(Default, Deserialize)]
 pub struct Keys {
     pub on_reject: Option<OnReject>,
-    pub grading: Option<String>,
+    pub grading: Option<Grading>,
     pub grader_flags: Option<WordList>,
     pub accept_score: Option<WordList>,
     pub reject_score: Option<WordList>,
@@ -64,6 +69,13 @@ pub struct Keys {
 pub enum OnReject {
     Break,
     Continue,
+}
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Grading {
+    Default,
+    Custom,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]

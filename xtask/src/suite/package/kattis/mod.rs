@@ -6,7 +6,7 @@ mod scoring;
 use std::collections::HashMap;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
 use self::data::{Folder, WordList};
@@ -25,17 +25,20 @@ use crate::suite::settings_file::SettingsFile;
 use crate::suite::{OwnSolution, Suite};
 
 const DOMJUDGE_SETTINGS: &str = "domjudge-problem.ini";
+const VERSIONS: &[&str] = &["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09"];
+const TYPES: &[&str] = &["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"];
+const VALIDATIONS: &[&str] = &["default", "custom", "interactive", "score", "multi-pass"];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Problem {
-    problem_format_version: Option<String>,
+    problem_format_version: WordList,
     r#type: WordList,
     validation: WordList,
     validator_flags: WordList,
     limits: Option<Limits>,
     #[serde(alias = "grading")]
-    scoring: Option<Objective>,
+    scoring: Option<Goal>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -45,22 +48,38 @@ struct Limits {
     output: Option<f64>,
 }
 
-#[derive(Deserialize)]
-struct Objective {
-    objective: Option<String>,
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Goal {
+    objective: WordList,
 }
 
 impl Problem {
+    /// A misspelt word would otherwise count as absent, and change the marks in silence.
+    fn refuse_unknown_words(&self, file: &SettingsFile) -> Result<()> {
+        for (key, words, known) in [
+            ("problem_format_version", &self.problem_format_version, VERSIONS),
+            ("type", &self.r#type, TYPES),
+            ("validation", &self.validation, VALIDATIONS),
+            ("objective", &self.objective(), &["max", "min"]),
+        ] {
+            if let Some(word) = words.first_unknown(known) {
+                bail!("{}: `{word}` is none of {}", file.place_of(key), known.join(", "));
+            }
+        }
+        Ok(())
+    }
+
     fn is(&self, kind: &str) -> bool {
         self.r#type.has(kind) || self.validation.has(kind)
     }
 
     fn is_legacy(&self) -> bool {
-        self.problem_format_version.as_ref().is_none_or(|version| version.starts_with("legacy"))
+        self.problem_format_version.0.iter().all(|version| version.starts_with("legacy"))
     }
 
-    fn is_minimised(&self) -> bool {
-        self.scoring.as_ref().is_some_and(|scoring| scoring.objective.as_deref() == Some("min"))
+    fn objective(&self) -> WordList {
+        self.scoring.as_ref().map(|goal| goal.objective.clone()).unwrap_or_default()
     }
 }
 
@@ -68,6 +87,7 @@ pub fn read(package: &Listing) -> Result<Suite> {
     let absent = || SettingsFile { shown: package.show(DOMJUDGE_SETTINGS), text: String::new() };
     let file = package.optional_file("problem.yaml")?.unwrap_or_else(absent);
     let problem: Problem = file.yaml()?;
+    problem.refuse_unknown_words(&file)?;
     for (kind, what) in [("multi-pass", "several passes"), ("submit-answer", "output only")] {
         if problem.is(kind) {
             return Err(cannot_run(&file.shown, what));
@@ -94,7 +114,7 @@ pub fn read(package: &Listing) -> Result<Suite> {
     suite.usual_limits.memory = Some(2048 * MB);
 
     if problem.is("scoring") {
-        suite.scoring = if problem.is_minimised() {
+        suite.scoring = if problem.objective().has("min") {
             Scoring::Unknown("problem.yaml asks for the lowest score".into())
         } else {
             scoring::read(&data, &suite.cases, problem.is_legacy())?

@@ -4,10 +4,15 @@ use std::fmt::{self, Display};
 
 use anyhow::{Context, Result, bail};
 
-use super::data::{Aggregation, Child, Folder, OnReject, SAMPLE, SECRET, WordList};
+use super::data::{Aggregation, Child, Folder, Grading, OnReject, SAMPLE, SECRET, WordList};
 use crate::suite::Case;
 use crate::suite::points::{Condition, FULL_MARKS, Group, Points, Rule, Scoring};
 use crate::suite::points_file::amount;
+
+/// The three kinds of `grader_flags`. In the first two, the first word is the default.
+const SCORE_FLAGS: &[&str] = &["sum", "min", "avg", "max"];
+const VERDICT_FLAGS: &[&str] = &["worst_error", "no_errors", "first_error", "always_accept"];
+const OTHER_FLAGS: &[&str] = &["accept_if_any_accepted", "ignore_sample"];
 
 /// A way of scoring that is legal, but that flat groups cannot express.
 #[derive(Debug)]
@@ -76,13 +81,19 @@ struct Rules {
 impl Rules {
     fn within(&self, folder: &Folder) -> Result<Self> {
         let keys = &folder.keys;
-        if keys.grading.as_deref() == Some("custom") {
+        if keys.grading == Some(Grading::Custom) {
             return unsupported(folder, "grading", "a custom grader");
         }
         if let Some(score) = &keys.reject_score
             && number(folder, "reject_score", score)? != 0.0
         {
             return unsupported(folder, "reject_score", "points for a failed test");
+        }
+        let known = [SCORE_FLAGS, VERDICT_FLAGS, OTHER_FLAGS].concat();
+        if let Some(flags) = &keys.grader_flags
+            && let Some(flag) = flags.first_unknown(&known)
+        {
+            return unsupported(folder, "grader_flags", &format!("the unknown flag `{flag}`"));
         }
         let mut rules = self.clone();
         if let Some(score) = &keys.accept_score {
@@ -148,7 +159,7 @@ fn legacy_part(folder: &Folder, inherited: &Rules, cases: &[Case]) -> Result<Par
 
     let has_only_tests = folder.children.iter().all(|child| matches!(child, Child::Test(_)));
     let whole = |rule| vec![Group { rule, ..whole_group(folder, rules.accept_score) }];
-    match rules.choice(&["sum", "min", "avg", "max"]) {
+    match rules.choice(SCORE_FLAGS) {
         "min" if has_only_tests => groups = whole(Rule::Lowest),
         "avg" if has_only_tests && !breaks => groups = whole(Rule::Average),
         "sum" => {}
@@ -157,7 +168,7 @@ fn legacy_part(folder: &Folder, inherited: &Rules, cases: &[Case]) -> Result<Par
             return unsupported(folder, "grader_flags", &format!("`{rare}` in {}", folder.name));
         }
     }
-    let accepted = match rules.choice(&["worst_error", "first_error", "always_accept"]) {
+    let accepted = match rules.choice(VERDICT_FLAGS) {
         "always_accept" => Condition::Always,
         _ if rules.grader_flags.has("accept_if_any_accepted") => Condition::Any(verdicts.into()),
         _ => Condition::All(verdicts.into()),
