@@ -138,8 +138,7 @@ impl Folder {
                 let own_file = package.optional_file(&format!("{stem}.yaml"))?;
                 let (_, flags) = read_keys(own_file.as_ref(), &flags)?;
                 children.push(Child::Test(Test { case: cases.len(), flags }));
-                let case = package.case(child, Some(&format!("{stem}.ans")), Kind::Legal);
-                cases.push(Case { is_marked_as_sample: child.starts_with(SAMPLE), ..case });
+                cases.push(package.case(child, Some(&format!("{stem}.ans")), Kind::Legal));
             } else if child
                 .strip_suffix(".ans")
                 .is_some_and(|stem| !package.has(&format!("{stem}.in")))
