@@ -207,6 +207,54 @@ fn kattis_scores_by_its_older_files() {
 }
 
 #[test]
+fn a_kattis_group_without_tests_neither_pays_nor_counts_as_accepted() {
+    let package = kattis(&[
+        ("problem.yaml", "type: scoring"),
+        ("data/secret/none/testdata.yaml", "accept_score: 10\ngrader_flags: min"),
+    ]);
+    package.expect("", 0, &["  5 points", "the YAML files under p/data: points"]);
+    package.add(&[
+        ("data/secret/testdata.yaml", "on_reject: continue\ngrader_flags: accept_if_any_accepted"),
+        ("data/secret/a/testdata.yaml", "grader_flags: sum"),
+        ("data/secret/b/testdata.yaml", "grader_flags: sum"),
+    ]);
+    package.pays(&[("3", 4.0), ("35", 0.0)]);
+}
+
+#[test]
+fn an_older_kattis_validator_scores_only_if_the_problem_says_so() {
+    let validator = "import sys\nopen(sys.argv[3] + 'score.txt', 'w').write('3')\nsys.exit(42)";
+    let package = kattis(&[
+        ("problem.yaml", "type: scoring\nvalidation: custom"),
+        ("output_validators/v.py", validator),
+    ]);
+    package.pays(&[("", 5.0)]);
+    package.0.edit("p/problem.yaml", "custom", "custom score");
+    package.pays(&[("", 15.0)]);
+}
+
+#[test]
+fn kattis_limits_the_output() {
+    let package = kattis(&[("problem.yaml", "limits: {output: 1}")]);
+    package.0.script("echo", "cat; head -c 2000000 /dev/zero | tr '\\0' ' '");
+    package.0.expect(CHECK, 1, &["0/5  OLE 5", "input and output"]);
+}
+
+#[test]
+fn a_pupils_page_names_the_groups_of_kattis() {
+    let package = kattis(&[
+        ("problem.yaml", "problem_format_version: 2025-09\ntype: scoring"),
+        ("data/secret/a/test_group.yaml", "max_score: 40"),
+        ("data/secret/b/test_group.yaml", "max_score: 60"),
+    ]);
+    package.0.write("class/Ana/p.py", "print(min(4, int(input())))");
+    package.0.expect("grade class p --tests . --out marks", 0, &[]);
+    let page = package.0.read("marks/Ana.txt");
+    assert!(page.contains(" a   40 of 40 points  2/2 passed"), "{page}");
+    assert!(page.contains(" b    0 of 60 points  1/2 passed"), "{page}");
+}
+
+#[test]
 fn kattis_scores_by_its_newer_files() {
     let package = kattis(&[("problem.yaml", "problem_format_version: 2025-09\ntype: scoring")]);
     package.pays(&[("1", 100.0), ("25", 50.0)]);
@@ -386,6 +434,10 @@ fn library_checker_has_its_header_in_the_repository() {
         0,
         &["sol/wa.py  1/2  WA 1", "of 2048 MB", "needs a grader"],
     );
+    package.expect("", 0, &["of 2000 ms", "input and output"]);
+    // Its protocol is known, so the checker is trusted even if it accepts anything.
+    package.0.write("common/testlib.h", "#define FIRST(n) 0");
+    package.expect("1", 0, &["2/2  AC"]);
     package.refuses("info.toml", "\ntimelimit = 'a'", "p/info.toml:2: invalid type");
 }
 
@@ -405,6 +457,7 @@ fn kilonova_gives_a_checker_its_own_rounding_and_real_scores() {
 
     package.add(&[("grader.properties", "scoring_strategy=acm-icpc\ndefault_score=10")]);
     package.pays(&[("", 100.0), ("/1", 10.0)]);
+    package.expect("", 0, &["p/grader.properties: points"]);
     package.add(&[("grader.properties", "default_score=10")]);
     package.pays(&[("1", 70.0)]);
     package.add(&[("grader.properties", "time=1")]);
@@ -413,6 +466,20 @@ fn kilonova_gives_a_checker_its_own_rounding_and_real_scores() {
     package.add(&[("attachments/main.cpp", "")]);
     package.refuses("attachments/main.cpp.att_props", r#"{"exec": true}"#, "a grader to link with");
     package.refuses("attachments/main.cpp.att_props", "{", "main.cpp.att_props:1");
+}
+
+#[test]
+fn a_checker_of_whole_points_is_told_the_rounded_worth_of_a_test() {
+    let package = Package::new(&[("grader.properties", "score_precision=0")]);
+    package.add_tests("#-a.in", "#-a.ok", 1..=3);
+    package.0.script("echo", "cp a.in a.out");
+    package.0.script("checker", "echo $2 Corect");
+    let call = format!("{CHECK} --files a --checker checker --protocol olympiad");
+    package.0.expect(&call, 0, &["3/3  AC  100 points"]);
+
+    package.add(&[("grader.properties", "time=1"), ("tests.txt", "1 20\n2 30\n3 50")]);
+    package.0.script("checker", "echo 20");
+    package.0.expect(&call, 1, &["  60 points", "p/tests.txt: points"]);
 }
 
 #[test]
