@@ -10,13 +10,17 @@ use cargo_metadata::diagnostic::Diagnostic;
 use proc_macro2::LineColumn;
 
 use crate::files;
+use crate::workspace::build;
 
 /// Where the names of dead items stand. A source that does not compile has none.
-pub fn places(source: &str, rustc: &[OsString], scratch: &Path) -> Result<HashSet<LineColumn>> {
+///
+/// The workspace's compiler is asked, since a judge's older one finds much less.
+pub fn places(source: &str, externs: &[OsString], scratch: &Path) -> Result<HashSet<LineColumn>> {
     let file = scratch.join("whole.rs");
     files::write(&file, source)?;
-    let mut command = Command::new(&rustc[0]);
-    command.args(&rustc[1..]).arg(&file).arg("--out-dir").arg(scratch);
+    let rustc = build::rustc();
+    let mut command = Command::new(&rustc);
+    command.args(externs).arg(&file).arg("--out-dir").arg(scratch);
     command.args([
         "--edition=2021",
         "--emit=metadata",
@@ -25,7 +29,7 @@ pub fn places(source: &str, rustc: &[OsString], scratch: &Path) -> Result<HashSe
     ]);
     let output = command
         .output()
-        .with_context(|| format!("cannot run `{}`; is it installed?", rustc[0].display()))?;
+        .with_context(|| format!("cannot run `{}`; is it installed?", rustc.display()))?;
 
     let mut places = HashSet::new();
     for line in output.stderr.split(|&byte| byte == b'\n') {

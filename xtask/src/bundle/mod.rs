@@ -37,8 +37,8 @@ pub struct Destination<'a> {
     pub most_bytes: usize,
     /// The names of the crates that it has.
     pub provided: &'a [String],
-    /// A compiler like its own, with the arguments that offer those crates.
-    pub rustc: &'a [OsString],
+    /// The arguments that offer those crates to a compiler.
+    pub externs: &'a [OsString],
 }
 
 /// How much of the libraries a bundle keeps. Each but the first sets one more `cfg`.
@@ -76,7 +76,7 @@ pub fn fit(
     for (content, spacings) in FORMS {
         let mut loader = Loader::new(content, problem.workspace.root());
         let whole = flatten::program(problem, destination.provided, &mut loader)?;
-        let reached = prune::unreached(&whole, destination.rustc, scratch)?;
+        let reached = prune::unreached(&whole, destination.externs, scratch)?;
         refuse::what_would_change(&reached, &whole, &loader)?;
         let formatted = compact::reindent(&prettyplease::unparse(&reached))?;
         for &squeezed in spacings {

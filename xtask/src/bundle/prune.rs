@@ -18,10 +18,10 @@ use super::items::{acts_unnamed, attributes, declared_name, member_name, name_of
 use super::mentions::{Mentions, names, text};
 use super::{dead, tokens};
 
-pub fn unreached(file: &File, rustc: &[OsString], scratch: &Path) -> Result<File> {
+pub fn unreached(file: &File, externs: &[OsString], scratch: &Path) -> Result<File> {
     let source = prettyplease::unparse(file);
     let file = syn::parse_file(&source)?;
-    let mut marks = Marks { dead: dead::places(&source, rustc, scratch)?, ..Marks::default() };
+    let mut marks = Marks { dead: dead::places(&source, externs, scratch)?, ..Marks::default() };
     marks.dead_names =
         names(&file).filter(|name| marks.is_dead(name)).map(|name| text(&name)).collect();
     marks.survey(&file.items);

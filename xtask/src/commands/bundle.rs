@@ -50,8 +50,8 @@ struct Bundling<'a> {
     console: &'a mut Console,
     judge: Judge,
     problem: Problem<'a>,
-    /// The compiler, with the arguments that offer it the provided crates.
-    rustc: Vec<OsString>,
+    /// The arguments that offer the provided crates to a compiler.
+    externs: Vec<OsString>,
     /// The files in `folder` are named after this.
     name: String,
     folder: PathBuf,
@@ -73,7 +73,7 @@ pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
         judge: place.judge(args.flags.jobs)?,
         name: format!("{}{}", problem.name, if args.plain { "-plain" } else { "" }),
         folder: problem.workspace.folder("bundle")?,
-        rustc: [vec![args.rustc.clone()], problem.provided_crates(&args.provided)?].concat(),
+        externs: problem.provided_crates(&args.provided)?,
         problem,
     };
     // An earlier bundle must not be mistaken for this one if this one fails.
@@ -115,7 +115,7 @@ impl Bundling<'_> {
         let destination = Destination {
             most_bytes: args.most_bytes,
             provided: &args.provided,
-            rustc: &self.rustc,
+            externs: &self.externs,
         };
         let bundle =
             bundle::fit(problem, description.is_some(), &destination, judge.scratch.path())?;
@@ -163,7 +163,7 @@ impl Bundling<'_> {
         let folder = self.judge.scratch.folder()?;
         let file = folder.path().join(self.file_name(DRAFT));
         files::write(&file, bundle)?;
-        let compiler = Some(self.rustc.clone());
+        let compiler = Some([vec![self.args.rustc.clone()], self.externs.clone()].concat());
         let source = Source { name: self.shown(DRAFT), compiler, ..Source::new(file) };
         let built = self.judge.build(&source)?;
         if let Err(NotBuilt::Refused(said)) = &built

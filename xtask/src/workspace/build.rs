@@ -1,6 +1,7 @@
 //! Builds one of a crate's programs alone, so that a broken one stops nothing else.
 
 use std::env;
+use std::ffi::OsString;
 use std::process::{Command, Output};
 
 use anyhow::{Context, Result};
@@ -157,8 +158,13 @@ impl Problem<'_> {
     }
 }
 
+/// The compiler that Cargo builds the workspace with.
+pub fn rustc() -> OsString {
+    env::var_os("RUSTC").unwrap_or("rustc".into())
+}
+
 pub fn host() -> Result<String> {
-    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
+    let mut rustc = Command::new(rustc());
     let output = rustc.args(["--print", "host-tuple"]).output().context("cannot run `rustc`")?;
     Ok(str::from_utf8(&output.stdout)?.trim().into())
 }

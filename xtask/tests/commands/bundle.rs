@@ -208,6 +208,20 @@ fn light(name: &str, body: &str, items: &str) -> Workshop {
 }
 
 #[test]
+#[ignore = "compiles two bundles"]
+fn another_compiler_proves_the_same_bundle() {
+    let workshop = light("reproved", "", "");
+    let bundle = target().join("bundle/reproved.rs");
+    workshop.expect("bundle reproved", 0, &[]);
+    let usual = workshop.read(&bundle);
+    // Like an old compiler, this one does not tell of all the dead code.
+    workshop.script("silent", r#"touch "$0.ran"; exec rustc "$@" 2>/dev/null"#);
+    workshop.expect("bundle reproved --rustc ./silent", 0, &[]);
+    assert!(workshop.path("silent.ran").exists());
+    assert!(workshop.read(&bundle) == usual, "the bundle changed with the compiler");
+}
+
+#[test]
 #[ignore = "compiles five bundles"]
 fn own_code_stays_readable_and_the_fast_reader_goes_last() {
     let calls: String = (0..60).map(|step| format!("total = step_{step}(total);\n")).collect();
