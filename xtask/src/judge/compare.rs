@@ -93,12 +93,12 @@ impl Words {
                 return Some(Difference::new(number, &expected, &got));
             }
             let is_end = expected.word().is_empty();
-            let is_spaced_alike = match self.spacing {
+            let gaps_match = match self.spacing {
                 Spacing::Nothing => true,
                 Spacing::Lines => is_end || line_ends(expected_gap) == line_ends(got_gap),
                 Spacing::Everything => expected_gap == got_gap,
             };
-            if !is_spaced_alike {
+            if !gaps_match {
                 return Some(Difference {
                     is_in_spacing: true,
                     ..Difference::new(number, &expected, &got)

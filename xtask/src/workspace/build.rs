@@ -164,7 +164,7 @@ pub fn rustc() -> OsString {
 }
 
 pub fn host() -> Result<String> {
-    let mut rustc = Command::new(rustc());
-    let output = rustc.args(["--print", "host-tuple"]).output().context("cannot run `rustc`")?;
+    let mut command = Command::new(rustc());
+    let output = command.args(["--print", "host-tuple"]).output().context("cannot run `rustc`")?;
     Ok(str::from_utf8(&output.stdout)?.trim().into())
 }
