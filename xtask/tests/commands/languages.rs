@@ -63,7 +63,8 @@ fn a_compiler_that_never_ends_is_stopped() {
 
 #[test]
 fn rust() {
-    let source = r#"#[cfg(ONLINE_JUDGE)] fn main() { let (a, b) = (3, 4); println!("{}", a + b) }"#;
+    let source =
+        r#"#[cfg(ONLINE_JUDGE)] fn main() { let a = 3; let b = 4; println!("{}", a + b) }"#;
     let Some(workshop) = check("rustc", "ana.v2.rs", source, "of 2000 ms") else { return };
     workshop.write("wraps.rs", r#"fn main() { println!("{}", std::hint::black_box(255_u8) + 8) }"#);
     let mut judge = workshop.enter(xtask(), &format!("{JUDGE} wraps.rs --sanitize"));
