@@ -14,7 +14,7 @@ use crate::workspace::build;
 
 /// Where the names of dead items stand. A source that does not compile has none.
 ///
-/// The workspace's compiler is asked, since a judge's older one finds much less.
+/// It asks the workspace's compiler, since a judge's older one finds much less dead code.
 pub fn places(source: &str, externs: &[OsString], scratch: &Path) -> Result<HashSet<LineColumn>> {
     let file = scratch.join("whole.rs");
     files::write(&file, source)?;

@@ -9,8 +9,9 @@ use crate::suite::Case;
 use crate::suite::points::{Condition, FULL_MARKS, Group, Points, Rule, Scoring};
 use crate::suite::points_file::amount;
 
-/// The three kinds of `grader_flags`. In the first two, the first word is the default.
+/// The `grader_flags` that choose how scores are joined. The first is the default.
 const SCORE_FLAGS: &[&str] = &["sum", "min", "avg", "max"];
+/// Those that choose a group's verdict. The first is the default.
 const VERDICT_FLAGS: &[&str] = &["worst_error", "no_errors", "first_error", "always_accept"];
 const OTHER_FLAGS: &[&str] = &["accept_if_any_accepted", "ignore_sample"];
 
