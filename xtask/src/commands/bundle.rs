@@ -15,9 +15,10 @@ use super::{Console, Place, failures};
 use crate::bundle::{self, Bundle, Destination};
 use crate::compile::{NotBuilt, Program, Source};
 use crate::files::{self, staging::Staging, text};
-use crate::judge::{Judge, Submission, Task, Verdict};
+use crate::pipeline::{Judge, Submission, Task};
 use crate::process::{Limits, MB};
 use crate::report::terminal::quoted;
+use crate::rules::Verdict;
 use crate::suite::{Case, Suite, archive};
 use crate::workspace::Problem;
 

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 
 use anstream::{eprintln, print, println};
 
-use crate::judge::{Judgement, Task};
+use crate::pipeline::{Judgement, Task};
 use crate::report::explain::{self, Pointers};
 use crate::report::rows::{self, Totals};
 use crate::report::terminal::{bad, escaped, escaped_lines};

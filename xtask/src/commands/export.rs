@@ -10,7 +10,7 @@ use zip::write::SimpleFileOptions;
 use super::place::from_here;
 use super::{Console, Place};
 use crate::files::{self, staging::Staging, text};
-use crate::judge::Task;
+use crate::pipeline::Task;
 use crate::process::{MB, megabytes};
 use crate::report::terminal::quoted;
 use crate::settings::Files;

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::place::{Place, from_here};
 use crate::files::{self, staging::Staging};
-use crate::judge::{Judge, Judgement, Submission};
+use crate::pipeline::{Judge, Judgement, Submission};
 use crate::report::explain::Pointers;
 use crate::suite::Case;
 use crate::workspace::Problem;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::judge::protocol;
+use crate::rules::{compare, protocol};
 use crate::settings::{self, Settings, Table};
 use crate::suite::Suite;
 use crate::workspace::Problem;
@@ -29,7 +29,7 @@ pub struct Flags {
     #[arg(long, value_name = "NAME", value_parser = settings::file_name, conflicts_with = "files")]
     output_file: Option<String>,
     /// Numbers may differ from the answer's by E, absolutely or relatively
-    #[arg(long, value_name = "E", value_parser = |error: &str| number(error, settings::tolerance))]
+    #[arg(long, value_name = "E", value_parser = |error: &str| number(error, compare::tolerance))]
     tolerance: Option<f64>,
     /// ASCII letter case does not matter
     #[arg(long)]

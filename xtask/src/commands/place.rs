@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::judge::Judge;
+use crate::pipeline::Judge;
 use crate::workspace::{Problem, Workspace};
 
 /// Inside the workspace, this holds an error if Cargo cannot read it. That stops only what needs it.

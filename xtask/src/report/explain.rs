@@ -4,13 +4,13 @@ use std::ptr;
 
 use super::terminal::{bad, cut_to_screen, escaped, excerpt, printable, quoted};
 use crate::compile::NotBuilt;
-use crate::judge::compare::{CONTEXT, Difference};
-use crate::judge::evidence::Line;
-use crate::judge::{Fault, Judgement, Outcome};
+use crate::pipeline::evidence::Line;
+use crate::pipeline::{Fault, Judgement, Outcome};
 use crate::process::{Ending, Limit, megabytes};
+use crate::rules::compare::{CONTEXT, Difference};
+use crate::rules::points::round_to;
 use crate::settings::Files;
 use crate::suite::Case;
-use crate::suite::points::round_to;
 
 const STDERR_LINES: usize = 5;
 const OTHERS_ON_SCREEN: usize = 5;
@@ -232,7 +232,7 @@ fn telling_lines<'a>(stderr: &'a str, report_starts: &[&str]) -> Vec<&'a str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::compare::Words;
+    use crate::rules::compare::Words;
 
     #[test]
     fn a_difference_is_shown_where_it_is() {

@@ -8,8 +8,9 @@ use super::explain::{self, Room};
 use super::marks::{Mark, MarkedProblem, MarkedPupil};
 use super::rows;
 use super::terminal::escaped;
-use crate::judge::{Judgement, Outcome, Verdict};
-use crate::suite::points::{Group, Points, round};
+use crate::pipeline::{Judgement, Outcome};
+use crate::rules::Verdict;
+use crate::rules::points::{Group, Points, round};
 
 /// With more lines of groups than this, like ones share a line even if they are no neighbours.
 const MOST_GROUP_LINES: usize = 10;

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::{explain, rows};
-use crate::judge::Judgement;
+use crate::pipeline::Judgement;
 use crate::process::megabytes;
-use crate::suite::points::round;
+use crate::rules::points::round;
 
 #[derive(Serialize)]
 struct Report<'a> {

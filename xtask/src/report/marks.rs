@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::explain::{self, Pointers};
 use crate::class::{HandIn, Pupil, Unassigned};
 use crate::files::some_of;
-use crate::judge::{Judgement, Report, Task};
+use crate::pipeline::{Judgement, Report, Task};
+use crate::rules::points::{Points, round};
 use crate::settings::Files;
-use crate::suite::points::{Points, round};
 
 pub struct Marks {
     pub problems: Vec<MarkedProblem>,

@@ -5,10 +5,11 @@ use std::fmt::{self, Display};
 
 use super::explain;
 use super::terminal::{bad, escaped, good};
-use crate::judge::{Judgement, Outcome, Verdict};
+use crate::pipeline::{Judgement, Outcome};
 use crate::process::{MB, megabytes};
+use crate::rules::Verdict;
+use crate::rules::points::round;
 use crate::settings::Files;
-use crate::suite::points::round;
 
 /// The sum of the rows.
 #[derive(Default)]

@@ -9,14 +9,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-pub use self::table::{
-    Table, file_name, size_limit, stem, time_limit, time_limit_in_seconds, tolerance,
-};
+pub use self::table::{Table, file_name, size_limit, stem, time_limit, time_limit_in_seconds};
 use crate::compile::Source;
-use crate::judge::compare::Words;
-use crate::judge::protocol::{Protocol, Scale};
 use crate::process::{Limits, MB};
-use crate::suite::Case;
+use crate::rules::compare::Words;
+use crate::rules::protocol::{Protocol, Scale};
 
 /// The output limit where neither a setting nor an answer suggests one.
 pub const USUAL_OUTPUT_LIMIT: u64 = 64 * MB;
@@ -75,11 +72,11 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub fn flags_for(&self, case: &Case) -> &[String] {
-        self.flags.get(&case.name).map_or(&[], Vec::as_slice)
+    pub fn flags_for(&self, case: &str) -> &[String] {
+        self.flags.get(case).map_or(&[], Vec::as_slice)
     }
 
-    pub fn words_for(&self, case: &Case) -> Result<Words> {
+    pub fn words_for(&self, case: &str) -> Result<Words> {
         self.words.with_kattis_flags(self.flags_for(case))
     }
 

@@ -8,9 +8,9 @@ use serde::Deserialize;
 
 use super::{Comparison, Files, Io, Settings};
 use crate::compile::Source;
-use crate::judge::compare::Words;
-use crate::judge::protocol;
 use crate::process::MB;
+use crate::rules::compare::{Words, tolerance};
+use crate::rules::protocol;
 
 /// A manifest's table, a `NAME.judge.toml`, or the flags.
 #[derive(Default, Deserialize)]
@@ -125,9 +125,4 @@ pub fn file_name(name: &str) -> Result<String> {
 fn is_plain_name(name: &str) -> bool {
     (1..=100).contains(&name.len())
         && name.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter))
-}
-
-pub fn tolerance(error: f64) -> Result<f64> {
-    ensure!(error.is_finite() && error >= 0.0, "a tolerance must be a number from 0 up");
-    Ok(error)
 }

@@ -5,16 +5,15 @@ mod inspect;
 mod layout;
 mod listing;
 mod package;
-pub mod points;
 pub mod points_file;
 mod properties;
 mod settings_file;
 
 use std::path::{Path, PathBuf};
 
-use self::points::{Points, Scoring};
 use crate::compile::Source;
-use crate::judge::expectation::Expectation;
+use crate::rules::expectation::Expectation;
+use crate::rules::points::{Points, Scoring};
 use crate::settings::{Layer, Settings};
 
 #[derive(Clone, Default)]

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::points::FULL_MARKS;
 use crate::files::{self, text};
+use crate::rules::points::FULL_MARKS;
 
 /// Finds a test's index by its number.
 pub struct Numbering<'a> {

@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::points::Group;
 use super::points_file::{Numbering, amount, whole};
 use crate::files::text;
+use crate::rules::points::Group;
 use crate::settings::{self, Io, Settings};
 
 #[derive(Default)]

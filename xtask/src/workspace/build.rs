@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::{Problem, Workspace};
 use crate::compile::{Built, NotBuilt, Program};
-use crate::judge::Judge;
+use crate::pipeline::Judge;
 use crate::progress;
 use crate::settings::{Files, Settings};
 

@@ -5,9 +5,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::Problem;
 use super::build::Profile;
 use crate::compile::Program;
-use crate::judge::Judge;
-use crate::judge::generate::{Generator, Recipe, Reference};
-use crate::suite::points::{FULL_MARKS, Points, Scoring};
+use crate::pipeline::Judge;
+use crate::pipeline::generate::{Generator, Recipe, Reference};
+use crate::rules::points::{FULL_MARKS, Points, Scoring};
 use crate::suite::{Case, Suite, archive};
 
 /// The seed of the generated fixtures.

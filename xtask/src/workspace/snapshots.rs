@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 
 use super::Problem;
 use crate::compile::Program;
-use crate::judge::{Judge, Task};
+use crate::pipeline::{Judge, Task};
 use crate::process;
 use crate::suite::{Case, Kind};
 

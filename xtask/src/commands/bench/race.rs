@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
 use crate::compile::Program;
-use crate::judge::Judge;
+use crate::pipeline::Judge;
 use crate::settings::Files;
 use crate::suite::Case;
 use crate::{files, progress};

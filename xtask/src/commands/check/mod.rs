@@ -12,7 +12,7 @@ use super::flags::Flags;
 use super::place::from_here;
 use super::{Console, Place, failures};
 use crate::compile::{Program, Source, language};
-use crate::judge::{Judge, Judgement, Submission, Task};
+use crate::pipeline::{Judge, Judgement, Submission, Task};
 use crate::process::Ending;
 use crate::report::json;
 use crate::report::terminal::quoted;

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::{Check, widest};
 use crate::compile::Source;
-use crate::judge::Submission;
+use crate::pipeline::Submission;
 use crate::report::terminal::quoted;
 use crate::suite::{OwnSolution, archive};
 
@@ -45,7 +45,7 @@ impl Check<'_> {
             self.console.uncounted_row(label, width, judgement);
         }
         for ((label, judgement), expectation) in labels.iter().zip(&judgements).zip(expectations) {
-            if expectation.holds(judgement) {
+            if expectation.holds(&judgement.achieved()) {
                 self.console.count_expected(true);
             } else if judgement.require_compiler().is_ok() {
                 self.console.count_expected(false);

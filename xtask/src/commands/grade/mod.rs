@@ -16,7 +16,7 @@ use super::{Console, Place};
 use crate::class::{self, Class, HandIn, Unassigned};
 use crate::compile::NotBuilt;
 use crate::files::{self, counted, text};
-use crate::judge::{Judge, Submission};
+use crate::pipeline::{Judge, Submission};
 use crate::report::marks::Marks;
 use crate::report::terminal::quoted;
 use crate::report::{feedback, html, ranking, rows};

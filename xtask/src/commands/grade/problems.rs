@@ -10,11 +10,11 @@ use crate::class::{self, Problems, fold};
 use crate::commands::place::from_here;
 use crate::commands::{Console, Place};
 use crate::files;
-use crate::judge::{Judge, Task};
+use crate::pipeline::{Judge, Task};
 use crate::report::terminal::quoted;
+use crate::rules::points::{FULL_MARKS, Points, Scoring};
 use crate::suite::Suite;
 use crate::suite::archive::{self, SETTINGS_SUFFIX};
-use crate::suite::points::{FULL_MARKS, Points, Scoring};
 use crate::workspace::Problem;
 use crate::workspace::generator::FIXTURE_SEED;
 

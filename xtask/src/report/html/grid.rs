@@ -3,12 +3,13 @@
 use maud::{Markup, html};
 
 use super::mark_anchor;
-use crate::judge::{Judgement, Verdict};
+use crate::pipeline::Judgement;
 use crate::process::megabytes;
 use crate::report::explain;
 use crate::report::marks::{MarkedProblem, Marks};
 use crate::report::terminal::escaped;
-use crate::suite::points::{Group, round};
+use crate::rules::Verdict;
+use crate::rules::points::{Group, round};
 use crate::suite::points_file::number_in;
 
 /// So many tests fit a laptop, and a sheet of paper. More get another table.

@@ -8,7 +8,7 @@ use super::marks::{Mark, MarkedProblem, MarkedPupil, Marks};
 use super::terminal::{escaped, escaped_lines};
 use super::{feedback, rows};
 use crate::class::HandIn;
-use crate::suite::points::round;
+use crate::rules::points::round;
 
 pub fn page(title: &str, marks: &Marks) -> String {
     let page = html! {

@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use super::own_solution;
-use crate::judge::protocol::TESTLIB;
 use crate::process::MB;
+use crate::rules::protocol::TESTLIB;
 use crate::settings::{self, Comparison, Io, Settings};
 use crate::suite::listing::Listing;
 use crate::suite::{Kind, OwnSolution, Suite};

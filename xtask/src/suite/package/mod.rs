@@ -12,7 +12,7 @@ use super::listing::Listing;
 use super::{OwnSolution, Suite, layout};
 use crate::compile::Source;
 use crate::files;
-use crate::judge::expectation::Expectation;
+use crate::rules::expectation::Expectation;
 use crate::settings::{self, Files, Io};
 
 struct Format {

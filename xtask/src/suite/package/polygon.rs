@@ -7,11 +7,11 @@ use roxmltree::{Document, Node};
 
 use super::{cannot_run, file_or_stream, named_io, own_solution};
 use crate::compile::Source;
-use crate::judge::protocol::{Scale, TESTLIB};
 use crate::process::MB;
+use crate::rules::points::{Condition, Group, Points, Scoring};
+use crate::rules::protocol::{Scale, TESTLIB};
 use crate::settings::{self, Comparison, Layer, Settings};
 use crate::suite::listing::{Listing, PYTHON_2};
-use crate::suite::points::{Condition, Group, Points, Scoring};
 use crate::suite::points_file::{amount, whole};
 use crate::suite::settings_file::SettingsFile;
 use crate::suite::{Case, Kind, Suite};

@@ -5,8 +5,8 @@ use std::fmt::{self, Display};
 use anyhow::{Context, Result, bail};
 
 use super::data::{Aggregation, Child, Folder, Grading, OnReject, SAMPLE, SECRET, WordList};
+use crate::rules::points::{Condition, FULL_MARKS, Group, Points, Rule, Scoring};
 use crate::suite::Case;
-use crate::suite::points::{Condition, FULL_MARKS, Group, Points, Rule, Scoring};
 use crate::suite::points_file::amount;
 
 /// The `grader_flags` that choose how scores are joined. The first is the default.

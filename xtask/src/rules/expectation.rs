@@ -1,7 +1,17 @@
 //! What a package expects of each of its own solutions.
 
-use super::{Judgement, Verdict};
-use crate::suite::points::round;
+use std::collections::BTreeSet;
+
+use super::Verdict;
+use super::points::round;
+
+/// What a solution got on all the tests.
+pub struct Achieved {
+    pub verdicts: BTreeSet<Verdict>,
+    pub passes_all: bool,
+    pub points: Option<f64>,
+    pub most_points: Option<f64>,
+}
 
 /// It holds if any of its alternatives does.
 #[derive(Clone, Default)]
@@ -63,15 +73,13 @@ impl Expectation {
         matches!(self.alternatives[..], [Alternative::SomePoints | Alternative::Points(_)])
     }
 
-    pub fn holds(&self, judgement: &Judgement) -> bool {
-        let earned = judgement.points().map(round);
-        let most = judgement.task.suite.points().map(|points| round(points.most()));
+    pub fn holds(&self, achieved: &Achieved) -> bool {
+        let earned = achieved.points.map(round);
+        let most = achieved.most_points.map(round);
         let holds = |alternative: &Alternative| match *alternative {
-            Alternative::Accepted => judgement.passes_all(),
-            Alternative::Occurs(verdict) => judgement.count(verdict) > 0,
-            Alternative::Rejected => {
-                judgement.results().any(|(_, outcome)| outcome.fault.is_some())
-            }
+            Alternative::Accepted => achieved.passes_all,
+            Alternative::Occurs(verdict) => achieved.verdicts.contains(&verdict),
+            Alternative::Rejected => achieved.verdicts.iter().any(|&got| got != Verdict::Accepted),
             Alternative::SomePoints => Some(0.0) < earned && earned < most,
             Alternative::Points(points) => earned == Some(round(points)),
         };

@@ -13,8 +13,8 @@ use super::run::RunFolder;
 use crate::compile::{COMPILER_LIMITS, Program};
 use crate::files::{self, cannot};
 use crate::process::{self, Ending, Limit, Limits};
+use crate::rules::points::FULL_MARKS;
 use crate::settings::Files;
-use crate::suite::points::FULL_MARKS;
 use crate::suite::{Case, Kind};
 
 /// The stack is for a reference that recurses.

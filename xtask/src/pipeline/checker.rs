@@ -9,11 +9,13 @@ use anyhow::{Result, anyhow};
 use memchr::memmem;
 use tempfile::TempDir;
 
-use super::protocol::{Argument, Decision, KATTIS_RIGHT, KATTIS_WRONG, PARTIALLY_CORRECT, Reply};
 use super::{Judge, Task};
 use crate::compile::{COMPILER_LIMITS, Program};
 use crate::files::{self, text};
 use crate::process::{self, Ending, Launch, Limits, Usage};
+use crate::rules::protocol::{
+    Argument, Decision, KATTIS_RIGHT, KATTIS_WRONG, PARTIALLY_CORRECT, Reply,
+};
 use crate::suite::Case;
 
 pub const LIMITS: Limits = Limits { time: Duration::from_secs(10), ..COMPILER_LIMITS };
@@ -108,7 +110,7 @@ impl<'a> Call<'a> {
                 Argument::Answer => words.push(self.answer.clone().into()),
                 Argument::Feedback => words.push(self.feedback.clone().into()),
                 Argument::Flags => {
-                    words.extend(task.comparison.flags_for(case).iter().map(Into::into))
+                    words.extend(task.comparison.flags_for(&case.name).iter().map(Into::into))
                 }
                 Argument::Number => words.push(task.number(case).to_string().into()),
                 Argument::Worth => words.push(task.told_worth(case).to_string().into()),

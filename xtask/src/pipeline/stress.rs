@@ -11,11 +11,12 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::generate::{Generated, Generator, Recipe, Reference};
-use super::{Judge, Judgement, Task, Verdict};
+use super::{Judge, Judgement, Task};
 use crate::compile::Program;
 use crate::files;
 use crate::process::MB;
 use crate::progress;
+use crate::rules::Verdict;
 use crate::settings::Settings;
 use crate::suite::Suite;
 

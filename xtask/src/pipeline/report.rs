@@ -6,12 +6,14 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::Task;
-use super::compare::Difference;
 use super::evidence::Evidence;
 use crate::compile::{Built, NotBuilt};
 use crate::process::{Ending, Limit};
+use crate::rules::Verdict;
+use crate::rules::compare::Difference;
+use crate::rules::expectation::Achieved;
+use crate::rules::points::Credit;
 use crate::suite::Case;
-use crate::suite::points::Credit;
 
 /// What came of some submissions on one task, in the order in which they were given.
 pub struct Report {
@@ -64,33 +66,10 @@ pub enum Fault {
     Rejected(String),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
-    Accepted,
-    WrongAnswer,
-    TimeLimit,
-    MemoryLimit,
-    OutputLimit,
-    RuntimeError,
-}
-
 impl Report {
     /// A compiler's trouble is no verdict.
     pub fn require_compilers(&self) -> Result<()> {
         self.judgements.iter().try_for_each(Judgement::require_compiler)
-    }
-}
-
-impl Verdict {
-    pub fn code(self) -> &'static str {
-        match self {
-            Self::Accepted => "AC",
-            Self::WrongAnswer => "WA",
-            Self::TimeLimit => "TLE",
-            Self::MemoryLimit => "MLE",
-            Self::OutputLimit => "OLE",
-            Self::RuntimeError => "RE",
-        }
     }
 }
 
@@ -147,6 +126,16 @@ impl Judgement {
     /// The exact mark, if the tests carry points.
     pub fn points(&self) -> Option<f64> {
         Some(self.task.suite.points()?.earned(&self.credits()))
+    }
+
+    /// What a package's expectation is held against.
+    pub fn achieved(&self) -> Achieved {
+        Achieved {
+            verdicts: self.results().map(|(_, outcome)| outcome.verdict()).collect(),
+            passes_all: self.passes_all(),
+            points: self.points(),
+            most_points: self.task.suite.points().map(|points| points.most()),
+        }
     }
 
     /// The failure that is explained.

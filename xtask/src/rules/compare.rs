@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
-use crate::files::text::BYTE_ORDER_MARK;
-use crate::settings;
+const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 /// Bytes kept on each side of a difference.
 pub const CONTEXT: usize = 12;
@@ -116,7 +115,7 @@ impl Words {
         while let Some(flag) = flags.next() {
             let mut error = || {
                 let number = flags.next().and_then(|word| finite_number(word.as_bytes()));
-                settings::tolerance(number.with_context(|| format!("`{flag}` needs a number"))?)
+                tolerance(number.with_context(|| format!("`{flag}` needs a number"))?)
             };
             match flag.as_str() {
                 "case_sensitive" => self.ignores_case = false,
@@ -151,6 +150,11 @@ impl Words {
         // Decimals are rounded as they are read, which must not push a pair over the edge.
         (expected - got).abs() <= allowed + 2.0 * f64::EPSILON * size
     }
+}
+
+pub fn tolerance(error: f64) -> Result<f64> {
+    ensure!(error.is_finite() && error >= 0.0, "a tolerance must be a number from 0 up");
+    Ok(error)
 }
 
 fn line_ends(text: &[u8]) -> usize {

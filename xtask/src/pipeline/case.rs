@@ -3,16 +3,16 @@
 use anyhow::Result;
 
 use super::checker::Question;
-use super::compare::{self, Words};
-use super::protocol::Decision;
 use super::report::{Fault, Outcome};
 use super::run::Run;
 use super::{Judge, Task};
 use crate::compile::Program;
 use crate::files::text;
 use crate::process::{Ending, Limit, Limits};
+use crate::rules::compare::{self, Words};
+use crate::rules::points::Credit;
+use crate::rules::protocol::Decision;
 use crate::settings::USUAL_OUTPUT_LIMIT;
-use crate::suite::points::Credit;
 use crate::suite::{Case, Kind};
 
 /// A failure counts only if this many bytes can still be written.
@@ -106,7 +106,7 @@ impl Judge {
         if let Some(checker) = &question.task.checker {
             return Ok(self.ask_checker(checker, question)?.decision?.into());
         }
-        let words = question.task.comparison.words_for(question.case)?;
+        let words = question.task.comparison.words_for(&question.case.name)?;
         Ok(words.difference(question.answer, question.output).map(Fault::Differs).into())
     }
 }

@@ -5,18 +5,15 @@
 
 mod case;
 mod checker;
-pub mod compare;
+mod checker_probe;
 pub mod evidence;
-pub mod expectation;
 pub mod generate;
 mod interact;
-pub mod protocol;
 mod report;
 mod run;
 pub mod stress;
 mod tally;
 mod task;
-mod trial;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -27,13 +24,14 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-pub use self::report::{Fault, Judgement, Outcome, Report, Verdict};
+pub use self::report::{Fault, Judgement, Outcome, Report};
 use self::tally::Tally;
 pub use self::task::Task;
 use crate::compile::{Built, Compiler, NotBuilt, Program, Source};
 use crate::files::scratch::Scratch;
 use crate::process::{self, Ending};
 use crate::progress;
+use crate::rules::Verdict;
 use crate::suite::Case;
 
 const MOST_THREADS: usize = 256;

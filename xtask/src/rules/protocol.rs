@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use self::Argument::{Answer, Feedback, Flags, Input, Number, Output, Worth};
-use crate::suite::points::{Credit, FULL_MARKS};
+use super::points::{Credit, FULL_MARKS};
 
 pub struct Protocol {
     pub name: &'static str,

@@ -8,10 +8,10 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::checker::Question;
-use super::protocol;
 use super::{Judge, Task};
 use crate::compile::Program;
 use crate::files::text;
+use crate::rules::protocol;
 use crate::suite::Case;
 
 const MOST_TESTS: usize = 5;

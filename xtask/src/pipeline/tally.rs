@@ -2,7 +2,8 @@
 //! happened to run side by side.
 
 use super::evidence::Evidence;
-use super::report::{Outcome, Verdict};
+use super::report::Outcome;
+use crate::rules::Verdict;
 
 /// Where not every case is needed, those after this many time-outs are skipped.
 const MOST_TIMEOUTS: usize = 3;

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 
 use super::Judge;
-use super::protocol::{Protocol, TESTLIB};
 use crate::compile::{Program, Source};
 use crate::files::{counted, some_of};
 use crate::process::{self, Limits, megabytes};
 use crate::progress;
+use crate::rules::points::{FULL_MARKS, Scoring, round};
+use crate::rules::protocol::{Protocol, TESTLIB};
 use crate::settings::{Comparison, Files, Settings};
-use crate::suite::points::{FULL_MARKS, Scoring, round};
 use crate::suite::{Case, Defect, Suite, points_file};
 
 /// The tests, and what a solution must keep to on them.

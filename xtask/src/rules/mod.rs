@@ -1,0 +1,10 @@
+//! The rules of judging, as plain values and functions. Nothing here touches a file or a process,
+//! or imports another part of the judge.
+
+pub mod compare;
+pub mod expectation;
+pub mod points;
+pub mod protocol;
+mod verdict;
+
+pub use self::verdict::Verdict;
