@@ -38,10 +38,14 @@ pub struct Matches<'a> {
 }
 
 /// Files count in this order: those in the pupil's folder, those among everyone's, those in zips.
-type Tier = (usize, bool);
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Precedence {
+    zips: usize,
+    is_among_everyones: bool,
+}
 
-fn tier(work: &Work) -> Tier {
-    (work.zips, work.problem.is_some())
+fn precedence(work: &Work) -> Precedence {
+    Precedence { zips: work.zips, is_among_everyones: work.problem.is_some() }
 }
 
 /// `is_copy` says whether two files hold the same, and so leave nothing to choose.
@@ -52,15 +56,15 @@ pub fn match_up<'a>(
 ) -> Matches<'a> {
     let clues = Clues::new(works, problems);
     let sources = Vec::from_iter(works.iter().filter(|work| Kind::of(&work.name).is_source()));
-    let mut sources_in = HashMap::<Tier, usize>::new();
+    let mut sources_in = HashMap::<Precedence, usize>::new();
     for source in &sources {
-        *sources_in.entry(tier(source)).or_default() += 1;
+        *sources_in.entry(precedence(source)).or_default() += 1;
     }
 
-    let mut found = vec![BTreeMap::<(Tier, Rule), Vec<&Work>>::new(); problems.marked];
+    let mut found = vec![BTreeMap::<(Precedence, Rule), Vec<&Work>>::new(); problems.marked];
     for source in sources {
-        if let Some((problem, rule)) = clues.claim(source, sources_in[&tier(source)] == 1) {
-            found[problem].entry((tier(source), rule)).or_default().push(source);
+        if let Some((problem, rule)) = clues.claim(source, sources_in[&precedence(source)] == 1) {
+            found[problem].entry((precedence(source), rule)).or_default().push(source);
         }
     }
 

@@ -149,7 +149,7 @@ impl Folder<'_> {
         match (&self.entries[work.path].trouble, Kind::of(&work.name)) {
             (Some(trouble), _) => format!(" (it cannot be opened: {trouble})"),
             (None, Kind::Archive) => " (it cannot be opened: only a zip can)".into(),
-            (None, Kind::OtherLanguage) => " (its language is not here)".into(),
+            (None, Kind::OtherLanguage) => " (its language is not supported)".into(),
             (None, _) => String::new(),
         }
     }

@@ -179,7 +179,7 @@ impl Programs<'_> {
 
     fn reference(&self) -> Result<Reference> {
         let is_interactive =
-            self.settings.comparison.as_ref().is_some_and(|how| how.interactor.is_some());
+            self.settings.comparison.as_ref().is_some_and(|how| how.interactor().is_some());
         let has_plain = self.problem.is_some_and(|problem| problem.reference_target().is_some());
         if let Some(file) = &self.args.reference {
             ensure!(!is_interactive, "an interactor decides alone, so there can be no --reference");

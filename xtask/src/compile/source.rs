@@ -28,8 +28,44 @@ pub struct Source {
     pub sanitize: bool,
     /// A compiler and its first arguments, to use in place of the language's own.
     pub compiler: Option<Vec<OsString>>,
-    /// Why it cannot be built, if its package shows that.
-    pub obstacle: Option<String>,
+}
+
+/// A program that comes with the tests.
+#[derive(Clone, Debug)]
+pub enum Supplied {
+    Source(Box<Source>),
+    /// It cannot be built here, for this reason.
+    Unusable {
+        name: String,
+        reason: String,
+    },
+}
+
+impl From<Source> for Supplied {
+    fn from(source: Source) -> Self {
+        Self::Source(source.into())
+    }
+}
+
+impl Supplied {
+    pub fn unusable(name: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self::Unusable { name: name.into(), reason: reason.into() }
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Source(source) => &source.name,
+            Self::Unusable { name, .. } => name,
+        }
+    }
+
+    /// Its source, or why it has none that can be built.
+    pub fn source(&self) -> Result<&Source, &str> {
+        match self {
+            Self::Source(source) => Ok(source),
+            Self::Unusable { reason, .. } => Err(reason),
+        }
+    }
 }
 
 impl Source {
@@ -37,11 +73,6 @@ impl Source {
         let file = file.into();
         let name = file.display().to_string();
         Self { language: Language::of(&file), file, name, ..Self::default() }
-    }
-
-    /// A program of a package that cannot be built here, for this reason.
-    pub fn unusable(name: String, reason: impl Into<String>) -> Self {
-        Self { name, obstacle: Some(reason.into()), ..Self::default() }
     }
 
     pub fn is_python_2(&self) -> bool {
@@ -97,9 +128,6 @@ impl Source {
 
 /// Enough of a source to know an executable by, or why it cannot be read.
 pub fn first_bytes(source: &Source) -> Result<Vec<u8>, String> {
-    if let Some(obstacle) = &source.obstacle {
-        return Err(obstacle.clone());
-    }
     if !source.file.is_file() {
         return Err(format!("there is no file {}", source.name));
     }

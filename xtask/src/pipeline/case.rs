@@ -12,7 +12,7 @@ use crate::process::{Ending, Limit, Limits};
 use crate::rules::compare::{self, Words};
 use crate::rules::points::Credit;
 use crate::rules::protocol::Decision;
-use crate::settings::USUAL_OUTPUT_LIMIT;
+use crate::settings::{Comparison, USUAL_OUTPUT_LIMIT};
 use crate::suite::{Case, Kind};
 
 /// A failure counts only if this many bytes can still be written.
@@ -63,8 +63,7 @@ impl Judge {
         }
         let is_oddly_spaced = fault.is_none()
             && answer.is_some()
-            && !task.comparison.has_program()
-            && task.comparison.words == Words::default()
+            && matches!(task.comparison, Comparison::Words { words, .. } if words == Words::default())
             && !compare::is_spaced_alike(question.answer, run.output());
         let outcome = Outcome {
             fault: fault.map(Box::new),
@@ -103,10 +102,11 @@ impl Judge {
     }
 
     fn compare(&self, question: Question) -> Result<Ruling> {
-        if let Some(checker) = &question.task.checker {
+        let Comparison::Words { words, flags } = &question.task.comparison else {
+            let checker = question.task.checker.as_ref().expect("the task has built its checker");
             return Ok(self.ask_checker(checker, question)?.decision?.into());
-        }
-        let words = question.task.comparison.words_for(&question.case.name)?;
+        };
+        let words = words.with_kattis_flags(flags.of(&question.case.name))?;
         Ok(words.difference(question.answer, question.output).map(Fault::Differs).into())
     }
 }
@@ -126,7 +126,7 @@ fn limits(task: &Task, program: &Program, case: &Case, answer: Option<&[u8]>) ->
     limits
 }
 
-/// A flood comes first: the system cuts it off, and whatever ends the run comes of that.
+/// The output limit is checked first: passing it raises SIGXFSZ, which would look like `RE`.
 pub fn bad_ending(run: &Run, program: &Program, kind: Kind, limits: Limits) -> Option<Fault> {
     if let Some(name) = &run.flooded {
         return Some(Fault::Flooded { name: name.clone(), limit: limits.output });

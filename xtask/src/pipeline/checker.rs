@@ -110,7 +110,7 @@ impl<'a> Call<'a> {
                 Argument::Answer => words.push(self.answer.clone().into()),
                 Argument::Feedback => words.push(self.feedback.clone().into()),
                 Argument::Flags => {
-                    words.extend(task.comparison.flags_for(&case.name).iter().map(Into::into))
+                    words.extend(task.calling.flags.of(&case.name).iter().map(Into::into))
                 }
                 Argument::Number => words.push(task.number(case).to_string().into()),
                 Argument::Worth => words.push(task.told_worth(case).to_string().into()),
@@ -143,7 +143,7 @@ impl<'a> Call<'a> {
             has_crashed: self.program.phrases(|phrases| phrases.crash).into_iter().any(is_reported),
             may_echo_score: !is_own(PARTIALLY_CORRECT),
             worth: task.told_worth(case),
-            scale: task.comparison.scale,
+            scale: task.calling.scale,
             stdout,
             stderr,
         };

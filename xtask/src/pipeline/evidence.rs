@@ -69,9 +69,10 @@ impl Judge {
     /// statement explains too, or else by the shortest input.
     pub(super) fn rank(&self, case: &Case, index: usize) -> Rank {
         if self.is_marking {
-            return (false, 0, index);
+            return Rank { is_secret: false, input_bytes: 0, index };
         }
-        (!case.is_sample(), case.input.metadata().map_or(0, |file| file.len()), index)
+        let input_bytes = case.input.metadata().map_or(0, |file| file.len());
+        Rank { is_secret: !case.is_sample(), input_bytes, index }
     }
 
     /// `index` is that of the case in its task.

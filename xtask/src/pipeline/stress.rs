@@ -84,7 +84,7 @@ impl<'a> Stress<'a> {
     /// The rules that each input is judged by. A checker is tried on the first inputs.
     pub fn task(&self) -> Result<Arc<Task>> {
         let mut first = Vec::new();
-        if self.settings.comparison.as_ref().is_some_and(|how| how.checker.is_some()) {
+        if self.settings.comparison.as_ref().is_some_and(|how| how.checker().is_some()) {
             for recipe in self.recipes().take(INPUTS_FOR_CHECKER) {
                 let mut generated = self.judge.generate(self.generator, recipe)?;
                 self.judge.answer(self.reference, &mut generated)?;

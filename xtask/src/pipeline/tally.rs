@@ -9,7 +9,12 @@ use crate::rules::Verdict;
 const MOST_TIMEOUTS: usize = 3;
 
 /// Of all failures, the one with the lowest rank is explained.
-pub type Rank = (bool, u64, usize);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    pub is_secret: bool,
+    pub input_bytes: u64,
+    pub index: usize,
+}
 
 pub struct Tally {
     outcomes: Vec<Option<Outcome>>,

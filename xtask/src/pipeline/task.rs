@@ -3,16 +3,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::Judge;
-use crate::compile::{Program, Source};
+use crate::compile::{Program, Source, Supplied};
 use crate::files::{counted, some_of};
 use crate::process::{self, Limits, megabytes};
 use crate::progress;
 use crate::rules::points::{FULL_MARKS, Scoring, round};
 use crate::rules::protocol::{Protocol, TESTLIB};
-use crate::settings::{Comparison, Files, Settings};
+use crate::settings::{Calling, Comparison, Files, Settings};
 use crate::suite::{Case, Defect, Suite, points_file};
 
 /// The tests, and what a solution must keep to on them.
@@ -22,6 +22,8 @@ pub struct Task {
     pub files: Files,
     pub limits: Limits,
     pub comparison: Comparison,
+    /// How the checker and the interactor are called, and the protocol that results.
+    pub calling: Calling,
     pub protocol: &'static Protocol,
     pub checker: Option<Program>,
     pub interactor: Option<Program>,
@@ -53,7 +55,8 @@ impl Task {
         case.worth.unwrap_or(FULL_MARKS / self.suite.cases.len() as f64)
     }
 
-    /// What a checker is told that a case is worth. Of 0 points it could not tell right from wrong.
+    /// What a checker is told that a case is worth. One that replies in points would give 0 for a
+    /// right and a wrong output alike if the case were worth 0, so it is then told full marks.
     pub fn told_worth(&self, case: &Case) -> f64 {
         match self.worth(case) {
             0.0 if self.protocol.is_romanian => FULL_MARKS,
@@ -65,11 +68,7 @@ impl Task {
     fn check_protocol(&self) -> Result<()> {
         let Self { comparison, protocol, files, .. } = self;
         let name = protocol.name;
-        ensure!(
-            comparison.protocol.is_none() || comparison.has_program(),
-            "the protocol `{name}` is named, but no checker or interactor"
-        );
-        if comparison.interactor.is_some() {
+        if comparison.interactor().is_some() {
             ensure!(
                 protocol.accepting.is_some(),
                 "an interactor's protocol is testlib or kattis, not {name}"
@@ -79,7 +78,7 @@ impl Task {
                 "an interactive solution uses the standard streams, not files"
             );
             ensure!(
-                comparison.checker.is_none() || !protocol.reads_stdin,
+                comparison.checker().is_none() || !protocol.reads_stdin,
                 "an interactor of {name} decides alone, so there can be no checker"
             );
         }
@@ -104,18 +103,20 @@ impl Task {
 
     fn needs_answers(&self) -> bool {
         let has_none = self.suite.cases.iter().all(|case| case.answer.is_none());
-        self.comparison.interactor.is_none() && !(self.protocol.is_romanian && has_none)
+        self.comparison.interactor().is_none() && !(self.protocol.is_romanian && has_none)
     }
 }
 
 impl Judge {
     /// Builds the checker and the interactor, and finds what is wrong with the tests.
     pub fn task(&self, settings: &Settings, suite: Suite) -> Result<Arc<Task>> {
-        let comparison = settings.comparison.clone().unwrap_or_default();
+        let comparison = settings.comparison()?;
+        let calling = comparison.calling().cloned().unwrap_or_default();
         let mut task = Task {
             files: settings.files()?,
             limits: settings.clone().over(suite.usual_limits.clone())?.limits(),
-            protocol: comparison.protocol.unwrap_or(TESTLIB),
+            protocol: calling.protocol.unwrap_or(TESTLIB),
+            calling,
             checker: None,
             interactor: None,
             notes: notes(settings, &suite),
@@ -132,16 +133,18 @@ impl Judge {
         task.notes.extend(process::shortcomings(task.limits));
         task.faults = faults(&task);
 
-        let build = |role, source: &Option<Source>| {
-            let Some(mut source) = source.clone() else { return Ok(None) };
+        let build = |role, program: Option<&Supplied>| {
+            let Some(program) = program else { return Ok(None) };
+            let unusable = |reason| anyhow!("the {role} {}: {reason}", program.name());
+            let mut source = program.source().map_err(unusable)?.clone();
             source.include.push(Path::new(".").join(&source.file).with_file_name(""));
             source.include.extend(task.suite.header_folders.clone());
             self.build_tool(role, &source).map(Some)
         };
-        task.checker = build("checker", &task.comparison.checker)?;
-        task.interactor = build("interactor", &task.comparison.interactor)?;
+        task.checker = build("checker", task.comparison.checker())?;
+        task.interactor = build("interactor", task.comparison.interactor())?;
         if let Some(checker) = &task.checker
-            && task.comparison.protocol.is_none()
+            && task.calling.protocol.is_none()
             && task.interactor.is_none()
         {
             self.try_on_nonsense(&task, checker)?;

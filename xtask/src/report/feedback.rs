@@ -8,6 +8,7 @@ use super::explain::{self, Room};
 use super::marks::{Mark, MarkedProblem, MarkedPupil};
 use super::rows;
 use super::terminal::escaped;
+use crate::class::HandIn;
 use crate::pipeline::{Judgement, Outcome};
 use crate::rules::Verdict;
 use crate::rules::points::{Group, Points, round};
@@ -29,8 +30,8 @@ pub fn page(problems: &[MarkedProblem], pupil: &MarkedPupil) -> String {
         if points.free > 0.0 {
             page += &format!(", {} of them free", points.free);
         }
-        if !mark.judgement.name.is_empty() {
-            page += &format!(", from {}", escaped(&mark.judgement.name));
+        if let HandIn::Source { source, .. } = &mark.hand_in {
+            page += &format!(", from {}", escaped(&source.name));
         }
         page += &format!("\n{}{}", summary(mark, points), failure(mark));
     }

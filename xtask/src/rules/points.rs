@@ -155,6 +155,12 @@ impl Points {
         Self::new(numbered.map(|(case, (name, worth))| Group::of_test(name, worth, case)).collect())
     }
 
+    /// Full marks, in equal parts for the tests with these names.
+    pub fn shared_by(tests: &[&str]) -> Self {
+        let worth = FULL_MARKS / tests.len() as f64;
+        Self::by_test(tests.iter().map(|&name| (name, worth)))
+    }
+
     /// Full marks, in whole points, for these named groups of cases.
     pub fn evenly(groups: Vec<(String, Vec<usize>)>) -> Self {
         let count = groups.len() as f64;

@@ -1,19 +1,16 @@
 //! The one type for settings. Flags, packages and manifests each fill it in part, and all pass the
 //! same checks.
 
+mod comparison;
 mod table;
 
-use std::collections::HashMap;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
+pub use self::comparison::{Adjustments, Calling, CaseFlags, Comparison};
 pub use self::table::{Table, file_name, size_limit, stem, time_limit, time_limit_in_seconds};
-use crate::compile::Source;
 use crate::process::{Limits, MB};
-use crate::rules::compare::Words;
-use crate::rules::protocol::{Protocol, Scale};
 
 /// The output limit where neither a setting nor an answer suggests one.
 pub const USUAL_OUTPUT_LIMIT: u64 = 64 * MB;
@@ -27,6 +24,7 @@ pub struct Settings {
     /// The `NAME` of `NAME.in` and `NAME.out`.
     pub stem: Option<String>,
     pub comparison: Option<Comparison>,
+    pub adjustments: Adjustments,
     /// Notes on what was taken from which file.
     pub origins: Vec<String>,
 }
@@ -58,78 +56,27 @@ impl Io {
     pub const STREAMS: Self = Self::Named(Files { input: None, output: None });
 }
 
-/// How an output is found right or wrong. All of it comes from one source.
-#[derive(Clone, Default)]
-pub struct Comparison {
-    /// Applies where there is no checker.
-    pub words: Words,
-    pub checker: Option<Source>,
-    pub interactor: Option<Source>,
-    pub protocol: Option<&'static Protocol>,
-    pub scale: Scale,
-    /// Kattis's flags for each case, by its name: for the checker if there is one, or else for `words`.
-    pub flags: Arc<HashMap<String, Vec<String>>>,
-}
-
-impl Comparison {
-    pub fn flags_for(&self, case: &str) -> &[String] {
-        self.flags.get(case).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn words_for(&self, case: &str) -> Result<Words> {
-        self.words.with_kattis_flags(self.flags_for(case))
-    }
-
-    pub fn has_program(&self) -> bool {
-        self.checker.is_some() || self.interactor.is_some()
-    }
-
-    fn is_only_a_protocol(&self) -> bool {
-        self.protocol.is_some() && !self.has_program()
-    }
-
-    /// What it consists of, in words.
-    fn parts(&self) -> Vec<String> {
-        let mut parts = Vec::new();
-        for (role, source) in [("interactor", &self.interactor), ("checker", &self.checker)] {
-            if let Some(source) = source {
-                parts.push(format!("the {role} {}", source.name));
-            }
-        }
-        if parts.is_empty() {
-            parts.push("comparison".into());
-        }
-        parts
-    }
-
-    /// This replaces `weaker` whole, unless it only names the protocol of that one's checker.
-    fn over(self, weaker: Self) -> Result<Self> {
-        if self.is_only_a_protocol() {
-            return Ok(Self { protocol: self.protocol, ..weaker });
-        }
-        ensure!(
-            weaker.interactor.is_none() || self.interactor.is_some(),
-            "the problem is interactive, and another way of comparing would replace its interactor; \
-             name that too, with --interactor"
-        );
-        Ok(self)
-    }
-}
-
 impl Settings {
     /// These settings, with their gaps filled from `weaker`.
     pub fn over(self, weaker: Self) -> Result<Self> {
-        let comparison = match (self.comparison, weaker.comparison) {
-            (Some(own), Some(weaker)) => Some(own.over(weaker)?),
-            (own, weaker) => own.or(weaker),
-        };
+        let mut adjustments = self.adjustments;
+        match (&self.comparison, &weaker.comparison) {
+            (Some(own), Some(replaced)) => ensure!(
+                replaced.interactor().is_none() || own.interactor().is_some(),
+                "the problem is interactive, and another way of comparing would replace its \
+                 interactor; name that too, with --interactor"
+            ),
+            (Some(_), None) => {}
+            (None, _) => adjustments = adjustments.over(weaker.adjustments),
+        }
         Ok(Self {
             time: self.time.or(weaker.time),
             memory: self.memory.or(weaker.memory),
             output_limit: self.output_limit.or(weaker.output_limit),
             io: self.io.or(weaker.io),
             stem: self.stem.or(weaker.stem),
-            comparison,
+            comparison: self.comparison.or(weaker.comparison),
+            adjustments,
             origins: self.origins,
         })
     }
@@ -151,7 +98,7 @@ impl Settings {
             }
         }
         if let Some(comparison) = &given.comparison
-            && self.comparison.as_ref().is_none_or(Comparison::is_only_a_protocol)
+            && self.comparison.is_none()
         {
             taken.extend(comparison.parts());
         }
@@ -166,6 +113,10 @@ impl Settings {
             && self.memory.is_none()
             && self.io.is_none()
             && self.comparison.is_none()
+    }
+
+    pub fn comparison(&self) -> Result<Comparison> {
+        self.adjustments.apply(self.comparison.clone().unwrap_or_default())
     }
 
     pub fn limits(&self) -> Limits {

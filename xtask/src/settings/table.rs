@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::{Comparison, Files, Io, Settings};
-use crate::compile::Source;
+use super::{Adjustments, Calling, Comparison, Files, Io, Settings};
+use crate::compile::{Source, Supplied};
 use crate::process::MB;
 use crate::rules::compare::{Words, tolerance};
 use crate::rules::protocol;
@@ -46,18 +46,17 @@ impl Table {
         };
         let error = read(self.tolerance, tolerance, place_of("tolerance"))?;
         let ignores_case = self.ignore_case == Some(true);
-        let source = |file: &PathBuf| Source::new(folder.join(file));
-        let comparison = Comparison {
-            words: Words { absolute: error, relative: error, ignores_case, ..Words::default() },
-            checker: self.checker.as_ref().map(source),
-            interactor: self.interactor.as_ref().map(source),
-            protocol: read(self.protocol.as_deref(), protocol::named, place_of("protocol"))?,
-            ..Comparison::default()
-        };
-        let sets_words = self.tolerance.is_some() || self.ignore_case.is_some();
-        let sets_program = comparison.has_program() || comparison.protocol.is_some();
+        let words = Words { absolute: error, relative: error, ignores_case, ..Words::default() };
+        let by_words = (words != Words::default()).then(|| Comparison::by_words(words));
+        let protocol = read(self.protocol.as_deref(), protocol::named, place_of("protocol"))?;
+        let program = |file: &PathBuf| Supplied::from(Source::new(folder.join(file)));
+        let by_programs = Comparison::by_programs(
+            self.checker.as_ref().map(program),
+            self.interactor.as_ref().map(program),
+            Calling::default(),
+        );
         ensure!(
-            comparison.words == Words::default() || !sets_program,
+            by_words.is_none() || by_programs.is_none(),
             "{}: give `tolerance` and `ignore-case`, or else a checker or interactor, not both",
             place_of(if ignores_case { "ignore-case" } else { "tolerance" })
         );
@@ -67,7 +66,11 @@ impl Table {
             output_limit: read(self.output_limit_mb, size_limit, place_of("output-limit-mb"))?,
             io: self.io(files).with_context(|| place_of("files"))?,
             stem: read(self.files.as_deref(), stem, place_of("files"))?,
-            comparison: (sets_words || sets_program).then_some(comparison),
+            comparison: by_words.or(by_programs),
+            adjustments: Adjustments {
+                protocol,
+                is_case_sensitive: self.ignore_case == Some(false),
+            },
             ..Settings::default()
         })
     }

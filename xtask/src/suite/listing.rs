@@ -8,10 +8,10 @@ use walkdir::WalkDir;
 
 use super::settings_file::SettingsFile;
 use super::{Case, Defect, Kind, layout};
-use crate::compile::Source;
+use crate::compile::{Source, Supplied};
 use crate::files::{self, scratch::Scratch, text, zip};
 
-pub const PYTHON_2: &str = "it is Python 2, and only Python 3 is here";
+pub const PYTHON_2: &str = "it is Python 2, and only Python 3 is supported";
 
 pub struct Listing {
     /// The folder or zip as the user knows it.
@@ -84,15 +84,12 @@ impl Listing {
         self.paths.contains_key(name)
     }
 
-    pub fn source(&self, name: &str) -> Source {
+    pub fn program(&self, name: &str) -> Supplied {
         let Some(path) = self.path(name) else {
-            return Source::unusable(self.show(name), "the package lacks this file");
+            return Supplied::unusable(self.show(name), "the package lacks this file");
         };
-        let mut source = Source { name: self.show(name), ..Source::new(path) };
-        if source.is_python_2() {
-            source.obstacle = Some(PYTHON_2.into());
-        }
-        source
+        let source = Source { name: self.show(name), ..Source::new(path) };
+        if source.is_python_2() { Supplied::unusable(source.name, PYTHON_2) } else { source.into() }
     }
 
     /// The folders that hold a file of this name.

@@ -4,16 +4,16 @@ pub mod archive;
 mod inspect;
 mod layout;
 mod listing;
-mod package;
+pub mod package;
 pub mod points_file;
 mod properties;
 mod settings_file;
 
 use std::path::{Path, PathBuf};
 
-use crate::compile::Source;
+use crate::compile::{Source, Supplied};
 use crate::rules::expectation::Expectation;
-use crate::rules::points::{Points, Scoring};
+use crate::rules::points::{FULL_MARKS, Points, Scoring};
 use crate::settings::{Layer, Settings};
 
 #[derive(Clone, Default)]
@@ -74,21 +74,20 @@ pub struct Suite {
 
 #[derive(Clone)]
 pub struct OwnSolution {
-    /// It has an obstacle if it is not to be judged.
-    pub source: Source,
+    pub program: Supplied,
     pub expectation: Expectation,
 }
 
 impl OwnSolution {
-    pub fn why_not_judged(&self, suite: &Suite) -> Option<&str> {
-        if let Some(obstacle) = &self.source.obstacle {
-            Some(obstacle)
-        } else if self.source.language.is_none() {
-            Some("its language is not here")
+    /// Its source, or why it cannot be judged on this suite.
+    pub fn source(&self, suite: &Suite) -> Result<&Source, &str> {
+        let source = self.program.source()?;
+        if source.language.is_none() {
+            Err("its language is not supported")
         } else if self.expectation.needs_points() && suite.points().is_none() {
-            Some("it is expected to get points, and there are none")
+            Err("it is expected to get points, and there are none")
         } else {
-            None
+            Ok(source)
         }
     }
 }
@@ -127,6 +126,23 @@ impl Suite {
     pub fn are_all_answers_blank(&self) -> bool {
         let answers = self.cases.iter().filter(|case| case.answer.is_some()).count();
         answers > 0 && answers == self.blank_answers.len()
+    }
+
+    /// Makes it fit to mark a class on: every case has an answer, and the cases carry points.
+    pub fn prepare_for_marking(&mut self, name: &str) -> anyhow::Result<()> {
+        self.cases.retain(|case| !case.is_unchecked());
+        match &self.scoring {
+            Scoring::Points(_) => {}
+            Scoring::Unknown(reason) => {
+                anyhow::bail!("the points of {name} cannot be computed, since {reason}")
+            }
+            Scoring::PassOrFail => {
+                self.notes.push(format!("its tests carry no points, so they share {FULL_MARKS}"));
+                let names = Vec::from_iter(self.cases.iter().map(|case| &*case.name));
+                self.scoring = Scoring::Points(Points::shared_by(&names));
+            }
+        }
+        Ok(())
     }
 
     pub fn points(&self) -> Option<&Points> {

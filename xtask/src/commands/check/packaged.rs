@@ -27,11 +27,15 @@ impl Check<'_> {
         let mut expectations = Vec::new();
         let mut submissions = Vec::new();
         for solution in &task.suite.solutions {
-            let OwnSolution { source, expectation } = solution;
-            if let Some(reason) = solution.why_not_judged(&task.suite) {
-                self.console.note(&format!("{} is not judged: {reason}", label(&source.name)));
-                continue;
-            }
+            let OwnSolution { program, expectation } = solution;
+            let source = match solution.source(&task.suite) {
+                Ok(source) => source,
+                Err(reason) => {
+                    self.console
+                        .note(&format!("{} is not judged: {reason}", label(program.name())));
+                    continue;
+                }
+            };
             let source = Source { sanitize: self.args.sanitize, ..source.clone() };
             let runs_every_case = !expectation.is_met_by_timeouts();
             submissions.push(Submission { runs_every_case, ..Submission::of_source(source) });

@@ -115,8 +115,11 @@ fn mark(
         for pupil in &class.pupils {
             submissions.push(match pupil.hand_ins[problem].clone() {
                 HandIn::Source { source, .. } => Submission::of_source(*source),
-                HandIn::Unusable(reason) | HandIn::Absent(reason) => {
-                    Submission::built("", Err(NotBuilt::Unusable(reason)))
+                HandIn::Unusable(reason) => {
+                    Submission::built(&pupil.name, Err(NotBuilt::Unusable(reason)))
+                }
+                HandIn::Absent(reason) => {
+                    Submission::built(&pupil.name, Err(NotBuilt::Absent(reason)))
                 }
             });
         }

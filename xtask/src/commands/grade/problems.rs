@@ -12,7 +12,6 @@ use crate::commands::{Console, Place};
 use crate::files;
 use crate::pipeline::{Judge, Task};
 use crate::report::terminal::quoted;
-use crate::rules::points::{FULL_MARKS, Points, Scoring};
 use crate::suite::Suite;
 use crate::suite::archive::{self, SETTINGS_SUFFIX};
 use crate::workspace::Problem;
@@ -98,19 +97,7 @@ impl Entry<'_> {
             (None, Some(problem)) => problem.marking_suite(judge, FIXTURE_SEED)?,
             (tests, _) => tests.clone().unwrap_or_default(),
         };
-        suite.cases.retain(|case| !case.is_unchecked());
-        match &suite.scoring {
-            Scoring::Points(_) => {}
-            Scoring::Unknown(reason) => {
-                bail!("the points of {name} cannot be computed, since {reason}")
-            }
-            Scoring::PassOrFail => {
-                suite.notes.push(format!("its tests carry no points, so they share {FULL_MARKS}"));
-                let worth = FULL_MARKS / suite.cases.len() as f64;
-                let tests = suite.cases.iter().map(|case| (&*case.name, worth));
-                suite.scoring = Scoring::Points(Points::by_test(tests));
-            }
-        }
+        suite.prepare_for_marking(name)?;
         if self.problem.is_none() && suite.layers.iter().all(|layer| layer.settings.is_empty()) {
             suite.notes.push(format!(
                 "it has no crate and no settings, so flags and defaults hold; {name}{SETTINGS_SUFFIX} can give some"
@@ -145,9 +132,10 @@ fn archives(
     for path in paths.iter().filter(|path| is_archive(path)) {
         let comparison =
             archive::settings_beside(path)?.and_then(|layer| layer.settings.comparison);
-        let sources =
-            comparison.into_iter().flat_map(|how| [how.checker, how.interactor]).flatten();
-        programs.extend(sources.map(|source| source.file));
+        let Some(comparison) = comparison else { continue };
+        for program in [comparison.checker(), comparison.interactor()].into_iter().flatten() {
+            programs.extend(program.source().map(|source| source.file.clone()));
+        }
     }
     let out = out.as_deref().map(files::resolved).transpose()?;
 

@@ -133,7 +133,7 @@ fn one_mark(problem: &MarkedProblem, mark: &Mark) -> Markup {
         h4 { (escaped(&problem.name)) span { (mark.points()) " of " (round(problem.points().most())) } }
         div {
             p {
-                @if !mark.judgement.name.is_empty() { code { (escaped(&mark.judgement.name)) } " " }
+                @if let HandIn::Source { source, .. } = &mark.hand_in { code { (escaped(&source.name)) } " " }
                 span.quiet { (mark.excuse().or_else(|| rows::usage(&mark.judgement)).unwrap_or_default()) }
             }
             @if let Some(remark) = mark.remark() { p.note { (escaped(remark)) } }

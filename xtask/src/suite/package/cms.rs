@@ -6,12 +6,12 @@ use serde::Deserialize;
 use serde_yaml_ng::{Value, from_value};
 
 use super::{cannot_run, file_or_stream, named_io, own_solution};
-use crate::compile::Source;
+use crate::compile::Supplied;
 use crate::compile::language::Language;
 use crate::rules::compare::{Spacing, Words};
 use crate::rules::points::{FULL_MARKS, Group, Points, Rule, Scoring};
 use crate::rules::protocol::CMS;
-use crate::settings::{self, Comparison, Layer, Settings};
+use crate::settings::{self, Calling, Comparison, Layer, Settings};
 use crate::suite::listing::Listing;
 use crate::suite::points_file::{amount, whole};
 use crate::suite::settings_file::SettingsFile;
@@ -82,34 +82,30 @@ pub fn read(package: &Listing) -> Result<Suite> {
     inspect::note_unused(&mut suite, &unused);
     for name in [package.names_from("sol/solution."), package.names_from("sol/soluzione.")].concat()
     {
-        suite.solutions.push(own_solution(package.source(name), "accepted"));
+        suite.solutions.push(own_solution(package.program(name), "accepted"));
     }
     Ok(suite)
 }
 
 fn comparison(package: &Listing) -> Comparison {
     match CHECKERS.into_iter().find_map(|name| checker(package, name)) {
-        Some(checker) => {
-            Comparison { checker: Some(checker), protocol: Some(CMS), ..Comparison::default() }
-        }
-        None => Comparison {
-            words: Words { spacing: Spacing::Lines, ..Words::default() },
-            ..Comparison::default()
-        },
+        Some(checker) => Comparison::Checker { checker, calling: Calling::by(CMS) },
+        None => Comparison::by_words(Words { spacing: Spacing::Lines, ..Words::default() }),
     }
 }
 
 /// The source of the program called `name`, if the task has that program.
-fn checker(package: &Listing, name: &str) -> Option<Source> {
+fn checker(package: &Listing, name: &str) -> Option<Supplied> {
     let beside = package.names_from(&format!("{name}."));
     if let Some(source) = beside.iter().find(|file| Language::of(file).is_some()) {
-        return Some(package.source(source));
+        return Some(package.program(source));
     }
     if package.file(name).is_ok_and(|file| file.text.starts_with("#!")) {
-        return Some(package.source(name));
+        return Some(package.program(name));
     }
-    let advice = "it has no source in a language that is here; to run another, give --checker FILE --protocol cms";
-    (package.has(name) || !beside.is_empty()).then(|| Source::unusable(package.show(name), advice))
+    let advice = "it has no source in a supported language; to run another, give --checker FILE --protocol cms";
+    (package.has(name) || !beside.is_empty())
+        .then(|| Supplied::unusable(package.show(name), advice))
 }
 
 /// Finds the cases and their points, in the order of preference that CMS has.

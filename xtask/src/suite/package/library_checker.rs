@@ -6,9 +6,10 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use super::own_solution;
+use crate::compile::Supplied;
 use crate::process::MB;
 use crate::rules::protocol::TESTLIB;
-use crate::settings::{self, Comparison, Io, Settings};
+use crate::settings::{self, Calling, Comparison, Io, Settings};
 use crate::suite::listing::Listing;
 use crate::suite::{Kind, OwnSolution, Suite};
 
@@ -66,10 +67,9 @@ pub fn read(package: &Listing) -> Result<Suite> {
             suite.cases.push(package.case(&input, Some(&answer), Kind::Legal));
         }
     }
-    let comparison = Comparison {
-        checker: Some(package.source(info.checker.as_deref().unwrap_or("checker.cpp"))),
-        protocol: Some(TESTLIB),
-        ..Comparison::default()
+    let comparison = Comparison::Checker {
+        checker: package.program(info.checker.as_deref().unwrap_or("checker.cpp")),
+        calling: Calling::by(TESTLIB),
     };
     suite.layers.push(file.gives(Settings {
         time: file.check("timelimit", info.timelimit, settings::time_limit_in_seconds)?,
@@ -80,7 +80,7 @@ pub fn read(package: &Listing) -> Result<Suite> {
     suite.usual_limits.memory = Some(2048 * MB);
     suite.header_folders.extend(common_folder(package));
     if package.has("sol/correct.cpp") {
-        suite.solutions.push(own_solution(package.source("sol/correct.cpp"), "accepted"));
+        suite.solutions.push(own_solution(package.program("sol/correct.cpp"), "accepted"));
     }
     suite.solutions.extend(info.solutions.iter().map(|solution| solution.read(package)));
     Ok(suite)
@@ -95,9 +95,9 @@ fn common_folder(package: &Listing) -> Option<PathBuf> {
 
 impl Solution {
     fn read(&self, package: &Listing) -> OwnSolution {
-        let mut source = package.source(&format!("sol/{}", self.name));
+        let mut source = package.program(&format!("sol/{}", self.name));
         if self.function {
-            source.obstacle = Some("it is a function, which needs a grader".into());
+            source = Supplied::unusable(source.name(), "it is a function, which needs a grader");
         }
         let mut words = vec!["accepted"];
         for (is_allowed, verdict) in [

@@ -2,7 +2,7 @@
 
 mod cms;
 mod kattis;
-mod kilonova;
+pub mod kilonova;
 mod library_checker;
 mod polygon;
 
@@ -10,7 +10,7 @@ use anyhow::{Error, Result, anyhow, bail};
 
 use super::listing::Listing;
 use super::{OwnSolution, Suite, layout};
-use crate::compile::Source;
+use crate::compile::Supplied;
 use crate::files;
 use crate::rules::expectation::Expectation;
 use crate::settings::{self, Files, Io};
@@ -104,10 +104,11 @@ fn named_io(input: Option<String>, output: Option<String>) -> Option<Io> {
 }
 
 /// A solution of which the package expects what `words` say.
-fn own_solution(mut source: Source, words: &str) -> OwnSolution {
+fn own_solution(mut program: Supplied, words: &str) -> OwnSolution {
     let expectation = Expectation::named(words);
     if expectation.is_none() {
-        source.obstacle = Some(format!("`{words}` is no expectation that this judge knows"));
+        let reason = format!("`{words}` is no expectation that this judge knows");
+        program = Supplied::unusable(program.name(), reason);
     }
-    OwnSolution { source, expectation: expectation.unwrap_or_default() }
+    OwnSolution { program, expectation: expectation.unwrap_or_default() }
 }

@@ -6,11 +6,11 @@ use anyhow::{Context, Result, anyhow, bail};
 use roxmltree::{Document, Node};
 
 use super::{cannot_run, file_or_stream, named_io, own_solution};
-use crate::compile::Source;
+use crate::compile::Supplied;
 use crate::process::MB;
 use crate::rules::points::{Condition, Group, Points, Scoring};
 use crate::rules::protocol::{Scale, TESTLIB};
-use crate::settings::{self, Comparison, Layer, Settings};
+use crate::settings::{self, Calling, Comparison, Layer, Settings};
 use crate::suite::listing::{Listing, PYTHON_2};
 use crate::suite::points_file::{amount, whole};
 use crate::suite::settings_file::SettingsFile;
@@ -117,33 +117,30 @@ fn settings(
     };
     let program = |path| problem.all(path).first().map(|&asset| source(package, asset)).transpose();
     let is_percent = judging.attribute("treat-points-from-checker-as-percent") == "true";
-    let mut comparison = Comparison {
-        checker: program("assets/checker")?,
-        interactor: program("assets/interactor")?,
-        scale: if is_percent { Scale::Percent } else { Scale::TestPoints },
-        ..Comparison::default()
-    };
-    if comparison.has_program() {
-        comparison.protocol = Some(TESTLIB);
-    }
+    let scale = if is_percent { Scale::Percent } else { Scale::TestPoints };
+    let comparison = Comparison::by_programs(
+        program("assets/checker")?,
+        program("assets/interactor")?,
+        Calling { scale, ..Calling::by(TESTLIB) },
+    );
     let time = |ms| settings::time_limit(amount(ms)?);
     let memory = |bytes| settings::size_limit(whole(bytes)? as f64 / MB as f64);
     Ok(Settings {
         time: Some(testset.first("time-limit")?.read(time)?),
         memory: Some(testset.first("memory-limit")?.read(memory)?),
         io: named_io(file("input-file")?, file("output-file")?),
-        comparison: Some(comparison),
+        comparison: Some(comparison.unwrap_or_default()),
         ..Settings::default()
     })
 }
 
-fn source(package: &Listing, asset: Element) -> Result<Source> {
+fn source(package: &Listing, asset: Element) -> Result<Supplied> {
     let element = asset.first("source")?;
-    let mut source = package.source(element.attribute("path"));
+    let program = package.program(element.attribute("path"));
     if matches!(element.attribute("type"), "python.2" | "python.pypy2") {
-        source.obstacle = Some(PYTHON_2.into());
+        return Ok(Supplied::unusable(program.name(), PYTHON_2));
     }
-    Ok(source)
+    Ok(program)
 }
 
 fn cases(package: &Listing, testset: Element) -> Result<Vec<Case>> {

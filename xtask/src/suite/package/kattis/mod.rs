@@ -11,14 +11,14 @@ use serde::Deserialize;
 
 use self::data::{Folder, WordList};
 use super::{cannot_run, own_solution};
-use crate::compile::Source;
+use crate::compile::Supplied;
 use crate::compile::language::Language;
 use crate::files::{self, text};
 use crate::process::MB;
 use crate::rules::compare::Words;
 use crate::rules::points::Scoring;
 use crate::rules::protocol::{KATTIS, Scale};
-use crate::settings::{self, Comparison, Io, Layer, Settings};
+use crate::settings::{self, Calling, CaseFlags, Comparison, Io, Layer, Settings};
 use crate::suite::listing::Listing;
 use crate::suite::points_file::amount;
 use crate::suite::settings_file::SettingsFile;
@@ -168,22 +168,18 @@ fn comparison(
         flags.insert(suite.cases[test.case].name.clone(), all);
     }
     let gives_scores = problem.is("scoring") && (!problem.is_legacy() || problem.is("score"));
-    let mut comparison = Comparison {
-        words,
-        protocol: validator.as_ref().and(Some(KATTIS)),
-        scale: if gives_scores { Scale::Usual } else { Scale::Ignored },
-        flags: flags.into(),
-        ..Comparison::default()
-    };
-    if problem.is("interactive") {
-        comparison.interactor = validator;
+    let flags = CaseFlags(flags.into());
+    let Some(validator) = validator else { return Ok(Comparison::Words { words, flags }) };
+    let scale = if gives_scores { Scale::Usual } else { Scale::Ignored };
+    let calling = Calling { scale, flags, ..Calling::by(KATTIS) };
+    Ok(if problem.is("interactive") {
+        Comparison::Interactive { interactor: validator, checker: None, calling }
     } else {
-        comparison.checker = validator;
-    }
-    Ok(comparison)
+        Comparison::Checker { checker: validator, calling }
+    })
 }
 
-fn validator(package: &Listing, problem: &Problem) -> Option<Source> {
+fn validator(package: &Listing, problem: &Problem) -> Option<Supplied> {
     let own = package.children("output_validator/");
     match own[..] {
         [] => {}
@@ -195,18 +191,22 @@ fn validator(package: &Listing, problem: &Problem) -> Option<Source> {
     let folder = package.show("output_validators");
     match legacy[..] {
         _ if !is_wanted && (problem.is_legacy() || legacy.is_empty()) => None,
-        [] => Some(Source::unusable(folder, "problem.yaml asks for one, and the package has none")),
+        [] => {
+            Some(Supplied::unusable(folder, "problem.yaml asks for one, and the package has none"))
+        }
         [sole] => Some(program(package, sole)),
-        _ => Some(Source::unusable(folder, "this judge runs one validator, and here are several")),
+        _ => {
+            Some(Supplied::unusable(folder, "this judge runs one validator, and here are several"))
+        }
     }
 }
 
 /// A file, or a folder whose sources are built together.
-fn program(package: &Listing, name: &str) -> Source {
+fn program(package: &Listing, name: &str) -> Supplied {
     if !name.ends_with('/') {
-        return package.source(name);
+        return package.program(name);
     }
-    let unusable = |reason| Source::unusable(package.show(name), reason);
+    let unusable = |reason| Supplied::unusable(package.show(name), reason);
     if package.has(&format!("{name}build")) || package.has(&format!("{name}run")) {
         return unusable("this judge runs no `build` or `run` script; name its source with a flag");
     }
@@ -217,16 +217,20 @@ fn program(package: &Listing, name: &str) -> Source {
         files::split(file).1.to_lowercase().trim_start_matches('_').starts_with("main")
     };
     match sources[..] {
-        [] => unusable("it has no source in a language that is here"),
-        [sole] => package.source(sole),
+        [] => unusable("it has no source in a supported language"),
+        [sole] => package.program(sole),
         _ if sources.iter().all(is_linked) => {
             // C++ comes first, since its compiler takes C too.
             sources.sort_by_key(|file| file.ends_with(".c"));
-            let companions = sources[1..].iter().map(|file| package.source(file).file).collect();
-            Source { companions, ..package.source(sources[0]) }
+            let mut program = package.program(sources[0]);
+            if let Supplied::Source(first) = &mut program {
+                let others = sources[1..].iter().filter_map(|file| package.path(file));
+                first.companions.extend(others.map(Into::into));
+            }
+            program
         }
         _ => match sources.iter().find(is_main) {
-            Some(main) => package.source(main),
+            Some(main) => package.program(main),
             None => unusable("it has several sources, and none is called main"),
         },
     }
@@ -238,9 +242,9 @@ fn solutions(package: &Listing) -> Vec<OwnSolution> {
         let expectation = files::split(folder.trim_end_matches('/')).1;
         for name in package.children(folder) {
             let source = if name.ends_with('/') {
-                Source::unusable(package.show(name), "it is a folder")
+                Supplied::unusable(package.show(name), "it is a folder")
             } else {
-                package.source(name)
+                package.program(name)
             };
             solutions.push(own_solution(source, expectation));
         }

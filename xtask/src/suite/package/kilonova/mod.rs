@@ -1,15 +1,18 @@
 //! Loose tests in any layout, with the files of a Kilonova download if they are there.
 
+pub mod write;
+
 use anyhow::{Result, anyhow, bail};
 use serde::Deserialize;
 
 use super::cannot_run;
 use crate::compile::language::Language;
+use crate::compile::{Source, Supplied};
 use crate::files::{self, text};
 use crate::rules::expectation::Expectation;
 use crate::rules::points::{FULL_MARKS, Group, Points, Scoring};
 use crate::rules::protocol::{CMS, KILONOVA_LEGACY, TESTLIB};
-use crate::settings::{Comparison, Layer, Settings};
+use crate::settings::{Calling, Comparison, Layer, Settings};
 use crate::suite::listing::Listing;
 use crate::suite::points_file::{self, Numbering, amount};
 use crate::suite::properties::Properties;
@@ -125,14 +128,13 @@ fn checker(download: &Listing, notes: &mut Vec<String>) -> Result<Option<Compari
         if !is_checker {
             return Err(cannot_run(&download.show(name), "a grader to link with"));
         }
-        let source = download.source(name);
+        let source = download.program(name);
         let protocol = match stem {
             "checker_legacy" => KILONOVA_LEGACY,
-            _ if source.includes_testlib() => TESTLIB,
+            _ if source.source().is_ok_and(Source::includes_testlib) => TESTLIB,
             _ => CMS,
         };
-        let comparison =
-            Comparison { checker: Some(source), protocol: Some(protocol), ..Comparison::default() };
+        let comparison = Comparison::Checker { checker: source, calling: Calling::by(protocol) };
         if found.replace(comparison).is_some() {
             bail!("{} holds two checkers; keep one", download.show("attachments"));
         }
@@ -154,11 +156,11 @@ fn submission(download: &Listing, name: &str) -> OwnSolution {
         let (stem, _) = files::split(name).1.rsplit_once("p.")?;
         amount(stem.split_once('-')?.1).ok()
     };
-    let mut source = download.source(name);
-    if score().is_none() {
-        source.obstacle = Some("its name gives no score".into());
-    }
-    OwnSolution { source, expectation: score().map(Expectation::points).unwrap_or_default() }
+    let program = match score() {
+        Some(_) => download.program(name),
+        None => Supplied::unusable(download.show(name), "its name gives no score"),
+    };
+    OwnSolution { program, expectation: score().map(Expectation::points).unwrap_or_default() }
 }
 
 fn score(suite: &mut Suite, list: Option<&SettingsFile>, properties: &Properties) -> Result<()> {

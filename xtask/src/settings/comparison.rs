@@ -1,0 +1,152 @@
+//! How an output is found right or wrong.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use crate::compile::Supplied;
+use crate::rules::compare::Words;
+use crate::rules::protocol::{Protocol, Scale};
+
+/// All of it comes from one source of settings.
+#[derive(Clone)]
+pub enum Comparison {
+    Words {
+        words: Words,
+        flags: CaseFlags,
+    },
+    Checker {
+        checker: Supplied,
+        calling: Calling,
+    },
+    /// The checker, if there is one, reads the interactor's log.
+    Interactive {
+        interactor: Supplied,
+        checker: Option<Supplied>,
+        calling: Calling,
+    },
+}
+
+/// How a checker or an interactor is called.
+#[derive(Clone, Default)]
+pub struct Calling {
+    /// None if nobody has named it.
+    pub protocol: Option<&'static Protocol>,
+    pub scale: Scale,
+    pub flags: CaseFlags,
+}
+
+/// The flags that a Kattis package gives its validator, by the name of the case.
+#[derive(Clone, Default)]
+pub struct CaseFlags(pub Arc<HashMap<String, Vec<String>>>);
+
+/// Settings that only change the comparison of a weaker source, and do not replace it.
+#[derive(Clone, Copy, Default)]
+pub struct Adjustments {
+    /// A protocol that was named without a checker or an interactor.
+    pub protocol: Option<&'static Protocol>,
+    /// `ignore-case = false`.
+    pub is_case_sensitive: bool,
+}
+
+impl CaseFlags {
+    pub fn of(&self, case: &str) -> &[String] {
+        self.0.get(case).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Calling {
+    pub fn by(protocol: &'static Protocol) -> Self {
+        Self { protocol: Some(protocol), ..Self::default() }
+    }
+}
+
+impl Default for Comparison {
+    fn default() -> Self {
+        Self::by_words(Words::default())
+    }
+}
+
+impl Comparison {
+    pub fn by_words(words: Words) -> Self {
+        Self::Words { words, flags: CaseFlags::default() }
+    }
+
+    /// None if there is neither program.
+    pub fn by_programs(
+        checker: Option<Supplied>,
+        interactor: Option<Supplied>,
+        calling: Calling,
+    ) -> Option<Self> {
+        match interactor {
+            Some(interactor) => Some(Self::Interactive { interactor, checker, calling }),
+            None => Some(Self::Checker { checker: checker?, calling }),
+        }
+    }
+
+    pub fn checker(&self) -> Option<&Supplied> {
+        match self {
+            Self::Words { .. } => None,
+            Self::Checker { checker, .. } => Some(checker),
+            Self::Interactive { checker, .. } => checker.as_ref(),
+        }
+    }
+
+    pub fn interactor(&self) -> Option<&Supplied> {
+        match self {
+            Self::Interactive { interactor, .. } => Some(interactor),
+            _ => None,
+        }
+    }
+
+    /// None where no program decides.
+    pub fn calling(&self) -> Option<&Calling> {
+        match self {
+            Self::Words { .. } => None,
+            Self::Checker { calling, .. } | Self::Interactive { calling, .. } => Some(calling),
+        }
+    }
+
+    pub fn has_program(&self) -> bool {
+        self.calling().is_some()
+    }
+
+    /// What it consists of, in words.
+    pub(super) fn parts(&self) -> Vec<String> {
+        let mut parts = Vec::new();
+        for (role, program) in [("interactor", self.interactor()), ("checker", self.checker())] {
+            if let Some(program) = program {
+                parts.push(format!("the {role} {}", program.name()));
+            }
+        }
+        if parts.is_empty() {
+            parts.push("comparison".into());
+        }
+        parts
+    }
+}
+
+impl Adjustments {
+    pub(super) fn over(self, weaker: Self) -> Self {
+        Self {
+            protocol: self.protocol.or(weaker.protocol),
+            is_case_sensitive: self.is_case_sensitive || weaker.is_case_sensitive,
+        }
+    }
+
+    pub(super) fn apply(self, mut comparison: Comparison) -> Result<Comparison> {
+        match &mut comparison {
+            Comparison::Words { words, .. } => {
+                if let Some(Protocol { name, .. }) = self.protocol {
+                    bail!("the protocol `{name}` is named, but no checker or interactor");
+                }
+                words.ignores_case &= !self.is_case_sensitive;
+            }
+            Comparison::Checker { calling, .. } | Comparison::Interactive { calling, .. } => {
+                calling.protocol = self.protocol.or(calling.protocol);
+            }
+        }
+        Ok(comparison)
+    }
+}
