@@ -7,9 +7,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use cargo_metadata::diagnostic::Diagnostic;
+use judge::files;
 use proc_macro2::LineColumn;
 
-use crate::files;
 use crate::workspace::build;
 
 /// Where the names of dead items stand. A source that does not compile has none.

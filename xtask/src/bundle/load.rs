@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow};
 use cargo_metadata::{Edition, Package, Target};
+use judge::files::cannot;
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{Attribute, Expr, ExprLit, File, Item, ItemMod, Lit};
 
 use super::{Content, manifest, rewrite, strip, tokens};
-use crate::files::cannot;
 
 pub struct Loader {
     content: Content,

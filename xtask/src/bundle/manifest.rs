@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Error, Result, anyhow};
 use cargo_metadata::camino::Utf8Path;
 use cargo_metadata::{DependencyKind, MetadataCommand, Package, Target};
+use judge::files::text;
 
-use crate::files::text;
 use crate::workspace::Problem;
 use crate::workspace::provided::is_among;
 

@@ -8,19 +8,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use judge::commands::{Console, Flags, Host, failures, from_here};
+use judge::compile::{NotBuilt, Program, Source};
+use judge::files::{self, staging::Staging, text};
+use judge::pipeline::{Judge, Purpose, Submission, Task};
+use judge::process::{Limits, MB};
+use judge::report::summary::Summary;
+use judge::report::terminal::quoted;
+use judge::rules::Verdict;
+use judge::suite::{Case, Suite, archive};
 
-use super::flags::Flags;
-use super::place::from_here;
-use super::{Console, Place, failures};
 use crate::bundle::{self, Bundle, Destination};
-use crate::compile::{NotBuilt, Program, Source};
-use crate::files::{self, staging::Staging, text};
-use crate::pipeline::{Judge, Submission, Task};
-use crate::process::{Limits, MB};
-use crate::report::terminal::quoted;
-use crate::rules::Verdict;
-use crate::suite::{Case, Suite, archive};
-use crate::workspace::Problem;
+use crate::workspace::{Checkout, Problem};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,7 +46,7 @@ pub struct Args {
 
 struct Bundling<'a> {
     args: &'a Args,
-    place: &'a Place,
+    checkout: &'a Checkout,
     console: &'a mut Console,
     judge: Judge,
     problem: Problem<'a>,
@@ -65,13 +64,13 @@ const DEEP_STACK: &str = "it overflows a stack of 8 MB, which is all that some j
     `const STACK_MB` in `impl Problem`, or else run it in a thread from \
     `std::thread::Builder::new().stack_size(256 << 20)`";
 
-pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
-    let problem = place.workspace()?.problem(&args.problem)?;
+pub fn run(args: &Args, checkout: &Checkout, console: &mut Console) -> Result<Summary> {
+    let problem = checkout.workspace()?.problem(&args.problem)?;
     let mut bundling = Bundling {
         args,
-        place,
+        checkout,
         console,
-        judge: place.judge(args.flags.jobs)?,
+        judge: checkout.folders()?.judge(args.flags.jobs, Purpose::Checking)?,
         name: format!("{}{}", problem.name, if args.plain { "-plain" } else { "" }),
         folder: problem.workspace.folder("bundle")?,
         externs: problem.provided_crates(&args.provided)?,
@@ -86,8 +85,9 @@ pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
     }
     let bundle = bundling.assemble()?;
     let proved = bundling.prove(&bundle);
-    bundling.hand_over(&bundle.source, proved.as_ref().ok().and_then(Option::as_ref))?;
-    proved.map(drop)
+    let passing = proved.as_ref().ok().filter(|(_, summary)| summary.is_success());
+    bundling.hand_over(&bundle.source, passing.map(|(program, _)| program))?;
+    proved.map(|(_, summary)| summary)
 }
 
 impl Bundling<'_> {
@@ -101,7 +101,8 @@ impl Bundling<'_> {
 
     fn assemble(&self) -> Result<Bundle> {
         let Self { args, judge, problem, .. } = self;
-        let own = problem.program(judge, false)?.map_err(|failure| failure.stops(problem.name))?;
+        let own =
+            problem.own_program(judge, false)?.map_err(|failure| failure.stops(problem.name))?;
         let description = problem.describe(judge, &own)?;
         if args.plain {
             let solution = text::read_string(&problem.path("src/plain.rs")).context(
@@ -126,8 +127,8 @@ impl Bundling<'_> {
         Ok(bundle)
     }
 
-    /// The bundle's program, if it passes the tests and is small enough.
-    fn prove(&mut self, bundle: &Bundle) -> Result<Option<Program>> {
+    /// The bundle's program, and whether it passes the tests and is small enough.
+    fn prove(&mut self, bundle: &Bundle) -> Result<(Program, Summary)> {
         let mut program = self.compile(&bundle.source)?;
         program.checks_its_input = !self.args.plain;
         self.console.say(&program.warnings);
@@ -137,19 +138,23 @@ impl Bundling<'_> {
         self.console.about(&task);
         let submission = Submission::built(&self.name, Ok(program.clone()));
         let judgement = self.judge.judge_one(&task, submission)?;
-        let pointers = failures::save(self.place, &self.judge, Some(&self.problem), &judgement)?;
+        let pointers = failures::save(self.checkout, &self.judge, Some(&self.problem), &judgement)?;
         self.console.explain(&judgement, &pointers);
         self.console.row(&self.name, 0, &judgement);
         if judgement.passes_all() && self.needs_deep_stack(&task, &program)? {
             self.console.note(DEEP_STACK);
         }
+        let mut summary = Summary::of(&judgement);
+        summary.faults.extend(task.faults.clone());
         let bytes = bundle.source.len();
         let most = self.args.most_bytes;
         if bytes > most {
-            self.console.fail(&format!("the bundle has {bytes} bytes, and a judge takes {most}"));
+            let fault = format!("the bundle has {bytes} bytes, and a judge takes {most}");
+            self.console.fail(&fault);
+            summary.faults.push(fault);
         }
-        self.console.totals();
-        Ok(self.console.is_all_well().then_some(program))
+        self.console.say(&summary.to_string());
+        Ok((program, summary))
     }
 
     fn needs_deep_stack(&self, task: &Task, program: &Program) -> Result<bool> {

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use judge::commands::{Console, from_here};
+use judge::files::text;
+use judge::report::summary::Summary;
+use judge::report::terminal::quoted;
+use judge::suite::package::kilonova::write::{self, Export};
 
-use super::place::from_here;
-use super::{Console, Place};
-use crate::files::text;
-use crate::report::terminal::quoted;
-use crate::suite::package::kilonova::write::{self, Export};
+use crate::workspace::Checkout;
 use crate::workspace::generator::FIXTURE_SEED;
 
 #[derive(clap::Args)]
@@ -23,11 +24,11 @@ pub struct Args {
     seed: u64,
 }
 
-pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
-    let problem = place.workspace()?.problem(&args.problem)?;
+pub fn run(args: &Args, checkout: &Checkout, console: &mut Console) -> Result<Summary> {
+    let problem = checkout.workspace()?.problem(&args.problem)?;
     // Nothing is built for a target that cannot be written.
     write::require_free(&args.target)?;
-    let judge = place.judge(None)?;
+    let judge = checkout.judge()?;
     let task = judge.task(&problem.settings, problem.marking_suite(&judge, args.seed)?)?;
     if let Some(fault) = task.faults.first() {
         bail!("{fault}");
@@ -57,7 +58,7 @@ pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
         );
     }
     console.say(&format!("wrote {written} tests to {}", quoted(&from_here(&args.target))));
-    Ok(())
+    Ok(Summary::default())
 }
 
 /// What stands under `## Problem`, up to the next heading as high. A line of pixels is no heading.

@@ -3,38 +3,25 @@
 mod bench;
 mod bundle;
 mod check;
-mod console;
 mod export;
-mod failures;
-mod flags;
-mod grade;
 mod new;
-mod place;
-mod stress;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser};
+use judge::commands::{self as shared, Console};
+use judge::report::summary::Summary;
 
-use self::console::Console;
-use self::place::Place;
-use crate::compile::CompileError;
-use crate::process;
-use crate::workspace::snapshots;
+use crate::workspace::{Checkout, snapshots};
 
 /// Judges, grades, stress-tests, bundles and times solutions
 #[derive(Parser)]
-#[command(version)]
+#[command(name = "cargo xtask", bin_name = "cargo xtask", version)]
 enum Command {
-    /// Judge solutions on the fixtures, or on a folder or zip of tests
-    #[command(visible_alias = "check")]
-    CheckFixtures(check::Args),
-    /// Search generated inputs for a small one that a solution gets wrong
-    Stress(stress::Args),
-    /// Mark a class: a ranking, and a page of feedback for each pupil
-    Grade(grade::Args),
+    #[command(flatten)]
+    Shared(shared::Command),
     /// Write a problem's tests, points and statement as an archive for Kilonova
     Export(export::Args),
     /// Write a problem's program as one proven file to submit
@@ -44,37 +31,31 @@ enum Command {
     /// Add a tiny working problem to edit
     New(new::Args),
     #[command(hide = true)]
-    Supervise,
-    #[command(hide = true)]
     Snapshot { folder: PathBuf, name: String },
 }
 
 /// Runs the command that the arguments name.
 pub fn main() -> ExitCode {
-    let name = crate::program_name();
-    let matches = Command::command().bin_name(&name).display_name(&name).get_matches();
-    let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let mut console = Console::default();
-    match run(command, &mut console) {
-        Ok(()) if console.is_all_well() => ExitCode::SUCCESS,
-        Ok(()) => ExitCode::from(1),
-        Err(error) => {
-            console.error(&error);
-            ExitCode::from(if error.is::<CompileError>() { 1 } else { 2 })
-        }
-    }
+    let parser = Command::command().mut_subcommand("check", |check| {
+        let check = check.alias(None).visible_alias("check-fixtures");
+        check.about("Judge the problems on their fixtures, or any solution on any tests")
+    });
+    let command =
+        Command::from_arg_matches(&parser.get_matches()).unwrap_or_else(|error| error.exit());
+    shared::exit_status(|console| run(command, console))
 }
 
-fn run(command: Command, console: &mut Console) -> Result<()> {
+fn run(command: Command, console: &mut Console) -> Result<Summary> {
+    let checkout = Checkout::default();
     match command {
-        Command::CheckFixtures(args) => check::run(&args, &Place::find(), console),
-        Command::Stress(args) => stress::run(&args, &Place::find(), console),
-        Command::Grade(args) => grade::run(&args, &Place::find(), console),
-        Command::Export(args) => export::run(&args, &Place::find(), console),
-        Command::Bundle(args) => bundle::run(&args, &Place::find(), console),
-        Command::Bench(args) => bench::run(&args, &Place::find(), console),
-        Command::New(args) => new::run(&args, &Place::find(), console),
-        Command::Supervise => process::serve(),
-        Command::Snapshot { folder, name } => snapshots::assert(&folder, &name),
+        Command::Shared(shared::Command::Check(args)) => check::run(&args, &checkout, console),
+        Command::Shared(command) => command.run(&checkout, console),
+        Command::Export(args) => export::run(&args, &checkout, console),
+        Command::Bundle(args) => bundle::run(&args, &checkout, console),
+        Command::Bench(args) => bench::run(&args, &checkout, console),
+        Command::New(args) => new::run(&args, &checkout, console),
+        Command::Snapshot { folder, name } => {
+            snapshots::assert(&folder, &name).map(|()| Summary::default())
+        }
     }
 }

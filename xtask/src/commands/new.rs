@@ -4,10 +4,12 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use judge::commands::Console;
+use judge::files::staging::Staging;
+use judge::report::summary::Summary;
+use judge::settings;
 
-use super::{Console, Place};
-use crate::files::staging::Staging;
-use crate::settings;
+use crate::workspace::Checkout;
 
 /// A file's top folder, its path below the problem's name, and its text.
 type Template = (&'static str, &'static str, &'static str);
@@ -41,10 +43,10 @@ pub struct Args {
     light: bool,
 }
 
-pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
+pub fn run(args: &Args, checkout: &Checkout, console: &mut Console) -> Result<Summary> {
     let name = &args.name;
     let stem = args.files.as_deref().map(settings::stem).transpose()?;
-    let root = place.workspace()?.root();
+    let root = checkout.workspace()?.root();
     check_name(name, root)?;
     // Half a crate would stop Cargo in the whole workspace.
     let staging = Staging::new(root)?;
@@ -65,7 +67,7 @@ pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
     let next =
         if args.light { "src/main.rs is the solution" } else { "README.md says what to edit" };
     console.say(&format!("added crates/{name} and fixtures/{name}; crates/{name}/{next}"));
-    Ok(())
+    Ok(Summary::default())
 }
 
 /// Without a stem, the lines that would name it are left out.

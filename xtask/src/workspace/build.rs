@@ -6,13 +6,13 @@ use std::process::{Command, Output};
 
 use anyhow::{Context, Result};
 use cargo_metadata::{Artifact, Message, Target};
+use judge::compile::{Built, NotBuilt, Program};
+use judge::pipeline::Judge;
+use judge::progress;
+use judge::settings::{Files, Settings};
 use serde::Deserialize;
 
 use super::{Problem, Workspace};
-use crate::compile::{Built, NotBuilt, Program};
-use crate::pipeline::Judge;
-use crate::progress;
-use crate::settings::{Files, Settings};
 
 /// How Cargo is to build.
 #[derive(Clone, Copy, PartialEq)]
@@ -117,13 +117,13 @@ impl Problem<'_> {
         let features = target.required_features.join(",");
         let built = self.workspace.build(self.name, &target.name, &features, profile)?;
         if built.is_err() {
-            judge.scratch.require_room(crate::compile::ROOM_TO_COMPILE)?;
+            judge.scratch.require_room(judge::compile::ROOM_TO_COMPILE)?;
         }
         Ok(built)
     }
 
     /// The problem's own program, unless it disagrees with the manifest on the files.
-    pub fn program(&self, judge: &Judge, sanitize: bool) -> Result<Built> {
+    pub fn own_program(&self, judge: &Judge, sanitize: bool) -> Result<Built> {
         let profile = if sanitize { Profile::Sanitize } else { Profile::Judge };
         let built = self.build(judge, self.main_target()?, profile)?;
         let Ok(program) = &built else { return Ok(built) };

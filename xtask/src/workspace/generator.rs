@@ -1,14 +1,15 @@
 //! A problem's own tests: its fixtures, and the tiers that its generator makes.
 
 use anyhow::{Context, Result, anyhow, ensure};
+use judge::compile::Program;
+use judge::pipeline::Judge;
+use judge::pipeline::generate::{Argument, Generator, Recipe, Reference};
+use judge::rules::points::{FULL_MARKS, Points, Scoring};
+use judge::settings::Files;
+use judge::suite::{Case, Suite, archive};
 
 use super::Problem;
 use super::build::Profile;
-use crate::compile::Program;
-use crate::pipeline::Judge;
-use crate::pipeline::generate::{Generator, Recipe, Reference};
-use crate::rules::points::{FULL_MARKS, Points, Scoring};
-use crate::suite::{Case, Suite, archive};
 
 /// The seed of the generated fixtures.
 pub const FIXTURE_SEED: u64 = 1;
@@ -31,9 +32,8 @@ impl Problem<'_> {
     pub fn lacks_generator(&self) -> String {
         format!(
             "{0} has no plain solution and generator; add src/plain.rs, src/generate.rs and the \
-             `{0}-reference` program in Cargo.toml, as `{1} new` writes them",
+             `{0}-reference` program in Cargo.toml, as `cargo xtask new` writes them",
             self.name,
-            crate::program_name(),
         )
     }
 
@@ -53,11 +53,10 @@ impl Problem<'_> {
         }
         let program = self.reference_program(judge, Profile::Judge)?;
         let generator = generator(judge, &program)?;
-        let plain_up_to = plain_up_to(judge, &program)?;
-        let plain = Reference::Plain { program, up_to: plain_up_to };
+        let plain = plain(judge, &program)?;
 
-        let mut sizes = tier_sizes(generator.largest.min(plain_up_to));
-        if plain_up_to < generator.largest {
+        let mut sizes = tier_sizes(generator.largest.min(plain.up_to));
+        if plain.up_to < generator.largest {
             sizes.push(generator.largest);
         }
         let mut tiers = Vec::new();
@@ -67,7 +66,7 @@ impl Problem<'_> {
             let cases = judge.for_each(&generator.shapes, |shape| {
                 let mut generated =
                     judge.generate(&generator, Recipe { shape: Some(shape), size, seed })?;
-                judge.answer(&plain, &mut generated)?;
+                judge.answer(Some(&plain), &mut generated)?;
                 _ = generated.folder.keep();
                 Ok(generated.case)
             })?;
@@ -79,7 +78,7 @@ impl Problem<'_> {
 
 /// The generator in a crate's reference `program`.
 pub fn generator(judge: &Judge, program: &Program) -> Result<Generator> {
-    let listing = judge.ask_crate(program, &["shapes".as_ref()])?;
+    let listing = ask(judge, program, "shapes")?;
     let mut lines = listing.lines();
     let largest = lines.next().context("the generator lists no shapes")?.parse()?;
     let shapes: Vec<String> = lines.map(String::from).collect();
@@ -87,16 +86,31 @@ pub fn generator(judge: &Judge, program: &Program) -> Result<Generator> {
         largest > 0 && !shapes.is_empty(),
         "the generator needs a shape, and a largest size above 0"
     );
-    Ok(Generator { program: program.clone(), shapes, largest })
+    Ok(Generator {
+        program: program.clone(),
+        title: "the generator".into(),
+        arguments: &[Argument::Shape, Argument::Size, Argument::Seed, Argument::File],
+        shapes,
+        largest,
+        takes_wide_seeds: true,
+    })
 }
 
 /// The plain solution in a crate's reference `program`.
 pub fn plain(judge: &Judge, program: &Program) -> Result<Reference> {
-    Ok(Reference::Plain { program: program.clone(), up_to: plain_up_to(judge, program)? })
+    Ok(Reference {
+        program: Program { name: "src/plain.rs".into(), ..program.with_arguments(["plain"]) },
+        title: "the plain solution (if it is just slow, set `plain_up_to`)".into(),
+        files: Files::default(),
+        up_to: ask(judge, program, "plain-up-to")?.trim().parse()?,
+    })
 }
 
-fn plain_up_to(judge: &Judge, program: &Program) -> Result<usize> {
-    Ok(judge.ask_crate(program, &["plain-up-to".as_ref()])?.trim().parse()?)
+/// What a crate's reference `program` prints for this command.
+fn ask(judge: &Judge, program: &Program, command: &str) -> Result<String> {
+    let printed = judge.scratch.file(b"")?;
+    judge.print_into(printed.path(), &program.with_arguments([command]))?;
+    Ok(fs_err::read_to_string(printed.path())?)
 }
 
 /// Round sizes that grow by a steady factor up to `largest`.
@@ -141,7 +155,7 @@ fn for_marking(mut suite: Suite, tiers: Vec<Tier>) -> Suite {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::suite::Kind;
+    use judge::suite::Kind;
 
     #[test]
     fn tiers_grow_from_small_to_full_size() {

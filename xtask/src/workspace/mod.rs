@@ -1,7 +1,8 @@
-//! All that knows Cargo. This file finds the problems, through `cargo metadata`.
+//! The problems' crates. This file finds the problems, through `cargo metadata`.
 
 pub mod build;
 pub mod generator;
+mod host;
 pub mod provided;
 pub mod snapshots;
 
@@ -10,10 +11,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
+use judge::files::{self, text};
+use judge::settings::{self, Settings, Table};
 use serde::Deserialize;
 
-use crate::files::{self, text};
-use crate::settings::{self, Settings, Table};
+pub use self::host::Checkout;
 
 pub struct Workspace(Metadata);
 

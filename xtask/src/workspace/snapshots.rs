@@ -6,12 +6,12 @@ use std::process::Command;
 use std::{io, panic};
 
 use anyhow::{Result, ensure};
+use judge::compile::Program;
+use judge::pipeline::{Judge, Task};
+use judge::process;
+use judge::suite::{Case, Kind};
 
 use super::Problem;
-use crate::compile::Program;
-use crate::pipeline::{Judge, Task};
-use crate::process;
-use crate::suite::{Case, Kind};
 
 struct Snapshot {
     name: &'static str,

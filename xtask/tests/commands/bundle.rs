@@ -1,6 +1,7 @@
 //! `bundle`, and each fault that other bundlers have shipped.
 
-use crate::workshop::{Workshop, target};
+use crate::workshop::Workshop;
+use crate::workspace::target;
 
 /// Each value is asserted while solving, so a bundle that changed one fails its proof.
 const TRICKY: &str = r##"
@@ -199,7 +200,7 @@ fn what_is_too_large_or_wrong_is_not_handed_over() {
 
 /// A light problem, with `body` at the start of its solution and `items` before its `main`.
 fn light(name: &str, body: &str, items: &str) -> Workshop {
-    let workshop = Workshop::new();
+    let workshop = Workshop::in_workspace();
     workshop.expect(&format!("new {name} --light"), 0, &[]);
     let main = format!("crates/{name}/src/main.rs");
     workshop.edit(&main, "let n", &format!("{body}\nlet n"));

@@ -2,12 +2,14 @@
 
 use std::fs;
 
-use crate::workshop::{Workshop, expect, target, xtask};
+use crate::program;
+use crate::workshop::{Workshop, expect};
+use crate::workspace::target;
 
 #[test]
 fn every_command_passes_on_a_new_problem() {
     let workshop = Workshop::with_problem("two-words");
-    let mut from_a_subfolder = workshop.enter(xtask(), "check-fixtures");
+    let mut from_a_subfolder = workshop.enter(program(), "check-fixtures");
     let rows = ["two-words  5/5  AC", "5 passed, 0 failed"];
     expect(from_a_subfolder.current_dir(workshop.path("fixtures")), 0, &rows);
     let no_difference = ["no difference on 20 inputs, with --seed 5"];
@@ -50,7 +52,7 @@ fn a_changed_answer_or_message_fails_the_check() {
         &["expected value 2 of 2", "`refused` snapshot of snapped differs", advice],
     );
     let accept = || {
-        let mut command = workshop.enter(xtask(), "check-fixtures snapped");
+        let mut command = workshop.enter(program(), "check-fixtures snapped");
         command.envs([("INSTA_UPDATE", "always"), ("CI", "true")]);
         command
     };
@@ -135,13 +137,13 @@ fn stress_saves_a_small_failing_pair_beside_the_earlier_ones() {
     let printed = workshop.expect("stress stressed --seed 1", 1, &parts);
     assert_eq!(workshop.expect("stress stressed --seed 1 --jobs 1", 1, &[]), printed);
     workshop.expect("stress stressed --seed 2", 1, &["WA random-3"]);
-    let mut replay = workshop.enter(xtask(), "check-fixtures stressed --tests");
+    let mut replay = workshop.enter(program(), "check-fixtures stressed --tests");
     expect(replay.arg(target().join("failures/stressed")), 1, &["0/2  WA 2"]);
 }
 
 #[test]
 fn a_light_problem_has_four_files_and_no_warning() {
-    let workshop = Workshop::new();
+    let workshop = Workshop::in_workspace();
     workshop.expect("new quick --light --files 2q", 0, &["src/main.rs is the solution"]);
     let files =
         ["crates", "fixtures"].map(|top| walkdir::WalkDir::new(workshop.path(top).join("quick")));

@@ -6,7 +6,8 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::workshop::{expect, has, project_root, xtask};
+use crate::workshop::{expect, has};
+use crate::workspace::{project_root, xtask};
 
 fn problems() -> Vec<String> {
     let folders = project_root().join("fixtures").read_dir().unwrap().flatten();

@@ -4,7 +4,8 @@
 use std::fs;
 use std::process::Command;
 
-use crate::workshop::{Workshop, expect, project_root, target};
+use crate::workshop::{Workshop, expect};
+use crate::workspace::{project_root, target, with_quick_builds};
 
 fn copy(workshop: &Workshop, from: &str, to: &str) {
     let from = project_root().join(from);
@@ -21,7 +22,7 @@ fn copy(workshop: &Workshop, from: &str, to: &str) {
 #[test]
 #[ignore = "builds criterion, and everything again for `bench`"]
 fn every_command_works_on_a_released_problem_and_export() {
-    let workshop = Workshop::new();
+    let workshop = Workshop::in_workspace();
     // `bench` builds a program of `io-util`, which must then be a member.
     copy(&workshop, "crates/io-util", "crates/io-util");
     let outside = format!("{:?}", project_root().join("crates/io-util"));
@@ -44,7 +45,7 @@ fn every_command_works_on_a_released_problem_and_export() {
     workshop.expect("new beside --files 2b", 0, &[]);
     workshop.expect("bench beside --runs 3", 0, &["| beside | ", "| not solved |"]);
     for call in ["test -p released", "check -p released --all-targets"] {
-        expect(&mut workshop.enter(Command::new(env!("CARGO")), call), 0, &[]);
+        expect(&mut workshop.enter(with_quick_builds(Command::new(env!("CARGO"))), call), 0, &[]);
     }
 
     workshop.edit("crates/released/src/lib.rs", "score > winner", "score < winner");
@@ -53,7 +54,7 @@ fn every_command_works_on_a_released_problem_and_export() {
 
 #[test]
 fn a_problem_and_an_export_of_version_2_are_understood() {
-    let workshop = Workshop::new();
+    let workshop = Workshop::in_workspace();
     copy(&workshop, "xtask/tests/released-2/crates", "crates/second");
     copy(&workshop, "xtask/tests/released-2/fixtures", "fixtures/second");
     copy(&workshop, "xtask/tests/released-2/export", "contest/second");
@@ -72,7 +73,7 @@ fn a_problem_and_an_export_of_version_2_are_understood() {
 
 #[test]
 fn the_results_of_version_2_are_replaced_and_the_teachers_files_stay() {
-    let workshop = Workshop::new();
+    let workshop = Workshop::in_workspace();
     copy(&workshop, "xtask/tests/released-2/export", "contest/second");
     copy(&workshop, "xtask/tests/released-2/marks", "marks");
     for mine in ["marks/Eva.txt", "marks/inputs/second/mine.in"] {

@@ -5,18 +5,19 @@ mod race;
 use std::sync::Arc;
 
 use anyhow::Result;
+use judge::commands::{Console, failures};
+use judge::compile::{Built, NotBuilt, Program, Source};
+use judge::pipeline::generate::Recipe;
+use judge::pipeline::{Judge, Judgement, Submission, Task};
+use judge::process::megabytes;
+use judge::report::explain;
+use judge::report::summary::Summary;
+use judge::suite::{Case, Suite};
 
 use self::race::{Entrant, race};
-use super::{Console, Place, failures};
-use crate::compile::{Built, NotBuilt, Program, Source};
-use crate::pipeline::generate::Recipe;
-use crate::pipeline::{Judge, Judgement, Submission, Task};
-use crate::process::megabytes;
-use crate::report::explain;
-use crate::suite::{Case, Suite};
-use crate::workspace::Problem;
 use crate::workspace::build::{self, Profile};
 use crate::workspace::generator::{self, FIXTURE_SEED};
+use crate::workspace::{Checkout, Problem};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,7 +30,7 @@ pub struct Args {
 }
 
 struct Bench<'a> {
-    place: &'a Place,
+    checkout: &'a Checkout,
     judge: &'a Judge,
     problem: &'a Problem<'a>,
     task: Arc<Task>,
@@ -39,9 +40,9 @@ struct Bench<'a> {
 
 const IS_STATIC: bool = cfg!(target_os = "linux");
 
-pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
-    let problems = place.workspace()?.problems(&args.problems)?;
-    let judge = place.judge(None)?;
+pub fn run(args: &Args, checkout: &Checkout, console: &mut Console) -> Result<Summary> {
+    let problems = checkout.workspace()?.problems(&args.problems)?;
+    let judge = checkout.judge()?;
     let host = build::host()?;
     let profile = if IS_STATIC { Profile::Static(&host) } else { Profile::Release };
     let linking = if IS_STATIC { "statically unless it says otherwise" } else { "dynamically" };
@@ -58,17 +59,18 @@ pub fn run(args: &Args, place: &Place, console: &mut Console) -> Result<()> {
             continue;
         }
         let task = judge.task(&problem.settings, Suite::default())?;
-        Bench { place, judge: &judge, problem, task, profile }.print_row(args.runs, console)?;
-        if !console.is_all_well() {
-            break;
+        let bench = Bench { checkout, judge: &judge, problem, task, profile };
+        let summary = bench.print_row(args.runs, console)?;
+        if !summary.is_success() {
+            return Ok(summary);
         }
     }
-    Ok(())
+    Ok(Summary::default())
 }
 
 impl Bench<'_> {
     /// If a program gives a wrong answer, that is explained instead.
-    fn print_row(&self, runs: u32, console: &mut Console) -> Result<()> {
+    fn print_row(&self, runs: u32, console: &mut Console) -> Result<Summary> {
         let Self { judge, problem, .. } = self;
         let reference = problem.reference_program(judge, self.profile)?;
         let generator = generator::generator(judge, &reference)?;
@@ -76,7 +78,7 @@ impl Bench<'_> {
         let generate = |size| {
             let recipe = Recipe { shape: Some(&generator.shapes[0]), size, seed: FIXTURE_SEED };
             let mut generated = judge.generate(&generator, recipe)?;
-            judge.answer(&plain_solution, &mut generated)?;
+            judge.answer(Some(&plain_solution), &mut generated)?;
             anyhow::Ok(generated)
         };
         let largest = generate(generator.largest)?;
@@ -104,14 +106,13 @@ impl Bench<'_> {
         for entrant in &entrants {
             let judgement = self.judge_on(&entrant.program, case)?;
             if !judgement.passes_all() {
-                let pointers = failures::save(self.place, judge, Some(problem), &judgement)?;
+                let pointers = failures::save(self.checkout, judge, Some(*problem), &judgement)?;
                 console.show(&format!(
                     "{}: {}",
                     judgement.name,
                     explain::failures(&judgement, &pointers, true)
                 ));
-                console.count(&judgement);
-                return Ok(());
+                return Ok(Summary::of(&judgement));
             }
         }
 
@@ -145,7 +146,7 @@ impl Bench<'_> {
             None => "not solved".into(),
         });
         console.say(&format!("| {} |", cells.join(" | ")));
-        Ok(())
+        Ok(Summary::default())
     }
 
     fn require(&self, built: Built) -> Result<Program> {
@@ -173,11 +174,7 @@ impl Bench<'_> {
 }
 
 fn processor() -> String {
-    #[cfg(target_os = "linux")]
-    if let Ok(info) = <procfs::CpuInfo as procfs::Current>::current()
-        && let Some(model) = info.model_name(0)
-    {
-        return model.into();
-    }
-    std::env::consts::ARCH.into()
+    let listing = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let model = listing.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
+    model.map_or(std::env::consts::ARCH, |(_, model)| model.trim()).into()
 }

@@ -7,13 +7,12 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use judge::compile::Program;
+use judge::pipeline::Judge;
+use judge::settings::Files;
+use judge::suite::Case;
+use judge::{files, progress};
 use tempfile::TempDir;
-
-use crate::compile::Program;
-use crate::pipeline::Judge;
-use crate::settings::Files;
-use crate::suite::Case;
-use crate::{files, progress};
 
 /// A program in the race, in a folder of its own.
 pub struct Entrant {

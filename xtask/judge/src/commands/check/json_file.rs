@@ -1,0 +1,36 @@
+//! Writes the file of `--json`, whole or not at all.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::commands::from_here;
+use crate::files::{self, cannot, staging::Staging};
+
+/// Nobody is judged for a file that cannot be written.
+pub fn require_writable(file: &Path) -> Result<()> {
+    stage(file, "").with_context(|| cannot("write", file))?;
+    Ok(())
+}
+
+pub fn write(file: &Path, json: &str) -> Result<()> {
+    match stage(file, json)? {
+        Some(staging) => staging.commit(),
+        None => files::write(file, json),
+    }
+}
+
+/// Gives nothing for a pipe or a device such as `/dev/stdout`, which cannot be replaced.
+fn stage(file: &Path, json: &str) -> Result<Option<Staging>> {
+    ensure!(!file.is_dir(), "it is a folder");
+    if file.exists() && !file.is_file() {
+        return Ok(None);
+    }
+    let file = fs::canonicalize(file).or_else(|_| std::path::absolute(file))?;
+    let folder = file.with_file_name("");
+    ensure!(folder.is_dir(), "there is no folder {}", from_here(&folder));
+    let staging = Staging::new(&folder)?;
+    staging.write(file.file_name().context("it has no name")?, json.as_bytes())?;
+    Ok(Some(staging))
+}

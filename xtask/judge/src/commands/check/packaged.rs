@@ -1,0 +1,65 @@
+//! Judges the solutions that a package holds, each against what the package expects of it.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::{Check, widest};
+use crate::compile::Source;
+use crate::pipeline::Submission;
+use crate::report::terminal::quoted;
+use crate::suite::{OwnSolution, archive};
+
+impl Check<'_> {
+    pub(super) fn packaged_solutions(&mut self, tests: &Path) -> Result<()> {
+        let suite = archive::read(tests, &self.judge.scratch)?;
+        ensure!(
+            !suite.solutions.is_empty(),
+            "{} holds no solutions of its own; name one with --solution, or a problem",
+            tests.display()
+        );
+        let task = self.task(suite, None)?;
+        let label = |name: &str| {
+            quoted(
+                &Path::new(name).strip_prefix(tests).unwrap_or(name.as_ref()).display().to_string(),
+            )
+        };
+        let mut expectations = Vec::new();
+        let mut submissions = Vec::new();
+        for solution in &task.suite.solutions {
+            let OwnSolution { program, expectation } = solution;
+            let source = match solution.source(&task.suite) {
+                Ok(source) => source,
+                Err(reason) => {
+                    self.console
+                        .note(&format!("{} is not judged: {reason}", label(program.name())));
+                    continue;
+                }
+            };
+            let source = Source { sanitize: self.args.sanitize, ..source.clone() };
+            let runs_every_case = !expectation.is_met_by_timeouts();
+            submissions.push(Submission { runs_every_case, ..Submission::of_source(source) });
+            expectations.push(expectation);
+        }
+        let judgements = self.judge.judge(&task, &submissions)?.judgements;
+
+        let labels = Vec::from_iter(judgements.iter().map(|judgement| label(&judgement.name)));
+        let width = widest(&labels);
+        for (label, judgement) in labels.iter().zip(&judgements) {
+            self.console.row(label, width, judgement);
+        }
+        for ((label, judgement), expectation) in labels.iter().zip(&judgements).zip(expectations) {
+            if expectation.holds(&judgement.achieved()) {
+                self.summary.add_solution(true);
+            } else if judgement.require_compiler().is_ok() {
+                self.summary.add_solution(false);
+                self.fail(format!(
+                    "{label} differs from what the package expects: {}",
+                    expectation.words
+                ));
+            }
+        }
+        self.judgements.extend(judgements);
+        Ok(())
+    }
+}

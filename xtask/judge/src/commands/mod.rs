@@ -1,0 +1,67 @@
+//! The command line. Each command has a file that reads its flags and wires the parts together.
+
+pub mod check;
+mod console;
+pub mod failures;
+mod flags;
+mod grade;
+mod host;
+mod stress;
+
+use std::env;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+pub use self::console::Console;
+pub use self::flags::Flags;
+pub use self::host::{Folders, Host, Problem, Standalone, Working};
+use crate::compile::CompileError;
+use crate::process;
+use crate::report::summary::Summary;
+
+/// The commands that `judge` and `cargo xtask` share.
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Judge solutions on a folder or zip of tests
+    #[command(alias = "check-fixtures")]
+    Check(check::Args),
+    /// Search generated inputs for a small one that a solution gets wrong
+    Stress(stress::Args),
+    /// Mark a class: a ranking, and a page of feedback for each pupil
+    Grade(grade::Args),
+    #[command(hide = true)]
+    Supervise,
+}
+
+impl Command {
+    pub fn run(&self, host: &dyn Host, console: &mut Console) -> Result<Summary> {
+        match self {
+            Self::Check(args) => check::run(args, host, console),
+            Self::Stress(args) => stress::run(args, host, console),
+            Self::Grade(args) => grade::run(args, host, console),
+            Self::Supervise => process::serve().map(|()| Summary::default()),
+        }
+    }
+}
+
+/// Runs a command, and gives 0 if all is well, 1 if a solution or the tests failed, and 2 for a
+/// wrong call or the judge's own trouble.
+pub fn exit_status(command: impl FnOnce(&mut Console) -> Result<Summary>) -> ExitCode {
+    let mut console = Console::default();
+    match command(&mut console) {
+        Ok(summary) if summary.is_success() => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::from(1),
+        Err(error) => {
+            console.error(&error);
+            ExitCode::from(if error.is::<CompileError>() { 1 } else { 2 })
+        }
+    }
+}
+
+/// A path as it is reached from the current folder.
+pub fn from_here(path: &Path) -> String {
+    let here = env::current_dir().unwrap_or_default();
+    path.strip_prefix(here).unwrap_or(path).display().to_string()
+}

@@ -1,0 +1,190 @@
+//! `stress`: runs a solution against a reference on ever larger generated inputs.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Console, Flags, Host, Problem, failures, from_here};
+use crate::compile::{Program, Source, language};
+use crate::pipeline::generate::{Generator, Reference};
+use crate::pipeline::stress::Stress;
+use crate::pipeline::{Judge, Purpose};
+use crate::report::summary::Summary;
+use crate::settings::Settings;
+use crate::suite::Suite;
+
+/// The largest size that the user's own generator is asked for.
+const USUAL_SIZE: u32 = 100;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The problem whose crate has the programs that no flag names
+    #[arg(id = "problems", value_name = "PROBLEM")]
+    problem: Option<String>,
+    #[arg(long, value_name = "FILE")]
+    #[arg(help = format!("The program to test: {}, or an executable", language::list()))]
+    solution: Option<PathBuf>,
+    /// A program that gives the right answers, such as a brute force
+    #[arg(long, value_name = "FILE")]
+    reference: Option<PathBuf>,
+    /// A program that prints one input when it is called with SEED and SIZE
+    #[arg(long, value_name = "FILE")]
+    generator: Option<PathBuf>,
+    /// The largest SIZE [default: 100, or that of the crate's generator]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    size: Option<u32>,
+    /// Repeat the inputs of an earlier run [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How many inputs to try
+    #[arg(long, value_name = "N", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: u32,
+    /// Catch bad memory use and overflow in C, C++ and Rust, with more time and memory
+    #[arg(long)]
+    sanitize: bool,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summary> {
+    let problem = args.problem.as_ref().map(|name| host.problem(name)).transpose()?;
+    let problem = problem.as_deref();
+    let settings = args.flags.settings(&Suite::default(), problem)?;
+    let judge = host.folders()?.judge(args.flags.jobs, Purpose::Checking)?;
+    let programs = Programs { args, judge: &judge, problem, settings: &settings };
+    let generator = programs.generator()?;
+    let reference = programs.reference()?;
+    let stress = Stress {
+        judge: &judge,
+        settings: &settings,
+        generator: &generator,
+        reference: reference.as_ref(),
+        solution: &programs.solution()?,
+        seed: args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000)),
+        runs: args.runs as usize,
+        inputs_seen: Mutex::default(),
+    };
+    let task = stress.task()?;
+    for note in &task.notes {
+        console.note(note);
+    }
+
+    let Some((run, first)) = stress.first_failure(&task)? else {
+        warn_of_a_constant_generator(&stress, console);
+        report_success(&stress, console);
+        return Ok(Summary::default());
+    };
+    if let Err(not_run) = &first.judgement.program {
+        return Err(not_run.clone().stops(&stress.solution.name));
+    }
+    let first_length = first.generated.length;
+    let failure = stress.shortest_failure(&task, first)?;
+    warn_of_a_constant_generator(&stress, console);
+    let pointers = failures::save(host, &judge, problem, &failure.judgement)?;
+    console.explain(&failure.judgement, &pointers);
+    console.remarks(&stress.solution.name, &failure.judgement);
+
+    let size = args.size.map(|size| format!(" --size {size}")).unwrap_or_default();
+    console.say(&format!(
+        "failed on input {run}; repeat it with --seed {} --runs {}{size}",
+        stress.seed, stress.runs
+    ));
+    if failure.generated.length < first_length {
+        console.say(&format!(
+            "that had {first_length} bytes; the shortest failure found, above, has {}",
+            failure.generated.length
+        ));
+    }
+    if let (Some(problem), Some(_)) = (&problem, &failure.generated.case.answer) {
+        let folder = from_here(&problem.tests_folder());
+        console.say(&format!("to keep it, copy its .in and .out into {folder}"));
+    }
+    Ok(Summary::of(&failure.judgement))
+}
+
+fn warn_of_a_constant_generator(stress: &Stress, console: &Console) {
+    if stress.is_generator_constant() {
+        console.warn("the generator always prints the same input; its first argument is the seed");
+    }
+}
+
+fn report_success(stress: &Stress, console: &Console) {
+    let is_checked = |size| stress.reference.is_none_or(|reference| size <= reference.up_to);
+    let checked = stress.recipes().filter(|recipe| is_checked(recipe.size)).count();
+    console.say(&format!("no difference on {checked} inputs, with --seed {}", stress.seed));
+    if checked < stress.runs {
+        console.say(&format!(
+            "{} more, too large for the plain solution, were checked only for time, memory and crashes",
+            stress.runs - checked
+        ));
+    }
+}
+
+/// Builds each of the three programs: from its flag, or else from the problem's crate.
+struct Programs<'a> {
+    args: &'a Args,
+    judge: &'a Judge,
+    problem: Option<&'a dyn Problem>,
+    settings: &'a Settings,
+}
+
+impl Programs<'_> {
+    fn problem_in_place_of(&self, flag: &str) -> Result<&dyn Problem> {
+        self.problem.with_context(|| format!("give {flag} FILE, or name a problem"))
+    }
+
+    fn problem_with_generator(&self, flag: &str) -> Result<&dyn Problem> {
+        let problem = self.problem_in_place_of(flag)?;
+        match problem.why_no_generator() {
+            Some(reason) => bail!("{reason}; or give {flag} FILE"),
+            None => Ok(problem),
+        }
+    }
+
+    fn own(&self, role: &str, file: &Path) -> Result<Program> {
+        self.judge.build_tool(role, &Source::new(file))
+    }
+
+    fn solution(&self) -> Result<Program> {
+        let sanitize = self.args.sanitize;
+        let Some(file) = &self.args.solution else {
+            let problem = self.problem_in_place_of("--solution")?;
+            return problem
+                .program(self.judge, sanitize)?
+                .map_err(|failure| failure.stops(problem.name()));
+        };
+        let source = Source { sanitize, ..Source::new(file) };
+        self.judge.build(&source)?.map_err(|failure| failure.stops(&source.name))
+    }
+
+    fn generator(&self) -> Result<Generator> {
+        if let Some(file) = &self.args.generator {
+            let largest = self.args.size.unwrap_or(USUAL_SIZE) as usize;
+            return Ok(Generator::printing(self.own("generator", file)?, largest));
+        }
+        let mut generator = self.problem_with_generator("--generator")?.generator(self.judge)?;
+        if let Some(size) = self.args.size {
+            generator.largest = generator.largest.min(size as usize);
+        }
+        Ok(generator)
+    }
+
+    /// There is none where an interactor decides alone.
+    fn reference(&self) -> Result<Option<Reference>> {
+        let is_interactive =
+            self.settings.comparison.as_ref().is_some_and(|how| how.interactor().is_some());
+        let has_plain = self.problem.is_some_and(|problem| problem.why_no_generator().is_none());
+        if let Some(file) = &self.args.reference {
+            ensure!(!is_interactive, "an interactor decides alone, so there can be no --reference");
+            let program = self.own("reference", file)?;
+            let title =
+                format!("the reference {} (if it is just slow, lower --size)", program.name);
+            Ok(Some(Reference { program, title, files: self.settings.files()?, up_to: usize::MAX }))
+        } else if is_interactive && !has_plain {
+            Ok(None)
+        } else {
+            self.problem_with_generator("--reference")?.reference(self.judge).map(Some)
+        }
+    }
+}

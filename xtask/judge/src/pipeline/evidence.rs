@@ -1,0 +1,136 @@
+//! Chooses the failure to explain, and keeps what its explanation needs.
+
+use std::io::Read;
+
+use anyhow::Result;
+use tempfile::TempPath;
+
+use super::case::Judged;
+use super::report::Fault;
+use super::tally::Rank;
+use super::{Judge, Purpose};
+use crate::compile::Program;
+use crate::files;
+use crate::suite::Case;
+
+/// The most bytes of an input that is shown whole, and that are kept of an answer.
+const SMALL: usize = 500;
+/// How many bytes are kept of a line before a difference, and from there on.
+const BEFORE: usize = 24;
+const AFTER: usize = 30;
+
+pub struct Evidence {
+    /// An index into the task's cases.
+    pub case: usize,
+    /// The whole input, if it is small.
+    pub small_input: Option<String>,
+    pub answer_start: Option<Vec<u8>>,
+    /// The line that differs, as expected and as got, if either text has several.
+    pub lines: Option<[Line; 2]>,
+    /// A file with all of the output, unless that is empty or a class is being marked.
+    pub output: Option<TempPath>,
+    /// If its output is blank, the files that it made.
+    pub files_made_in_silence: Option<Vec<String>>,
+    /// The end of standard error.
+    pub stderr: String,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Line {
+    /// Counted from 1.
+    pub number: usize,
+    /// It is cut around the difference, and is none after the last line.
+    pub text: Option<String>,
+}
+
+impl Line {
+    fn around(offset: usize, text: &[u8]) -> Self {
+        let number_at = |offset: usize| 1 + memchr::memchr_iter(b'\n', &text[..offset]).count();
+        let end_of_words = text.trim_ascii_end().len();
+        if offset > end_of_words || end_of_words == 0 {
+            let number = if end_of_words == 0 { 1 } else { number_at(end_of_words) + 1 };
+            return Self { number, text: None };
+        }
+        let start = memchr::memrchr(b'\n', &text[..offset]).map_or(0, |line_end| line_end + 1);
+        let end =
+            memchr::memchr(b'\n', &text[offset..]).map_or(text.len(), |length| offset + length);
+        let shown = start.max(offset.saturating_sub(BEFORE))..end.min(offset + AFTER);
+        let [left, right] =
+            [shown.start > start, shown.end < end].map(|is_cut| if is_cut { "…" } else { "" });
+        // A cut through a letter leaves a replacement character, which was never in the text.
+        let words = String::from_utf8_lossy(&text[shown]);
+        let words = words.trim_end_matches('\r').trim_matches(char::REPLACEMENT_CHARACTER);
+        Self { number: number_at(offset), text: Some(format!("{left}{words}{right}")) }
+    }
+}
+
+impl Judge {
+    /// A pupil's page explains the first failure. Anyone else is best served by a sample, which the
+    /// statement explains too, or else by the shortest input.
+    pub(super) fn rank(&self, case: &Case, index: usize) -> Rank {
+        if self.purpose == Purpose::Marking {
+            return Rank { is_secret: false, input_bytes: 0, index };
+        }
+        let input_bytes = case.input.metadata().map_or(0, |file| file.len());
+        Rank { is_secret: !case.is_sample(), input_bytes, index }
+    }
+
+    /// `index` is that of the case in its task.
+    pub(super) fn evidence(
+        &self,
+        judged: &Judged,
+        program: &Program,
+        case: &Case,
+        index: usize,
+    ) -> Result<Evidence> {
+        let Judged { outcome, run, answer } = judged;
+        let mut input = Vec::new();
+        files::open(case.text_input())?.take(SMALL as u64 + 1).read_to_end(&mut input)?;
+
+        let mut lines = None;
+        let texts = [answer.as_deref().unwrap_or_default(), run.output()];
+        if let Some(Fault::Differs(difference)) = outcome.fault.as_deref()
+            && texts.iter().any(|text| text.trim_ascii().contains(&b'\n'))
+        {
+            lines = Some([0, 1].map(|side| Line::around(difference.offsets[side], texts[side])));
+        }
+        let mut output = None;
+        if !run.output().is_empty() && self.purpose == Purpose::Checking {
+            output = Some(self.scratch.file(run.output())?.into_temp_path());
+        }
+        let is_silent = run.output().trim_ascii().is_empty() && run.flooded.is_none();
+        let start_of = |answer: &Vec<u8>| answer.trim_ascii().iter().take(SMALL).copied().collect();
+        Ok(Evidence {
+            case: index,
+            small_input: (input.len() <= SMALL).then(|| String::from_utf8_lossy(&input).into()),
+            answer_start: answer.as_ref().map(start_of),
+            lines,
+            output,
+            files_made_in_silence: is_silent.then(|| run.written_files()),
+            stderr: program.with_own_paths(&run.usage.stderr),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_cut_around_the_difference() {
+        let long = format!("a\n{}x{}\n", "1".repeat(30), "2".repeat(40));
+        let cut = format!("…{}x{}…", "1".repeat(24), "2".repeat(29));
+        for (text, offset, number, shown) in [
+            ("a\r\nb c\r\nd", 5, 2, Some("b c")),
+            ("a\n12", 4, 2, Some("12")),
+            ("a\nb\n\n\n", 6, 3, None),
+            (" \n", 2, 1, None),
+            (&long, 32, 2, Some(&*cut)),
+        ] {
+            assert_eq!(
+                Line::around(offset, text.as_bytes()),
+                Line { number, text: shown.map(Into::into) }
+            );
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! The one pipeline. Settings and a suite make a [`Task`]; a task and submissions make a
+//! [`Report`]. Nothing here prints or knows Cargo.
+//!
+//! Whatever a solution does is an outcome. An error means that the tests, the settings or the
+//! machine allow no verdict.
+
+mod case;
+mod checker;
+mod checker_probe;
+pub mod evidence;
+pub mod generate;
+mod interact;
+mod report;
+mod run;
+pub mod stress;
+mod tally;
+mod task;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+pub use self::report::{Fault, Judgement, Outcome, Report};
+use self::tally::Tally;
+pub use self::task::Task;
+use crate::compile::{Built, Compiler, NotBuilt, Program, Source};
+use crate::files::scratch::Scratch;
+use crate::process::Ending;
+use crate::progress;
+use crate::rules::Verdict;
+use crate::suite::Case;
+
+const MOST_THREADS: usize = 256;
+/// How many programs each thread compiles before they are run and deleted. A class's executables
+/// would take gigabytes all at once.
+const BATCH_PER_THREAD: usize = 16;
+
+pub struct Judge {
+    pub scratch: Arc<Scratch>,
+    compiler: Compiler,
+    threads: ThreadPool,
+    purpose: Purpose,
+}
+
+pub struct Options {
+    /// Where its temporary files go.
+    pub temporary: PathBuf,
+    /// Where precompiled headers are kept.
+    pub cache: Option<PathBuf>,
+    /// Without this, it has a thread for each core.
+    pub jobs: Option<NonZeroUsize>,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// The solutions are the user's own, or a few that the user chose.
+    Checking,
+    /// The solutions are a class's.
+    Marking,
+}
+
+/// Something to judge.
+pub struct Submission {
+    pub name: String,
+    pub code: Code,
+    /// Whether even the cases after several time-outs are run. With points they always are.
+    pub runs_every_case: bool,
+}
+
+pub enum Code {
+    Source(Source),
+    /// What Cargo has built, or why there is nothing to build.
+    Built(Built),
+}
+
+impl Submission {
+    pub fn of_source(source: Source) -> Self {
+        Self { name: source.name.clone(), code: Code::Source(source), runs_every_case: false }
+    }
+
+    pub fn built(name: &str, built: Built) -> Self {
+        Self { name: name.into(), code: Code::Built(built), runs_every_case: false }
+    }
+}
+
+/// A submission while its cases run.
+struct Contender<'a> {
+    submission: &'a Submission,
+    program: Built,
+    tally: Mutex<Tally>,
+}
+
+impl<'a> Contender<'a> {
+    fn new(task: &Task, submission: &'a Submission, program: Built) -> Self {
+        let may_skip = task.suite.points().is_none() && !submission.runs_every_case;
+        let tally = Mutex::new(Tally::new(task.suite.cases.len(), may_skip));
+        Self { submission, program, tally }
+    }
+
+    fn tally(&self) -> MutexGuard<'_, Tally> {
+        self.tally.lock().expect("no thread panics while it counts")
+    }
+}
+
+impl Judge {
+    pub fn new(Options { temporary, cache, jobs, purpose }: Options) -> Result<Self> {
+        let scratch = Arc::new(Scratch::new(&temporary)?);
+        let threads = jobs.map_or(0, |jobs| jobs.get().min(MOST_THREADS));
+        Ok(Self {
+            compiler: Compiler::new(scratch.clone(), cache),
+            threads: ThreadPoolBuilder::new().num_threads(threads).build()?,
+            scratch,
+            purpose,
+        })
+    }
+
+    /// Does `work` for each of the `items` on the judge's threads, and keeps their order.
+    pub fn for_each<Item: Sync, Done: Send>(
+        &self,
+        items: &[Item],
+        work: impl Fn(&Item) -> Result<Done> + Send + Sync,
+    ) -> Result<Vec<Done>> {
+        self.threads.install(|| items.par_iter().with_max_len(1).map(work).collect())
+    }
+
+    pub fn build(&self, source: &Source) -> Result<Built> {
+        let _spinner = progress::spinner("compiling");
+        self.compiler.build(source)
+    }
+
+    pub fn judge(&self, task: &Arc<Task>, submissions: &[Submission]) -> Result<Report> {
+        // Compiling counts as one step.
+        let bar = progress::bar("judging", submissions.len() * (1 + task.runnable().count()));
+        let mut judgements = Vec::new();
+        for batch in submissions.chunks(BATCH_PER_THREAD * self.threads.current_num_threads()) {
+            judgements.extend(self.judge_batch(task, batch, &bar)?);
+        }
+        Ok(Report { task: task.clone(), judgements })
+    }
+
+    pub fn judge_one(&self, task: &Arc<Task>, submission: Submission) -> Result<Judgement> {
+        Ok(self.judge(task, &[submission])?.judgements.remove(0))
+    }
+
+    /// For work that is already spread over the threads.
+    fn judge_on_this_thread(&self, task: &Arc<Task>, program: &Program) -> Result<Judgement> {
+        let submission = Submission::built(&program.name, Ok(program.clone()));
+        let contender = Contender::new(task, &submission, Ok(program.clone()));
+        for (index, case) in task.runnable() {
+            self.run_case(task, &contender, index, case)?;
+        }
+        self.conclude(task, contender)
+    }
+
+    fn judge_batch(
+        &self,
+        task: &Arc<Task>,
+        batch: &[Submission],
+        bar: &ProgressBar,
+    ) -> Result<Vec<Judgement>> {
+        let programs = self.for_each(batch, |submission| {
+            bar.inc(1);
+            match &submission.code {
+                Code::Source(source) => self.compiler.build(source),
+                Code::Built(built) => Ok(built.clone()),
+            }
+        })?;
+        let mut contenders = Vec::new();
+        for (submission, program) in batch.iter().zip(programs) {
+            contenders.push(Contender::new(task, submission, program));
+        }
+
+        // Cases start in order, so that those before a time-out are never the ones skipped.
+        let jobs = contenders.iter().flat_map(|contender| {
+            let wanted = task.runnable().take_while(|_| contender.tally().wants_more());
+            wanted.map(move |(index, case)| (contender, index, case))
+        });
+        self.threads.install(|| {
+            jobs.par_bridge().try_for_each(|(contender, index, case)| {
+                bar.inc(1);
+                self.run_case(task, contender, index, case)
+            })
+        })?;
+        contenders.into_iter().map(|contender| self.conclude(task, contender)).collect()
+    }
+
+    fn run_case(
+        &self,
+        task: &Task,
+        contender: &Contender,
+        index: usize,
+        case: &Case,
+    ) -> Result<()> {
+        let Ok(program) = &contender.program else { return Ok(()) };
+        let judged = self.judge_case(task, program, case)?;
+        let mut tally = contender.tally();
+        if judged.outcome.fault.is_some() {
+            let rank = self.rank(case, index);
+            if tally.wants_evidence(index, rank) {
+                tally.add_evidence(rank, self.evidence(&judged, program, case, index)?);
+            }
+        }
+        tally.add(index, judged.outcome);
+        Ok(())
+    }
+
+    fn conclude(&self, task: &Arc<Task>, contender: Contender) -> Result<Judgement> {
+        let tally = contender.tally.into_inner().expect("no thread panics while it counts");
+        let (mut outcomes, mut evidence) = tally.finish();
+        let mut program = contender.program;
+        if let Ok(ran) = &mut program {
+            if let Some(failure) = self.never_really_ran(contender.submission, ran, &outcomes)? {
+                program = Err(failure);
+                outcomes.fill_with(|| None);
+                evidence = None;
+            } else {
+                ran.folder = None;
+            }
+        }
+        let name = contender.submission.name.clone();
+        let mut wanted_input = None;
+        if let (Ok(program), Some(_)) = (&program, &evidence) {
+            let source = Source { language: program.language, ..Source::new(&program.origin) };
+            wanted_input =
+                source.named_input().filter(|name| task.files.input.as_ref() != Some(name));
+        }
+        Ok(Judgement { task: task.clone(), name, program, outcomes, evidence, wanted_input })
+    }
+
+    /// Why these outcomes are no verdicts on the program, if they are not.
+    fn never_really_ran(
+        &self,
+        submission: &Submission,
+        program: &Program,
+        outcomes: &[Option<Outcome>],
+    ) -> Result<Option<NotBuilt>> {
+        let ran: Vec<&Outcome> = outcomes.iter().flatten().collect();
+        let crashed = ran.iter().filter(|outcome| outcome.verdict() == Verdict::RuntimeError);
+        // A `java` that is missing, or older than `javac`, looks like this.
+        if crashed.count() == ran.len()
+            && let Code::Source(source) = &submission.code
+            && let Some(defect) = self.compiler.defect(source)?
+        {
+            return Ok(Some(NotBuilt::NoCompiler(defect)));
+        }
+        let file = Path::new(&program.command[0]);
+        if file.is_absolute() && !file.exists() {
+            return Ok(Some(NotBuilt::Unusable("it deleted itself".into())));
+        }
+        for outcome in ran {
+            if let Some(Fault::Ended(Ending::NotStarted(cause))) = outcome.fault.as_deref() {
+                return Ok(Some(NotBuilt::Unusable(format!("it cannot be started: {cause}"))));
+            }
+        }
+        Ok(None)
+    }
+}

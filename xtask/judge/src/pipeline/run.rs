@@ -1,0 +1,136 @@
+//! Runs a program once, in folders of its own and on its own copy of the input.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use tempfile::{NamedTempFile, TempDir};
+use walkdir::WalkDir;
+
+use super::{Judge, Purpose};
+use crate::compile::Program;
+use crate::files::{self, cannot};
+use crate::process::{self, Launch, Limits, Usage};
+use crate::settings::Files;
+
+/// What a program did.
+pub struct Run {
+    pub usage: Usage,
+    pub stdout: Vec<u8>,
+    /// Its output file, if it was to write one and did.
+    pub file: Option<Vec<u8>>,
+    /// The stream or file that passed the output limit. Then neither of the above is read.
+    pub flooded: Option<String>,
+    /// Its files stay until it is judged, so that a disk that they have filled is still full.
+    folder: RunFolder,
+}
+
+impl Run {
+    /// The answer, wherever it was put.
+    pub fn output(&self) -> &[u8] {
+        self.file.as_ref().unwrap_or(&self.stdout)
+    }
+
+    /// The names of the files that it made, in order.
+    pub fn written_files(&self) -> Vec<String> {
+        self.folder.written_files().into_iter().map(|(name, _)| name).collect()
+    }
+}
+
+/// A run's folder, inside another of its own, since pupils write to `../input.txt` too.
+pub struct RunFolder {
+    outer: TempDir,
+    inner: PathBuf,
+    /// The files behind its standard streams.
+    streams: Vec<NamedTempFile>,
+    /// Its copy of the input, which is not of its own making.
+    input: PathBuf,
+}
+
+impl RunFolder {
+    pub fn new(judge: &Judge) -> Result<Self> {
+        let outer = judge.scratch.folder()?;
+        let inner = outer.path().join("run");
+        fs::create_dir(&inner).with_context(|| cannot("create", &inner))?;
+        Ok(Self { outer, inner, streams: Vec::new(), input: PathBuf::new() })
+    }
+
+    fn add_stream(&mut self, judge: &Judge) -> Result<PathBuf> {
+        let stream = judge.scratch.file(b"")?;
+        let path = stream.path().into();
+        self.streams.push(stream);
+        Ok(path)
+    }
+
+    /// How to start `program` here.
+    pub fn launch(&self, judge: &Judge, program: &Program, limits: Limits) -> Launch {
+        let mut launch = program.launch(&self.inner, limits);
+        if judge.purpose == Purpose::Marking {
+            let streams = self.streams.iter().map(NamedTempFile::path);
+            launch.writable = Some(streams.chain([self.outer.path()]).map(Into::into).collect());
+        }
+        launch
+    }
+
+    /// The name and size of each file that the program has written here.
+    fn written_files(&self) -> Vec<(String, u64)> {
+        let mut written = Vec::new();
+        for entry in WalkDir::new(&self.outer).sort_by_file_name().into_iter().flatten() {
+            if entry.file_type().is_file() && entry.path() != self.input {
+                let size = entry.metadata().map_or(0, |file| file.len());
+                written.push((entry.file_name().display().to_string(), size));
+            }
+        }
+        written
+    }
+
+    /// A run that has written nothing but, perhaps, too large a file.
+    pub fn into_run(self, usage: Usage, limits: Limits) -> Run {
+        let flooded = self.written_files().into_iter().find(|(_, size)| *size > limits.output);
+        let flooded = flooded.map(|(name, _)| name);
+        Run { usage, stdout: Vec::new(), file: None, flooded, folder: self }
+    }
+}
+
+impl Judge {
+    /// Runs a program for what it prints, and judges nothing. The input is never held in memory.
+    pub fn run(
+        &self,
+        program: &Program,
+        files: &Files,
+        limits: Limits,
+        input: &Path,
+    ) -> Result<Run> {
+        let mut folder = RunFolder::new(self)?;
+        let stdout = folder.add_stream(self)?;
+        folder.input = match &files.input {
+            Some(name) => folder.inner.join(name),
+            None => folder.add_stream(self)?,
+        };
+        files::copy(input, &folder.input)?;
+        let stdin = files.input.is_none().then_some(&*folder.input);
+        let usage = process::run(folder.launch(self, program, limits), stdin, &stdout)?;
+
+        let mut run = folder.into_run(usage, limits);
+        if stdout.metadata().with_context(|| cannot("read", &stdout))?.len() > limits.output {
+            run.flooded = Some("standard output".into());
+        }
+        // A pipe or a link in the file's place is no answer, and reading it might never end.
+        let file = files.output.as_ref().map(|name| run.folder.inner.join(name));
+        let file = file.filter(|file| file.symlink_metadata().is_ok_and(|file| file.is_file()));
+        if run.flooded.is_some() {
+            run.file = file.map(|_| Vec::new());
+        } else {
+            run.stdout = read_output(&stdout)?;
+            run.file = file.as_deref().map(read_output).transpose()?;
+        }
+        Ok(run)
+    }
+}
+
+fn read_output(file: &Path) -> Result<Vec<u8>> {
+    // `open` with `O_CREAT` and no mode can make a file that its owner may not read.
+    #[cfg(unix)]
+    fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+    fs::read(file).with_context(|| cannot("read", file))
+}

@@ -1,0 +1,115 @@
+//! A row for each solution, and the remarks under it.
+
+use std::collections::BTreeMap;
+
+use super::explain;
+use super::terminal::{bad, escaped, good};
+use crate::pipeline::{Judgement, Outcome};
+use crate::process::{MB, megabytes};
+use crate::rules::Verdict;
+use crate::rules::points::round;
+use crate::settings::Files;
+
+/// What follows a solution's label: `7/10  WA 3  64 points  at most …`.
+pub fn row(judgement: &Judgement) -> String {
+    let all = judgement.outcomes.len();
+    let mut cells = vec![format!("{}/{all}", judgement.count(Verdict::Accepted))];
+    let points = judgement.points().map(|points| format!("{} points", round(points)));
+    if let Err(failure) = &judgement.program {
+        cells.push(bad(explain::verdict_without_program(failure)));
+        cells.extend(points);
+        cells.extend(explain::short_reason(failure));
+        return cells.join("  ");
+    }
+    if judgement.passes_all() {
+        cells.push(good("AC"));
+    }
+    cells.extend(failure_counts(judgement.outcomes.iter().flatten()));
+    let incomplete = all - judgement.task.runnable().count();
+    for (word, count) in [("skipped", judgement.skipped()), ("incomplete", incomplete)] {
+        if count > 0 {
+            cells.push(format!("{word} {count}"));
+        }
+    }
+    cells.extend(points);
+    cells.extend(usage(judgement));
+    cells.join("  ")
+}
+
+/// The most time and memory that any case took, where this system measures them.
+pub fn usage(judgement: &Judgement) -> Option<String> {
+    let program = judgement.program.as_ref().ok().filter(|_| cfg!(unix))?;
+    let limits = program.limits(judgement.task.limits);
+    let outcomes = || judgement.outcomes.iter().flatten();
+    let cpu = outcomes().map(|outcome| outcome.cpu).max().unwrap_or_default();
+    let memory = outcomes().map(|outcome| outcome.memory).max().unwrap_or_default();
+    Some(format!(
+        "at most {} of {} ms, {:.1} of {} MB",
+        cpu.as_millis(),
+        limits.time.as_millis(),
+        megabytes(memory),
+        megabytes(limits.memory),
+    ))
+}
+
+/// Each verdict other than `AC` among these outcomes, with its count.
+pub fn failure_counts<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> Vec<String> {
+    let mut counts = BTreeMap::<Verdict, usize>::new();
+    for outcome in outcomes {
+        *counts.entry(outcome.verdict()).or_default() += 1;
+    }
+    counts.remove(&Verdict::Accepted);
+    counts.into_iter().map(|(verdict, count)| format!("{} {count}", bad(verdict.code()))).collect()
+}
+
+/// What is worth knowing about a solution whatever its verdicts, each to follow its name.
+pub fn remarks(judgement: &Judgement) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if let Ok(program) = &judgement.program {
+        remarks.extend(program.remark.map(String::from));
+    }
+    if let Some((case, _)) = judgement.results().find(|(_, outcome)| outcome.is_oddly_spaced) {
+        let name = escaped(&case.name);
+        remarks.push(format!(
+            "spaces its output on {name} unlike the answer, which Kilonova would refuse"
+        ));
+    }
+    remarks.extend(runtime_memory_remark(judgement));
+    remarks.extend(files_remark(judgement));
+    remarks
+}
+
+/// For a solution that seems to be written for files, where the task has only streams.
+fn files_remark(judgement: &Judgement) -> Option<String> {
+    let made = judgement.evidence.as_ref()?.files_made_in_silence.as_ref()?;
+    if judgement.task.files != Files::default() || judgement.task.interactor.is_some() {
+        return None;
+    }
+    let input = judgement.wanted_input.as_ref();
+    let output = made.iter().find(|name| name.ends_with(".out")).or(made.first());
+    let stem = output.and_then(|name| name.strip_suffix(".out"));
+    let flags = match stem.or(input.and_then(|name| name.strip_suffix(".in"))) {
+        Some(stem) => format!("--files {stem}"),
+        None => {
+            let input = input.map(|name| format!("--input-file {name}"));
+            let output = output.map(|name| format!("--output-file {name}"));
+            Vec::from_iter(input.into_iter().chain(output)).join(" ")
+        }
+    };
+    let clue =
+        output.map(|name| format!("wrote {name}")).or(input.map(|name| format!("names {name}")))?;
+    Some(escaped(&format!("printed nothing, but {clue}; a problem with files needs {flags}")))
+}
+
+/// For a solution that ran out of memory because its language's runtime took most of it.
+pub fn runtime_memory_remark(judgement: &Judgement) -> Option<String> {
+    let language = judgement.program.as_ref().ok()?.language?;
+    let is_limit_tight = judgement.task.limits.memory < 2 * language.runtime_mb * MB;
+    if !is_limit_tight || judgement.count(Verdict::MemoryLimit) == 0 {
+        return None;
+    }
+    Some(format!(
+        "needs about {} MB for {} itself, which counts; --memory-limit gives more",
+        language.runtime_mb, language.name
+    ))
+}

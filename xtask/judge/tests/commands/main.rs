@@ -1,0 +1,29 @@
+//! Tries `judge` as a user would, on real compilers and real child processes.
+//!
+//! Tests that are slow by nature are ignored here, and CI runs them.
+#![cfg(unix)]
+
+mod archives;
+mod checkers;
+mod grade;
+mod interactive;
+mod languages;
+mod packages;
+mod reports;
+mod stress;
+#[cfg(target_os = "linux")]
+mod trust;
+#[cfg(target_os = "linux")]
+mod verdicts;
+mod workshop;
+mod zips;
+
+use std::path::Path;
+use std::process::Command;
+
+/// The program under test. It keeps out of the user's own cache.
+fn program() -> Command {
+    let mut judge = Command::new(env!("CARGO_BIN_EXE_judge"));
+    judge.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    judge
+}

@@ -1,5 +1,0 @@
-//! The program behind `cargo xtask`.
-
-fn main() -> std::process::ExitCode {
-    xtask::main()
-}

@@ -1,0 +1,112 @@
+//! `check-fixtures` on the problems' own programs. Any other call is the judge's `check`.
+
+use anyhow::Result;
+use judge::commands::check::{self, Args, Check};
+use judge::commands::{Console, from_here};
+use judge::compile::Program;
+use judge::pipeline::{Submission, Task};
+use judge::process::Ending;
+use judge::report::summary::Summary;
+use judge::report::terminal::quoted;
+use judge::suite::archive;
+
+use crate::workspace::{Checkout, Problem, snapshots};
+
+pub fn run(args: &Args, checkout: &Checkout, console: &mut Console) -> Result<Summary> {
+    let is_of_a_package = args.tests.is_some() && args.problems.is_empty();
+    if is_of_a_package || !args.solutions.is_empty() {
+        return check::run(args, checkout, console);
+    }
+    let mut run =
+        Run { args, check: Check::start(args, checkout, console)?, matching_snapshots: 0 };
+    let problems = checkout.workspace()?.problems(&args.problems)?;
+    let width = problems.iter().map(|problem| problem.name.len()).max().unwrap_or(0);
+    for problem in &problems {
+        run.own_program(problem, width)?;
+    }
+    if run.matching_snapshots > 0 {
+        run.check.console.say(&format!("snapshots that match: {}", run.matching_snapshots));
+    }
+    run.check.finish()
+}
+
+struct Run<'a> {
+    args: &'a Args,
+    check: Check<'a>,
+    matching_snapshots: usize,
+}
+
+impl Run<'_> {
+    /// Judges the problem's program on all its fixtures and snapshots, or on someone's tests.
+    fn own_program(&mut self, problem: &Problem, width: usize) -> Result<()> {
+        let check = &mut self.check;
+        let mut suite = match &self.args.tests {
+            Some(tests) => archive::read(tests, &check.judge.scratch)?,
+            None => archive::fixtures(&problem.fixtures())?,
+        };
+        let built = problem.own_program(&check.judge, self.args.sanitize)?;
+        if self.args.tests.is_none() && built.is_ok() {
+            match problem.generated_cases(&check.judge) {
+                Ok(cases) => suite.cases.extend(cases),
+                Err(error) => {
+                    check.console.say(&format!("{error:#}"));
+                    check.fail(format!("{} is judged without its generated cases", problem.name));
+                }
+            }
+        }
+        let task = check.task(suite, Some(problem))?;
+        let judgement = check.judge.judge_one(&task, Submission::built(problem.name, built))?;
+
+        // A program that hangs has been waited for long enough.
+        if let Ok(program) = &judgement.program
+            && judgement.skipped() == 0
+        {
+            if self.args.tests.is_none() {
+                self.snapshots(problem, &task, program)?;
+            } else if problem.describe(&self.check.judge, program)?.is_some() {
+                self.list_strict_refusals(&task, program)?;
+            }
+        }
+        self.check.explain(Some(problem), &judgement)?;
+        self.check.add_row(problem.name, width, judgement);
+        Ok(())
+    }
+
+    fn list_strict_refusals(&self, task: &Task, program: &Program) -> Result<()> {
+        let judge = &self.check.judge;
+        let strict = program.with_arguments(["--strict"]);
+        let refusals = judge.for_each(&Vec::from_iter(task.runnable()), |(_, case)| {
+            let run = judge.run(&strict, &task.files, strict.limits(task.limits), &case.input)?;
+            let mut refusals = String::new();
+            if run.usage.ending != Ending::Exited(1) {
+                return Ok(refusals);
+            }
+            let is_unpacked = case.input.starts_with(judge.scratch.path());
+            let file =
+                if is_unpacked { case.name.clone() } else { quoted(&from_here(&case.input)) };
+            // Each message starts with the name of the judge's copy of the input.
+            for (_, message) in run.usage.stderr.lines().filter_map(|line| line.split_once(':')) {
+                refusals += &format!("--strict refuses {file}:{message}\n");
+            }
+            Ok(refusals)
+        })?;
+        self.check.console.say(&refusals.concat());
+        Ok(())
+    }
+
+    fn snapshots(&mut self, problem: &Problem, task: &Task, program: &Program) -> Result<()> {
+        for snapshot in snapshots::check(&self.check.judge, problem, task, program)? {
+            self.check.console.say(&snapshot.said);
+            if snapshot.matches {
+                self.matching_snapshots += 1;
+                continue;
+            }
+            self.check.fail(format!(
+                "the `{0}` snapshot of {1} differs; if the new text is right, run \
+                 `INSTA_UPDATE=always cargo xtask check-fixtures {1}`",
+                snapshot.name, problem.name,
+            ));
+        }
+        Ok(())
+    }
+}
