@@ -90,6 +90,7 @@ impl Problem for Solver {
     }
 }
 
+/// For `--strict`: the `count` lines after the first are texts, and any other line is one word.
 fn layout(line: usize, count: usize) -> Line {
     if line > 1 && line - 1 <= count {
         Line::Text(LONGEST_TEXT)

@@ -21,7 +21,6 @@ pub type Shape = (&'static str, fn(&mut Rng, usize) -> String);
 /// | `shapes` | prints the largest size, then the name of each shape |
 /// | `plain-up-to` | prints the largest size that the plain solution is asked |
 /// | `SHAPE SIZE SEED INPUT` | writes a generated input |
-/// | `SHAPE SIZE SEED INPUT ANSWER` | the same and, up to that size, its answer |
 pub struct Generator<'a> {
     largest: usize,
     shapes: &'a [Shape],
@@ -67,15 +66,12 @@ impl<'a> Generator<'a> {
                 }
             }
             [command] if command == "plain-up-to" => println!("{}", self.plain_up_to),
-            [shape, size, seed, input_file, answer_file @ ..] if answer_file.len() <= 1 => {
+            [shape, size, seed, input_file] => {
                 let found = self.shapes.iter().find(|(name, _)| shape == *name);
                 let (_, generate) = found.ok_or("no such shape")?;
                 let size = size.to_string_lossy().parse()?;
                 let input = generate(&mut Rng::with_seed(seed.to_string_lossy().parse()?), size);
-                fs::write(input_file, &input)?;
-                if !answer_file.is_empty() && size <= self.plain_up_to {
-                    fs::write(&answer_file[0], answer(&input))?;
-                }
+                fs::write(input_file, input)?;
             }
             _ => return Err(USAGE.into()),
         }
@@ -83,8 +79,7 @@ impl<'a> Generator<'a> {
     }
 }
 
-const USAGE: &str =
-    "arguments: none, `plain`, `shapes`, `plain-up-to`, or SHAPE SIZE SEED INPUT ANSWER";
+const USAGE: &str = "arguments: none, `plain`, `shapes`, `plain-up-to`, or SHAPE SIZE SEED INPUT";
 
 /// A [`Generator`]'s parts for a problem with a library, whose tests and benchmarks use them too.
 /// None of it is shipped.

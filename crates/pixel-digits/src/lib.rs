@@ -123,6 +123,7 @@ impl Problem for Solver {
     const NAME: &'static str = "pixel-digits";
     const ABOUT: &'static str = "Reads a number from 9-by-8 pictures of its digits.";
     const USES_FILES: bool = false;
+    // For `--strict`: line 1 holds one number, and every other line a row of pixels.
     const LAYOUT: Option<Layout> =
         Some(|line, _| if line == 1 { Line::Words(1) } else { Line::Row });
 

@@ -108,6 +108,7 @@ impl Problem for Solver {
     const NAME: &'static str = "puteri";
     const ABOUT: &'static str = "Finds the first player with the greatest final power.";
     const USES_FILES: bool = true;
+    // For `--strict`: line 1 holds the count, and line 2 that many IDs.
     const LAYOUT: Option<Layout> =
         Some(|line, count| Line::Words(if line == 1 { 1 } else { count }));
 

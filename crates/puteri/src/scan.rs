@@ -1,4 +1,21 @@
-//! The fast scans. They pass over players who are well formed and too weak, and decide nothing.
+//! The fast scans. Most players are weaker than the best so far, so a scan checks 32 of them at once,
+//! and skips them if all are well formed and none is stronger. It never picks the winner: a block
+//! that fails goes to the ordinary reader.
+//!
+//! A record is an ID and a space, so a block of 32 records has 160 bytes. Cut into five rows of 32,
+//! it looks like this, with `ABCD` for the digits of an ID and `_` for the space:
+//!
+//! ```text
+//! lane    0 1 2 3 4 5 6 ... 31
+//! row 0   A B C D _ A B ... B
+//! row 1   C D _ A B C D ... D
+//! row 2   _ A B C D _ A ... A
+//! row 3   B C D _ A B C ... C
+//! row 4   D _ A B C D _ ... _
+//! ```
+//!
+//! Each lane holds exactly one `A`, because 5 and 32 share no factor. So each lane can check the
+//! one ID that starts in it, and a processor can work on all 32 lanes with one instruction.
 
 use super::{Player, ACTIVE_HYPERPOWER, ACTIVE_SUPERPOWER, BONUS, DIGITS};
 
@@ -20,32 +37,38 @@ pub fn fastest(bytes: &[u8], best: u16) -> usize {
     portable(bytes, best)
 }
 
-/// Lays a block out as five rows of 32 lanes. As 5 and 32 share no factor, one ID starts in each
-/// lane, and masks pick it out. All lanes get the same work, so the compiler does it in vectors.
+/// The scan for any processor.
 pub fn portable(bytes: &[u8], best: u16) -> usize {
-    let [plain, squared] = greatest_bases(best);
+    let bases = greatest_bases(best);
+    bytes.chunks_exact(BLOCK).take_while(|block| is_losing(block, bases)).count()
+}
+
+/// Whether all records of a block are tidy, and none is above the [`greatest_bases`]. Every lane
+/// does the same steps with no early exit, which lets the compiler use vector instructions.
+fn is_losing(whole: &[u8], [plain, squared]: [u8; 2]) -> bool {
     let [lowest, highest, starts] = &TABLES;
-    let is_losing = |whole: &&[u8]| {
-        let mut faults = 0;
-        // The three spare bytes let an ID be looked for in the last lanes too.
-        let mut block = [0; BLOCK + 3];
-        block[..BLOCK].copy_from_slice(whole);
-        for lane in 0..LANES {
-            let mut id = [0; 4];
-            for row in 0..RECORD {
-                let at = row * LANES + lane;
-                faults |= block[at].max(lowest[at]).min(highest[at]) ^ block[at];
-                for place in 0..4 {
-                    id[place] |= block[at + place] & starts[at];
-                }
+    // The three spare bytes let an ID be looked for in the last lanes too.
+    let mut block = [0; BLOCK + 3];
+    block[..BLOCK].copy_from_slice(whole);
+    // Anything wrong sets some bit of this.
+    let mut faults = 0;
+    for lane in 0..LANES {
+        let mut id = [0; 4];
+        for row in 0..RECORD {
+            let at = row * LANES + lane;
+            // A byte is legal if forcing it into its range leaves it as it is.
+            faults |= block[at].max(lowest[at]).min(highest[at]) ^ block[at];
+            // The mask is 0 in all rows but the one in which this lane's ID starts.
+            for place in 0..4 {
+                id[place] |= block[at + place] & starts[at];
             }
-            let bonus = if id[2] == ACTIVE_SUPERPOWER { BONUS } else { 0 };
-            let most = if id[3] == ACTIVE_HYPERPOWER { squared } else { plain };
-            faults |= (id[0] * id[1] + bonus).saturating_sub(most);
         }
-        faults == 0
-    };
-    bytes.chunks_exact(BLOCK).take_while(is_losing).count()
+        let bonus = if id[2] == ACTIVE_SUPERPOWER { BONUS } else { 0 };
+        let most = if id[3] == ACTIVE_HYPERPOWER { squared } else { plain };
+        // This is 0 unless the player is stronger than the best.
+        faults |= (id[0] * id[1] + bonus).saturating_sub(most);
+    }
+    faults == 0
 }
 
 /// The greatest values that do not beat `best`: one left as it is, and one to be squared.

@@ -21,23 +21,24 @@ use super::{dead, tokens};
 pub fn unreached(file: &File, externs: &[OsString], scratch: &Path) -> Result<File> {
     let source = prettyplease::unparse(file);
     let file = syn::parse_file(&source)?;
-    let mut marks = Marks { dead: dead::places(&source, externs, scratch)?, ..Marks::default() };
-    marks.dead_names =
-        names(&file).filter(|name| marks.is_dead(name)).map(|name| text(&name)).collect();
-    marks.survey(&file.items);
-    marks.mentioned.any.insert("main".into());
+    let mut liveness =
+        Liveness { dead: dead::places(&source, externs, scratch)?, ..Liveness::default() };
+    liveness.dead_names =
+        names(&file).filter(|name| liveness.is_dead(name)).map(|name| text(&name)).collect();
+    liveness.survey(&file.items);
+    liveness.mentioned.any.insert("main".into());
     loop {
-        let known = marks.mentioned.count() + marks.forced.count();
+        let known = liveness.mentioned.count() + liveness.forced.count();
         let mut kept = file.clone();
-        marks.sweep(&mut kept.items, false);
-        if marks.mentioned.count() + marks.forced.count() == known {
+        liveness.sweep(&mut kept.items, false);
+        if liveness.mentioned.count() + liveness.forced.count() == known {
             return Ok(kept);
         }
     }
 }
 
 #[derive(Default)]
-struct Marks {
+struct Liveness {
     dead: HashSet<LineColumn>,
     /// The names of the dead items, and of those among them that a trait declares.
     dead_names: HashSet<String>,
@@ -53,7 +54,7 @@ struct Marks {
     forced: Mentions,
 }
 
-impl Marks {
+impl Liveness {
     fn survey(&mut self, items: &[Item]) {
         for item in items {
             self.defined.extend(name_of(item).map(text));

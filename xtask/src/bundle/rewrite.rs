@@ -100,7 +100,7 @@ pub fn paths<'a>(
     let libraries = libraries.map(|name| (&**name, is_taken(name))).collect();
     let home =
         module.map(|module| format_ident!("{module}")).map(|module| quote!(crate::libs::#module));
-    Ok(syn::parse2(Scope { home, libraries }.redirect(file.to_token_stream(), Place::Code))?)
+    Ok(syn::parse2(Scope { home, libraries }.redirect(file.to_token_stream(), PathPosition::Code))?)
 }
 
 struct Scope<'a> {
@@ -112,14 +112,14 @@ struct Scope<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum PathPosition {
     Code,
     /// In a `use`, where even a lone name is a path.
     Import,
 }
 
 impl Scope<'_> {
-    fn redirect(&self, stream: TokenStream, outer: Place) -> TokenStream {
+    fn redirect(&self, stream: TokenStream, outer: PathPosition) -> TokenStream {
         let tokens = Vec::from_iter(stream);
         let mut place = outer;
         let mut out: Vec<TokenTree> = Vec::new();
@@ -131,7 +131,8 @@ impl Scope<'_> {
             let is_child = is_segment_before(before);
             let is_path = !is_child
                 && (has_child
-                    || place == Place::Import && !before.last().is_some_and(|last| is(last, "as")));
+                    || place == PathPosition::Import
+                        && !before.last().is_some_and(|last| is(last, "as")));
             let is_rooted = matches!(before, [.., a, b] if is_separator(a, b));
             let is_variable = before.last().is_some_and(|last| is(last, "$"));
             let is_library = || {
@@ -147,7 +148,9 @@ impl Scope<'_> {
                 {
                     out.extend(quote!((in #home)))
                 }
-                (Group(_), _) if is_child && place == Place::Import => out.push(token.clone()),
+                (Group(_), _) if is_child && place == PathPosition::Import => {
+                    out.push(token.clone())
+                }
                 (Group(group), _) => out.push(regroup(group, self.redirect(group.stream(), place))),
                 (Ident(name), Some(home)) if is_path && name == "crate" => out.extend(home.clone()),
                 (Ident(name), _) if is_path && !is_variable && is_library() => {
@@ -157,7 +160,7 @@ impl Scope<'_> {
                 _ => out.push(token.clone()),
             }
             if is(token, "use") && !after.first().is_some_and(|next| is(next, "<")) {
-                place = Place::Import;
+                place = PathPosition::Import;
             } else if is(token, ";") {
                 place = outer;
             }

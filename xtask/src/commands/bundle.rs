@@ -101,8 +101,9 @@ impl Bundling<'_> {
 
     fn assemble(&self) -> Result<Bundle> {
         let Self { args, judge, problem, .. } = self;
-        let own =
-            problem.own_program(judge, false)?.map_err(|failure| failure.stops(problem.name))?;
+        let own = problem
+            .own_program(judge, false)?
+            .map_err(|failure| failure.into_error(problem.name))?;
         let description = problem.describe(judge, &own)?;
         if args.plain {
             let solution = text::read_string(&problem.path("src/plain.rs")).context(
@@ -138,8 +139,8 @@ impl Bundling<'_> {
         self.console.about(&task);
         let submission = Submission::built(&self.name, Ok(program.clone()));
         let judgement = self.judge.judge_one(&task, submission)?;
-        let pointers = failures::save(self.checkout, &self.judge, Some(&self.problem), &judgement)?;
-        self.console.explain(&judgement, &pointers);
+        let saved = failures::save(self.checkout, &self.judge, Some(&self.problem), &judgement)?;
+        self.console.explain(&judgement, &saved);
         self.console.row(&self.name, 0, &judgement);
         if judgement.passes_all() && self.needs_deep_stack(&task, &program)? {
             self.console.note(DEEP_STACK);
@@ -177,7 +178,7 @@ impl Bundling<'_> {
         {
             bail!("cannot bundle {}: {missing}", self.problem.name);
         }
-        built.map_err(|failure| failure.stops(&format!("the draft {}", quoted(&source.name))))
+        built.map_err(|failure| failure.into_error(&format!("the draft {}", quoted(&source.name))))
     }
 
     fn tests(&mut self, bundle: &Bundle) -> Result<Suite> {

@@ -26,7 +26,7 @@ impl Problem<'_> {
     /// The crate's `NAME-reference` program, which has the generator and the plain solution.
     pub fn reference_program(&self, judge: &Judge, profile: Profile) -> Result<Program> {
         let target = self.reference_target().ok_or_else(|| anyhow!(self.lacks_generator()))?;
-        self.build(judge, target, profile)?.map_err(|failure| failure.stops(&target.name))
+        self.build(judge, target, profile)?.map_err(|failure| failure.into_error(&target.name))
     }
 
     pub fn lacks_generator(&self) -> String {
@@ -155,7 +155,7 @@ fn for_marking(mut suite: Suite, tiers: Vec<Tier>) -> Suite {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use judge::suite::Kind;
+    use judge::suite::CaseKind;
 
     #[test]
     fn tiers_grow_from_small_to_full_size() {
@@ -174,8 +174,9 @@ mod tests {
             ..Case::default()
         };
         let groups = |tiers| {
-            let cases =
-                [Kind::Legal, Kind::Untidy, Kind::Legal].map(|kind| case(kind, Some(""))).into();
+            let cases = [CaseKind::Legal, CaseKind::Untidy, CaseKind::Legal]
+                .map(|kind| case(kind, Some("")))
+                .into();
             let points = for_marking(Suite::of(cases), tiers).points().unwrap().clone();
             points
                 .groups
@@ -184,8 +185,8 @@ mod tests {
                 .collect::<Vec<_>>()
         };
         let tiers = vec![
-            Tier { size: 5, cases: vec![case(Kind::Generated, Some(""))] },
-            Tier { size: 9, cases: vec![case(Kind::Generated, None)] },
+            Tier { size: 5, cases: vec![case(CaseKind::Generated, Some(""))] },
+            Tier { size: 9, cases: vec![case(CaseKind::Generated, None)] },
         ];
         assert_eq!(
             groups(tiers),

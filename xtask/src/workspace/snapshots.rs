@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use judge::compile::Program;
 use judge::pipeline::{Judge, Task};
 use judge::process;
-use judge::suite::{Case, Kind};
+use judge::suite::{Case, CaseKind};
 
 use super::Problem;
 
@@ -24,11 +24,15 @@ struct Snapshot {
 const SNAPSHOTS: [Snapshot; 3] = [
     Snapshot {
         name: "examples",
-        holds: |case| case.kind == Kind::Legal && case.name.contains("example"),
+        holds: |case| case.kind == CaseKind::Legal && case.name.contains("example"),
         flag: Some("--explain"),
     },
-    Snapshot { name: "untidy", holds: |case| case.kind == Kind::Untidy, flag: Some("--strict") },
-    Snapshot { name: "refused", holds: |case| case.kind == Kind::Refused, flag: None },
+    Snapshot {
+        name: "untidy",
+        holds: |case| case.kind == CaseKind::Untidy,
+        flag: Some("--strict"),
+    },
+    Snapshot { name: "refused", holds: |case| case.kind == CaseKind::Refused, flag: None },
 ];
 
 pub struct Checked {

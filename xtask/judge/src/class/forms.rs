@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::names::{Kind, Mention, Problems, bare_name, folder_name, is_zip};
+use super::names::{FileKind, Mention, Problems, bare_name, folder_name, is_zip};
 use crate::files::split;
 
 /// A folder of Moodle's download, or the start of a file's name in its flat form.
@@ -38,7 +38,7 @@ pub struct HandIns {
 
 /// In `paths`, a folder's name ends in `/`, and an opened zip is a folder.
 pub fn sort_out(paths: &[&str], problems: &Problems) -> HandIns {
-    let class = Class::new(paths, problems);
+    let class = Forms::new(paths, problems);
     let mut hand_ins = HandIns::default();
     for (index, path) in paths.iter().enumerate() {
         let is_file = !path.is_empty() && !path.ends_with('/');
@@ -69,7 +69,7 @@ struct Owner {
 }
 
 /// What must be known of the whole class to place one path.
-struct Class<'a> {
+struct Forms<'a> {
     problems: &'a Problems,
     /// The top folders that hold everyone's solutions to one problem.
     problem_folders: HashMap<&'a str, usize>,
@@ -80,7 +80,7 @@ struct Class<'a> {
     namesakes: HashSet<&'a str>,
 }
 
-impl<'a> Class<'a> {
+impl<'a> Forms<'a> {
     fn new(paths: &[&'a str], problems: &'a Problems) -> Self {
         let mut numbers = HashMap::new();
         let mut namesakes = HashSet::new();
@@ -134,7 +134,7 @@ impl<'a> Class<'a> {
         };
         let pupil = match rest.split_once('/') {
             Some((folder, _)) => self.without_name_of(problem, folder_name(folder))?,
-            None if Kind::of(rest).may_be_work() => {
+            None if FileKind::of(rest).may_be_work() => {
                 self.without_name_of(problem, bare_name(rest))?
             }
             None => return None,
@@ -143,13 +143,13 @@ impl<'a> Class<'a> {
     }
 
     fn flat_owner(&self, file: &str) -> Option<Owner> {
-        let kind = Kind::of(file);
+        let kind = FileKind::of(file);
         let stem = bare_name(file);
         let owner = |pupil, problem| Some(Owner { pupil, name: file.into(), problem });
         let is_only_choice = self.problems.marked == 1 && !self.has_pupil_folders;
         match self.problems.mentioned_in(stem) {
             _ if !kind.may_be_work() => None,
-            _ if kind == Kind::Archive && self.problems.called(stem).is_none() => {
+            _ if kind == FileKind::Archive && self.problems.called(stem).is_none() => {
                 owner(stem.into(), None)
             }
             Some(Mention::Of { problem, .. }) => {
@@ -179,7 +179,8 @@ fn is_namesake_of_a_problem(inside: &[&str], problems: &Problems, has_pupil_fold
         let first = path.split_once('/').map_or(bare_name(path), |(folder, _)| folder);
         problems.called(first).is_some()
     };
-    let mut sources = inside.iter().copied().filter(|path| Kind::of(path).is_source()).peekable();
+    let mut sources =
+        inside.iter().copied().filter(|path| FileKind::of(path).is_source()).peekable();
     if has_pupil_folders {
         sources.any(|path| is_by_problem(&path))
     } else {

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::forms::Work;
-use super::names::{Kind, Mention, Problems, bare_name, folder_name, split_extension};
+use super::names::{FileKind, Mention, Problems, bare_name, folder_name, split_extension};
 use crate::files::split;
 
 /// The first rule that finds anything for a problem decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rule {
+pub enum MatchedBy {
     /// The file has the problem's name, or lies in a folder that has.
     Name,
     /// That name is a word of the file's, of a project's beside it, or of a folder's.
@@ -21,7 +21,7 @@ pub enum Rule {
 pub enum Choice<'a> {
     One {
         source: &'a Work,
-        rule: Rule,
+        rule: MatchedBy,
         helpers: Vec<&'a Work>,
     },
     /// It would take a guess to pick one.
@@ -55,13 +55,13 @@ pub fn match_up<'a>(
     is_copy: impl Fn(&Work, &Work) -> bool,
 ) -> Matches<'a> {
     let clues = Clues::new(works, problems);
-    let sources = Vec::from_iter(works.iter().filter(|work| Kind::of(&work.name).is_source()));
+    let sources = Vec::from_iter(works.iter().filter(|work| FileKind::of(&work.name).is_source()));
     let mut sources_in = HashMap::<Precedence, usize>::new();
     for source in &sources {
         *sources_in.entry(precedence(source)).or_default() += 1;
     }
 
-    let mut found = vec![BTreeMap::<(Precedence, Rule), Vec<&Work>>::new(); problems.marked];
+    let mut found = vec![BTreeMap::<(Precedence, MatchedBy), Vec<&Work>>::new(); problems.marked];
     for source in sources {
         if let Some((problem, rule)) = clues.claim(source, sources_in[&precedence(source)] == 1) {
             found[problem].entry((precedence(source), rule)).or_default().push(source);
@@ -73,10 +73,11 @@ pub fn match_up<'a>(
     for (problem, mut by_rule) in found.into_iter().enumerate() {
         let Some(((_, rule), mut candidates)) = by_rule.pop_first() else {
             let is_near = |work: &&Work| {
-                Kind::of(&work.name) != Kind::ByProduct && clues.by_word(work) == Some(problem)
+                FileKind::of(&work.name) != FileKind::ByProduct
+                    && clues.by_word(work) == Some(problem)
             };
             let near =
-                works.iter().filter(|work| !Kind::of(&work.name).is_source()).filter(is_near);
+                works.iter().filter(|work| !FileKind::of(&work.name).is_source()).filter(is_near);
             let near = Vec::from_iter(near);
             used.extend(near.iter().map(|work| work.path));
             choices.push(Choice::Missing(near));
@@ -89,12 +90,12 @@ pub fn match_up<'a>(
     let is_left = |work: &&Work| {
         let is_for_another =
             clues.by_word(work).is_some_and(|problem| !problems.is_marked(problem));
-        Kind::of(&work.name).may_be_work() && !used.contains(&work.path) && !is_for_another
+        FileKind::of(&work.name).may_be_work() && !used.contains(&work.path) && !is_for_another
     };
     Matches { choices, unassigned: works.iter().filter(is_left).collect() }
 }
 
-fn choose(mut candidates: Vec<&Work>, rule: Rule) -> Choice<'_> {
+fn choose(mut candidates: Vec<&Work>, rule: MatchedBy) -> Choice<'_> {
     if let [source] = candidates[..] {
         return Choice::One { source, rule, helpers: Vec::new() };
     }
@@ -137,17 +138,17 @@ impl<'a> Clues<'a> {
     }
 
     /// The one marked problem that a source may serve, and by which rule.
-    fn claim(&self, source: &Work, is_only_source: bool) -> Option<(usize, Rule)> {
+    fn claim(&self, source: &Work, is_only_source: bool) -> Option<(usize, MatchedBy)> {
         if let Some(problem) = self.by_own_name(source).or_else(|| self.by_folder(source)) {
-            return Some((problem, Rule::Name));
+            return Some((problem, MatchedBy::Name));
         }
         match self.by_word(source) {
-            Some(problem) => self.problems.is_marked(problem).then_some((problem, Rule::Word)),
+            Some(problem) => self.problems.is_marked(problem).then_some((problem, MatchedBy::Word)),
             None if self.problems.marked == 1
                 && is_only_source
                 && self.mention(source).is_none() =>
             {
-                Some((0, Rule::OnlySource))
+                Some((0, MatchedBy::OnlySource))
             }
             None => None,
         }
@@ -160,14 +161,14 @@ impl<'a> Clues<'a> {
     }
 
     fn by_own_name(&self, work: &Work) -> Option<usize> {
-        if Kind::of(&work.name) != Kind::Source {
+        if FileKind::of(&work.name) != FileKind::Source {
             return None;
         }
         self.marked_problem_called(work, split_extension(split(&work.name).1).0)
     }
 
     fn by_folder(&self, work: &Work) -> Option<usize> {
-        if Kind::of(&work.name) != Kind::Source {
+        if FileKind::of(&work.name) != FileKind::Source {
             return None;
         }
         let named = |folder| Some((self.marked_problem_called(work, last_part(folder))?, folder));

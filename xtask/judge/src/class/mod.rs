@@ -15,8 +15,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use self::forms::Work;
-use self::matching::{Choice, Rule};
-use self::names::{Kind, folder_name, language_of, split_extension};
+use self::matching::{Choice, MatchedBy};
+use self::names::{FileKind, folder_name, language_of, split_extension};
 pub use self::names::{Problems, fold, is_hidden};
 use self::tools::ToolFolders;
 use self::walk::{Entry, Walk};
@@ -79,7 +79,7 @@ pub fn read(
 
 /// Whether a pupil may have meant the file with this name as a solution.
 pub fn may_be_work(name: &str) -> bool {
-    Kind::of(name).may_be_work()
+    FileKind::of(name).may_be_work()
 }
 
 /// A zip is often made of the class's folder, and so has all the pupils in one top folder.
@@ -104,7 +104,7 @@ fn sort_out(entries: &[Entry], problems: &Problems) -> Class {
     for (name, mut works) in hand_ins.by_pupil {
         let has_any_file = !works.is_empty();
         works.retain(|work| !tools.hold(paths[work.path]));
-        pupils.push(Folder { entries, works: &works, has_any_file }.pupil(name, problems));
+        pupils.push(PupilsFiles { entries, works: &works, has_any_file }.pupil(name, problems));
     }
     pupils.sort_by(|a, b| natord::compare_ignore_case(&a.name, &b.name));
     let strays = hand_ins.strays.into_iter().map(|index| paths[index].to_string());
@@ -113,13 +113,13 @@ fn sort_out(entries: &[Entry], problems: &Problems) -> Class {
 }
 
 /// One pupil's files.
-struct Folder<'a> {
+struct PupilsFiles<'a> {
     entries: &'a [Entry],
     works: &'a [Work],
     has_any_file: bool,
 }
 
-impl Folder<'_> {
+impl PupilsFiles<'_> {
     fn path(&self, work: &Work) -> &Path {
         &self.entries[work.path].path
     }
@@ -146,10 +146,10 @@ impl Folder<'_> {
     }
 
     fn obstacle(&self, work: &Work) -> String {
-        match (&self.entries[work.path].trouble, Kind::of(&work.name)) {
+        match (&self.entries[work.path].trouble, FileKind::of(&work.name)) {
             (Some(trouble), _) => format!(" (it cannot be opened: {trouble})"),
-            (None, Kind::Archive) => " (it cannot be opened: only a zip can)".into(),
-            (None, Kind::OtherLanguage) => " (its language is not supported)".into(),
+            (None, FileKind::Archive) => " (it cannot be opened: only a zip can)".into(),
+            (None, FileKind::OtherLanguage) => " (its language is not supported)".into(),
             (None, _) => String::new(),
         }
     }
@@ -180,16 +180,18 @@ impl Folder<'_> {
         }
     }
 
-    fn chosen(&self, work: &Work, rule: Rule, helpers: &[&Work]) -> HandIn {
+    fn chosen(&self, work: &Work, rule: MatchedBy, helpers: &[&Work]) -> HandIn {
         let name = &work.name;
         let remark = match rule {
             _ if !helpers.is_empty() => Some(format!(
                 "{name} is taken as the solution, and {} as helpers",
                 self.list(helpers)
             )),
-            Rule::Name => None,
-            Rule::Word => Some(format!("{name} is taken, for the problem's name in or beside it")),
-            Rule::OnlySource => Some(format!("{name} is taken, as the only source")),
+            MatchedBy::Name => None,
+            MatchedBy::Word => {
+                Some(format!("{name} is taken, for the problem's name in or beside it"))
+            }
+            MatchedBy::OnlySource => Some(format!("{name} is taken, as the only source")),
         };
         let source = Source {
             name: name.clone(),

@@ -13,7 +13,7 @@ const OTHER_LANGUAGES: &str =
 const BY_PRODUCTS: &str = "in out ok ans o obj class cbp layout depend cscope_file_list";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum FileKind {
     Source,
     /// A source that Notepad has called `sum.cpp.txt`.
     Notepad,
@@ -24,7 +24,7 @@ pub enum Kind {
     Other,
 }
 
-impl Kind {
+impl FileKind {
     pub fn of(name: &str) -> Self {
         let (stem, extension) = split_extension(split(name).1);
         let is_in = |list: &str| list.split(' ').any(|known| known.eq_ignore_ascii_case(extension));
@@ -64,7 +64,7 @@ pub fn split_extension(name: &str) -> (&str, &str) {
 /// A file's name without its folders and extensions, of which `sum.cpp.txt` has two.
 pub fn bare_name(path: &str) -> &str {
     let mut name = split_extension(split(path).1).0;
-    while Kind::of(name) == Kind::Source || name.ends_with(".tar") {
+    while FileKind::of(name) == FileKind::Source || name.ends_with(".tar") {
         name = split_extension(name).0;
     }
     name

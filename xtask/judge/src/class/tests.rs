@@ -174,7 +174,7 @@ fn each_source_is_matched_or_named_or_a_tools_and_serves_one_problem() {
         paths.dedup();
         let class = class(&Vec::from_iter(paths.iter().map(String::as_str)), 5);
         let hand_ins = Vec::from_iter(class.pupils.iter().flat_map(|pupil| &pupil.hand_ins));
-        for path in paths.iter().filter(|path| Kind::of(path).may_be_work()) {
+        for path in paths.iter().filter(|path| FileKind::of(path).may_be_work()) {
             let mut judged = 0;
             let mut is_named = class.stray_work.contains(path)
                 || class

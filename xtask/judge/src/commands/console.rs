@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal};
 use anstream::{eprintln, print, println};
 
 use crate::pipeline::{Judgement, Task};
-use crate::report::explain::{self, Pointers};
+use crate::report::explain::{self, SavedPaths};
 use crate::report::rows;
 use crate::report::terminal::{bad, escaped, escaped_lines};
 
@@ -22,8 +22,8 @@ impl Console {
     }
 
     /// Prints a solution's failures.
-    pub fn explain(&self, judgement: &Judgement, pointers: &Pointers) {
-        self.show(&explain::failures(judgement, pointers, io::stdout().is_terminal()));
+    pub fn explain(&self, judgement: &Judgement, saved: &SavedPaths) {
+        self.show(&explain::failures(judgement, saved, io::stdout().is_terminal()));
     }
 
     /// Prints any other text, and ends the line.

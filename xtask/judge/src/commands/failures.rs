@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{Host, Problem, from_here};
 use crate::files::{self, staging::Staging};
 use crate::pipeline::{Judge, Judgement, Submission};
-use crate::report::explain::Pointers;
+use crate::report::explain::SavedPaths;
 use crate::suite::Case;
 
 /// Saves what would otherwise vanish, and says where everything lies.
@@ -16,8 +16,8 @@ pub fn save(
     judge: &Judge,
     problem: Option<&dyn Problem>,
     judgement: &Judgement,
-) -> Result<Pointers> {
-    let Some((case, _, evidence)) = judgement.explained() else { return Ok(Pointers::default()) };
+) -> Result<SavedPaths> {
+    let Some((case, _, evidence)) = judgement.explained() else { return Ok(SavedPaths::default()) };
     let folder = host.folders()?.failures_of(problem);
     let mut input = case.input.clone();
     if input.starts_with(judge.scratch.path()) {
@@ -25,18 +25,18 @@ pub fn save(
         files.extend(case.answer.as_deref().map(|answer| ("out", answer)));
         input = keep(&folder, case, &files)?;
     }
-    let mut pointers = Pointers { input: from_here(&input), ..Pointers::default() };
+    let mut saved = SavedPaths { input: from_here(&input), ..SavedPaths::default() };
     if let Some(output) = &evidence.output {
         // Tests in a folder need nothing saved, so a folder that cannot be written stops no verdict.
-        pointers.output = Some(match keep(&folder, case, &[("got", output)]) {
+        saved.output = Some(match keep(&folder, case, &[("got", output)]) {
             Ok(file) => from_here(&file),
             Err(error) => format!("not saved: {error:#}"),
         });
     }
     if let Some(problem) = problem {
-        pointers.right_working = working_command(judge, problem, judgement, case)?;
+        saved.right_working = working_command(judge, problem, judgement, case)?;
     }
-    Ok(pointers)
+    Ok(saved)
 }
 
 /// The command that shows the problem's own working, if its program gets the case right itself.

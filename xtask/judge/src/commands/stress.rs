@@ -76,13 +76,13 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
         return Ok(Summary::default());
     };
     if let Err(not_run) = &first.judgement.program {
-        return Err(not_run.clone().stops(&stress.solution.name));
+        return Err(not_run.clone().into_error(&stress.solution.name));
     }
     let first_length = first.generated.length;
     let failure = stress.shortest_failure(&task, first)?;
     warn_of_a_constant_generator(&stress, console);
-    let pointers = failures::save(host, &judge, problem, &failure.judgement)?;
-    console.explain(&failure.judgement, &pointers);
+    let saved = failures::save(host, &judge, problem, &failure.judgement)?;
+    console.explain(&failure.judgement, &saved);
     console.remarks(&stress.solution.name, &failure.judgement);
 
     let size = args.size.map(|size| format!(" --size {size}")).unwrap_or_default();
@@ -152,10 +152,10 @@ impl Programs<'_> {
             let problem = self.problem_in_place_of("--solution")?;
             return problem
                 .program(self.judge, sanitize)?
-                .map_err(|failure| failure.stops(problem.name()));
+                .map_err(|failure| failure.into_error(problem.name()));
         };
         let source = Source { sanitize, ..Source::new(file) };
-        self.judge.build(&source)?.map_err(|failure| failure.stops(&source.name))
+        self.judge.build(&source)?.map_err(|failure| failure.into_error(&source.name))
     }
 
     fn generator(&self) -> Result<Generator> {

@@ -8,7 +8,7 @@ use std::path::Path;
 /// | --- | --- |
 /// | `{source}`, `{beside}` | the files to compile, and the folder that they came from |
 /// | `{dir}`, `{out}` | a fresh folder, and the program in it |
-/// | `{flags}` | those of the attempt, and then `usual` or `sanitize` |
+/// | `{flags}` | those of the dialect, and then `usual` or `sanitize` |
 /// | `{include}` | more folders with headers |
 /// | `{class}`, `{helpers}` | Java's main class, and where it finds the other classes |
 /// | `{mb}`, `{stack}` | the limits of a run, in MB |
@@ -22,7 +22,7 @@ pub struct Language {
     pub compiler_variable: Option<&'static str>,
     pub compile: &'static str,
     /// They are tried in turn until the source compiles.
-    pub attempts: &'static [Attempt],
+    pub dialects: &'static [Dialect],
     /// Flags without `--sanitize`, and with it.
     pub usual: &'static str,
     pub sanitize: Option<&'static str>,
@@ -43,9 +43,9 @@ pub struct Language {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Attempt {
+pub struct Dialect {
     pub flags: &'static str,
-    /// What it says about a source that only this attempt compiles.
+    /// What it says about a source that only this dialect compiles.
     pub remark: Option<&'static str>,
 }
 
@@ -71,7 +71,7 @@ const NATIVE: Language = Language {
     compiler: "",
     compiler_variable: None,
     compile: "",
-    attempts: &[Attempt { flags: "", remark: None }],
+    dialects: &[Dialect { flags: "", remark: None }],
     usual: "",
     sanitize: None,
     heavy_header: None,
@@ -108,9 +108,9 @@ pub static LANGUAGES: [Language; 6] = [
         extensions: &["c"],
         compiler: "gcc",
         compiler_variable: Some("CC"),
-        attempts: &[
-            Attempt { flags: "-xc -std=gnu17", remark: None },
-            Attempt { flags: "-xc -std=gnu2x", remark: Some("needs C23") },
+        dialects: &[
+            Dialect { flags: "-xc -std=gnu17", remark: None },
+            Dialect { flags: "-xc -std=gnu2x", remark: Some("needs C23") },
         ],
         ..GNU
     },
@@ -120,10 +120,10 @@ pub static LANGUAGES: [Language; 6] = [
         compiler: "g++",
         compiler_variable: Some("CXX"),
         // Oldest first, since C++20 dropped `cin >> (s + 1)`.
-        attempts: &[
-            Attempt { flags: "-xc++ -std=gnu++17", remark: None },
-            Attempt { flags: "-xc++ -std=gnu++20", remark: Some("needs C++20") },
-            Attempt { flags: "-xc++ -std=gnu++2b", remark: Some("needs C++23") },
+        dialects: &[
+            Dialect { flags: "-xc++ -std=gnu++17", remark: None },
+            Dialect { flags: "-xc++ -std=gnu++20", remark: Some("needs C++20") },
+            Dialect { flags: "-xc++ -std=gnu++2b", remark: Some("needs C++23") },
         ],
         heavy_header: Some("bits/stdc++.h"),
         trivial: "#include <cstdio>\nint main() {}",
@@ -159,9 +159,9 @@ pub static LANGUAGES: [Language; 6] = [
         compiler: "javac",
         compile: "-J-XX:TieredStopAtLevel=1 -encoding UTF-8 -proc:none -cp {dir} -d {dir} {flags} {source}",
         // A `Scanner.java` beside the source must not replace Java's own, so it comes second.
-        attempts: &[
-            Attempt { flags: "", remark: None },
-            Attempt { flags: "-sourcepath {helpers}", remark: None },
+        dialects: &[
+            Dialect { flags: "", remark: None },
+            Dialect { flags: "-sourcepath {helpers}", remark: None },
         ],
         needs_utf8: true,
         has_classes: true,
@@ -211,13 +211,13 @@ impl Language {
         self.compile == GNU.compile
     }
 
-    pub fn attempts_for(&self, file: &Path) -> Vec<Attempt> {
+    pub fn dialects_for(&self, file: &Path) -> Vec<Dialect> {
         for (extension, flags) in NAMED_STANDARDS {
             if crate::files::has_extension(file, extension) {
-                return vec![Attempt { flags, remark: None }];
+                return vec![Dialect { flags, remark: None }];
             }
         }
-        self.attempts.into()
+        self.dialects.into()
     }
 }
 

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use self::language::{Attempt, Language};
+use self::language::{Dialect, Language};
 use self::precompiled::Headers;
 use self::prepare::{Prepared, prepare};
 pub use self::program::{Built, CompileError, NotBuilt, Program};
@@ -38,14 +38,19 @@ const WARNINGS_KEPT: usize = 4 << 10;
 const EXECUTABLE_STARTS: [&[u8]; 5] =
     [b"#!", b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"MZ"];
 
-/// A compiler's words, and whether it is to sanitize, which needs libraries of its own.
-type Toolchain = (Vec<OsString>, bool);
+/// What decides whether a language's tools work.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Tools {
+    compiler: Vec<OsString>,
+    /// Sanitizing needs libraries of its own.
+    sanitize: bool,
+}
 
 pub struct Compiler {
     scratch: Arc<Scratch>,
     headers: Headers,
     /// For each compiler that was tried on a trivial source, what is wrong with it.
-    defects: Mutex<HashMap<Toolchain, Option<String>>>,
+    defects: Mutex<HashMap<Tools, Option<String>>>,
 }
 
 impl Compiler {
@@ -88,7 +93,7 @@ impl Compiler {
     pub fn defect(&self, source: &Source) -> Result<Option<String>> {
         let Some(language) = source.language else { return Ok(None) };
         let compiler = source.compiler(language);
-        let key = (compiler.clone(), source.sanitize);
+        let key = Tools { compiler: compiler.clone(), sanitize: source.sanitize };
         let mut defects = self.defects.lock().expect("no thread panics while it holds this");
         if !defects.contains_key(&key) {
             let tool = compiler[0].display();
@@ -155,15 +160,15 @@ impl Compiler {
             ..Program::default()
         };
         let mut refusals = Vec::new();
-        for attempt in language.attempts_for(&source.file) {
-            // Few sources need a later attempt, so those get no header of 100 MB.
+        for dialect in language.dialects_for(&source.file) {
+            // Few sources need a later dialect, so those get no header of 100 MB.
             let header =
-                if refusals.is_empty() { self.headers.folder_for(source, attempt) } else { None };
+                if refusals.is_empty() { self.headers.folder_for(source, dialect) } else { None };
             let (ending, said) = match header {
                 Some(folder) => {
-                    self.attempt_with_header(source, language, attempt, &values, &folder)?
+                    self.run_compiler_with_header(source, language, dialect, &values, &folder)?
                 }
-                None => self.attempt(source, language, attempt, &values)?,
+                None => self.run_compiler(source, language, dialect, &values)?,
             };
             let said = program.with_own_paths(&said);
             let tool = || source.compiler(language)[0].display().to_string();
@@ -177,7 +182,7 @@ impl Compiler {
                         program.variables.push((name.into(), values.fill(value).remove(0)));
                     }
                     program.warnings = said.chars().take(WARNINGS_KEPT).collect();
-                    program.remark = attempt.remark;
+                    program.remark = dialect.remark;
                     program.folder = Some(Arc::new(dir));
                     return Ok(Ok(program));
                 }
@@ -195,42 +200,42 @@ impl Compiler {
             };
             return Ok(Err(failure));
         }
-        // The attempt with the fewest errors came nearest to what the author meant.
+        // The dialect with the fewest errors came nearest to what the author meant.
         refusals.sort_by_key(|said| said.matches("error").count());
         Ok(Err(NotBuilt::Refused(refusals[0].chars().take(ERRORS_KEPT).collect())))
     }
 
     /// Only a success counts. Any failure is found again without the header, so that no verdict
     /// depends on it.
-    fn attempt_with_header(
+    fn run_compiler_with_header(
         &self,
         source: &Source,
         language: &Language,
-        attempt: Attempt,
+        dialect: Dialect,
         values: &Values,
         folder: &Path,
     ) -> Result<(Ending, String)> {
         let mut with_header = values.clone();
         with_header.set("{include}", source.include.iter().map(PathBuf::as_path).chain([folder]));
-        match self.attempt(source, language, attempt, &with_header)? {
+        match self.run_compiler(source, language, dialect, &with_header)? {
             (Ending::Exited(0), said) => {
                 Ok((Ending::Exited(0), said.replace(&folder.join("").display().to_string(), "")))
             }
-            _ => self.attempt(source, language, attempt, values),
+            _ => self.run_compiler(source, language, dialect, values),
         }
     }
 
     /// Runs the compiler with one set of flags, and gives how it ended and what it said.
-    fn attempt(
+    fn run_compiler(
         &self,
         source: &Source,
         language: &Language,
-        attempt: Attempt,
+        dialect: Dialect,
         values: &Values,
     ) -> Result<(Ending, String)> {
         let run_with = |mode: &str| {
             let mut values = values.clone();
-            values.set("{flags}", values.fill(&format!("{} {mode}", attempt.flags)));
+            values.set("{flags}", values.fill(&format!("{} {mode}", dialect.flags)));
             let command = [source.compiler(language), values.fill(language.compile)].concat();
             process::run_tool(command, COMPILER_LIMITS, &self.scratch)
         };

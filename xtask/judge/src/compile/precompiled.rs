@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
 
-use super::language::{Attempt, Language};
+use super::language::{Dialect, Language};
 use super::template::Values;
 use super::{COMPILER_LIMITS, Source};
 use crate::files::{self, scratch::Scratch, text};
@@ -26,11 +26,11 @@ const SEARCH_VARIABLES: [&str; 2] = ["CPATH", "CPLUS_INCLUDE_PATH"];
 pub struct Headers {
     cache: Option<PathBuf>,
     scratch: Arc<Scratch>,
-    folders: Mutex<HashMap<Toolchain, Option<PathBuf>>>,
+    folders: Mutex<HashMap<HeaderKey, Option<PathBuf>>>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Toolchain {
+struct HeaderKey {
     compiler: Vec<OsString>,
     flags: String,
 }
@@ -41,25 +41,25 @@ impl Headers {
     }
 
     /// A folder for the include path, in which the compiler finds the header ready.
-    pub fn folder_for(&self, source: &Source, attempt: Attempt) -> Option<PathBuf> {
+    pub fn folder_for(&self, source: &Source, dialect: Dialect) -> Option<PathBuf> {
         let language = source.language?;
         let header = language.heavy_header?;
         if !starts_by_including(&text::read_string(&source.file).ok()?, header) {
             return None;
         }
         let mode = language.sanitize.filter(|_| source.sanitize).unwrap_or(language.usual);
-        let toolchain = Toolchain {
+        let key = HeaderKey {
             compiler: source.compiler(language),
-            flags: format!("{} {mode}", attempt.flags),
+            flags: format!("{} {mode}", dialect.flags),
         };
         let mut folders = self.folders.lock().expect("no thread panics while it holds this");
-        let prepare = |toolchain: &Toolchain| self.prepare(toolchain, language, header).ok();
-        folders.entry(toolchain).or_insert_with_key(prepare).clone()
+        let prepare = |key: &HeaderKey| self.prepare(key, language, header).ok();
+        folders.entry(key).or_insert_with_key(prepare).clone()
     }
 
-    fn prepare(&self, toolchain: &Toolchain, language: &Language, header: &str) -> Result<PathBuf> {
+    fn prepare(&self, key: &HeaderKey, language: &Language, header: &str) -> Result<PathBuf> {
         let cache = self.cache.as_ref().context("there is no cache")?;
-        let folder = cache.join(self.key(toolchain, language)?);
+        let folder = cache.join(self.folder_name(key, language)?);
         let wrapper = folder.join(header);
         let compiled = folder.join(format!("{header}.gch"));
         let proof = folder.join("checksum");
@@ -80,12 +80,12 @@ impl Headers {
         files::write(&wrapper, forward)?;
         let draft = folder.join("draft");
         let mut values = Values::default();
-        values.set("{flags}", toolchain.flags.split_whitespace().chain(["-c", "-xc++-header"]));
+        values.set("{flags}", key.flags.split_whitespace().chain(["-c", "-xc++-header"]));
         values.set("{source}", [&wrapper]);
         values.set("{beside}", [self.scratch.path()]);
         values.set("{include}", Vec::<OsString>::new());
         values.set("{out}", [&draft]);
-        let command = [toolchain.compiler.clone(), values.fill(language.compile)].concat();
+        let command = [key.compiler.clone(), values.fill(language.compile)].concat();
         let (ending, _) = process::run_tool(command, COMPILER_LIMITS, &self.scratch)?;
         if ending != Ending::Exited(0) {
             fs::remove_dir_all(&folder)?;
@@ -97,11 +97,11 @@ impl Headers {
     }
 
     /// A folder's name that changes with whatever would change the compiled header.
-    fn key(&self, toolchain: &Toolchain, language: &Language) -> Result<String> {
-        let ask_version = [&toolchain.compiler[..], &["--version".into()]].concat();
+    fn folder_name(&self, key: &HeaderKey, language: &Language) -> Result<String> {
+        let ask_version = [&key.compiler[..], &["--version".into()]].concat();
         let (_, version) = process::run_tool(ask_version, COMPILER_LIMITS, &self.scratch)?;
         let mut hasher = DefaultHasher::new();
-        (toolchain, version, language.compile, SEARCH_VARIABLES.map(env::var_os)).hash(&mut hasher);
+        (key, version, language.compile, SEARCH_VARIABLES.map(env::var_os)).hash(&mut hasher);
         Ok(format!("{:016x}", hasher.finish()))
     }
 }

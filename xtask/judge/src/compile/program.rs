@@ -67,7 +67,7 @@ impl NotBuilt {
     }
 
     /// The error of a command that cannot go on without the program called `name`.
-    pub fn stops(self, name: &str) -> anyhow::Error {
+    pub fn into_error(self, name: &str) -> anyhow::Error {
         if self.is_compile_error() {
             CompileError(format!("CE: {name} does not compile\n{}", self.first_errors())).into()
         } else {

@@ -1,4 +1,4 @@
-//! The folder that holds all of one command's passing files.
+//! The folder that holds all of one command's temporary files.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};

@@ -13,7 +13,7 @@ use crate::rules::compare::{self, Words};
 use crate::rules::points::Credit;
 use crate::rules::protocol::Decision;
 use crate::settings::{Comparison, USUAL_OUTPUT_LIMIT};
-use crate::suite::{Case, Kind};
+use crate::suite::{Case, CaseKind};
 
 /// A failure counts only if this many bytes can still be written.
 const ROOM_TO_RUN: u64 = 256 << 10;
@@ -93,7 +93,7 @@ impl Judge {
             Some(fault).into()
         } else if lacks_file(task, case, &run) || is_file_empty {
             Some(Fault::NoAnswer { printed: !run.stdout.is_empty() }).into()
-        } else if case.kind == Kind::Refused || case.is_unchecked() {
+        } else if case.kind == CaseKind::Refused || case.is_unchecked() {
             None.into()
         } else {
             self.compare(Question { output: run.output(), ..question })?
@@ -112,7 +112,7 @@ impl Judge {
 }
 
 fn lacks_file(task: &Task, case: &Case, run: &Run) -> bool {
-    task.files.output.is_some() && run.file.is_none() && case.kind != Kind::Refused
+    task.files.output.is_some() && run.file.is_none() && case.kind != CaseKind::Refused
 }
 
 /// A solution may always write twice as much as the answer.
@@ -127,7 +127,7 @@ fn limits(task: &Task, program: &Program, case: &Case, answer: Option<&[u8]>) ->
 }
 
 /// The output limit is checked first: passing it raises SIGXFSZ, which would look like `RE`.
-pub fn bad_ending(run: &Run, program: &Program, kind: Kind, limits: Limits) -> Option<Fault> {
+pub fn bad_ending(run: &Run, program: &Program, kind: CaseKind, limits: Limits) -> Option<Fault> {
     if let Some(name) = &run.flooded {
         return Some(Fault::Flooded { name: name.clone(), limit: limits.output });
     }
@@ -137,8 +137,8 @@ pub fn bad_ending(run: &Run, program: &Program, kind: Kind, limits: Limits) -> O
         phrases.iter().any(|phrase| run.usage.stderr.contains(phrase))
     };
     match (&run.usage.ending, kind) {
-        (Ending::Exited(1), Kind::Refused) if wrote_nothing => None,
-        (Ending::Exited(0 | 1), Kind::Refused) => Some(Fault::NotRefused),
+        (Ending::Exited(1), CaseKind::Refused) if wrote_nothing => None,
+        (Ending::Exited(0 | 1), CaseKind::Refused) => Some(Fault::NotRefused),
         (Ending::Exited(0), _) => None,
         (Ending::Exited(_), _) if has_full_heap() => {
             Some(Fault::Ended(Ending::Exceeded(Limit::Memory)))

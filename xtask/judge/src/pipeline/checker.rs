@@ -80,7 +80,7 @@ impl<'a> Call<'a> {
         let mut input = path("input");
         let mut output = path("output");
         let mut answer = path("answer");
-        if protocol.is_romanian
+        if protocol.whole_points
             && let (Some(input_name), Some(output_name)) = (&names.input, &names.output)
         {
             input = path(input_name);

@@ -15,7 +15,7 @@ use crate::files::{self, cannot};
 use crate::process::{self, Ending, Limit, Limits};
 use crate::rules::points::FULL_MARKS;
 use crate::settings::Files;
-use crate::suite::{Case, Kind};
+use crate::suite::{Case, CaseKind};
 
 /// The stack is for a reference that recurses.
 const LIMITS: Limits =
@@ -114,8 +114,13 @@ impl Judge {
             None => format!("seed-{}", recipe.seed),
         };
         let length = input.metadata().with_context(|| cannot("read", &input))?.len();
-        let case =
-            Case { name, kind: Kind::Generated, input, worth: Some(FULL_MARKS), ..Case::default() };
+        let case = Case {
+            name,
+            kind: CaseKind::Generated,
+            input,
+            worth: Some(FULL_MARKS),
+            ..Case::default()
+        };
         Ok(Generated { recipe, case, length, folder })
     }
 
@@ -131,7 +136,7 @@ impl Judge {
     pub fn answer(&self, reference: Option<&Reference>, generated: &mut Generated) -> Result<()> {
         let Generated { recipe, case, folder, .. } = generated;
         let Some(Reference { program, title, files, up_to }) = reference else {
-            case.kind = Kind::Legal;
+            case.kind = CaseKind::Legal;
             return Ok(());
         };
         if recipe.size > *up_to {

@@ -90,13 +90,13 @@ impl Submission {
 }
 
 /// A submission while its cases run.
-struct Contender<'a> {
+struct InProgress<'a> {
     submission: &'a Submission,
     program: Built,
     tally: Mutex<Tally>,
 }
 
-impl<'a> Contender<'a> {
+impl<'a> InProgress<'a> {
     fn new(task: &Task, submission: &'a Submission, program: Built) -> Self {
         let may_skip = task.suite.points().is_none() && !submission.runs_every_case;
         let tally = Mutex::new(Tally::new(task.suite.cases.len(), may_skip));
@@ -151,11 +151,11 @@ impl Judge {
     /// For work that is already spread over the threads.
     fn judge_on_this_thread(&self, task: &Arc<Task>, program: &Program) -> Result<Judgement> {
         let submission = Submission::built(&program.name, Ok(program.clone()));
-        let contender = Contender::new(task, &submission, Ok(program.clone()));
+        let entry = InProgress::new(task, &submission, Ok(program.clone()));
         for (index, case) in task.runnable() {
-            self.run_case(task, &contender, index, case)?;
+            self.run_case(task, &entry, index, case)?;
         }
-        self.conclude(task, contender)
+        self.conclude(task, entry)
     }
 
     fn judge_batch(
@@ -171,35 +171,29 @@ impl Judge {
                 Code::Built(built) => Ok(built.clone()),
             }
         })?;
-        let mut contenders = Vec::new();
+        let mut entries = Vec::new();
         for (submission, program) in batch.iter().zip(programs) {
-            contenders.push(Contender::new(task, submission, program));
+            entries.push(InProgress::new(task, submission, program));
         }
 
         // Cases start in order, so that those before a time-out are never the ones skipped.
-        let jobs = contenders.iter().flat_map(|contender| {
-            let wanted = task.runnable().take_while(|_| contender.tally().wants_more());
-            wanted.map(move |(index, case)| (contender, index, case))
+        let jobs = entries.iter().flat_map(|entry| {
+            let wanted = task.runnable().take_while(|_| entry.tally().wants_more());
+            wanted.map(move |(index, case)| (entry, index, case))
         });
         self.threads.install(|| {
-            jobs.par_bridge().try_for_each(|(contender, index, case)| {
+            jobs.par_bridge().try_for_each(|(entry, index, case)| {
                 bar.inc(1);
-                self.run_case(task, contender, index, case)
+                self.run_case(task, entry, index, case)
             })
         })?;
-        contenders.into_iter().map(|contender| self.conclude(task, contender)).collect()
+        entries.into_iter().map(|entry| self.conclude(task, entry)).collect()
     }
 
-    fn run_case(
-        &self,
-        task: &Task,
-        contender: &Contender,
-        index: usize,
-        case: &Case,
-    ) -> Result<()> {
-        let Ok(program) = &contender.program else { return Ok(()) };
+    fn run_case(&self, task: &Task, entry: &InProgress, index: usize, case: &Case) -> Result<()> {
+        let Ok(program) = &entry.program else { return Ok(()) };
         let judged = self.judge_case(task, program, case)?;
-        let mut tally = contender.tally();
+        let mut tally = entry.tally();
         if judged.outcome.fault.is_some() {
             let rank = self.rank(case, index);
             if tally.wants_evidence(index, rank) {
@@ -210,12 +204,12 @@ impl Judge {
         Ok(())
     }
 
-    fn conclude(&self, task: &Arc<Task>, contender: Contender) -> Result<Judgement> {
-        let tally = contender.tally.into_inner().expect("no thread panics while it counts");
+    fn conclude(&self, task: &Arc<Task>, entry: InProgress) -> Result<Judgement> {
+        let tally = entry.tally.into_inner().expect("no thread panics while it counts");
         let (mut outcomes, mut evidence) = tally.finish();
-        let mut program = contender.program;
+        let mut program = entry.program;
         if let Ok(ran) = &mut program {
-            if let Some(failure) = self.never_really_ran(contender.submission, ran, &outcomes)? {
+            if let Some(failure) = self.never_really_ran(entry.submission, ran, &outcomes)? {
                 program = Err(failure);
                 outcomes.fill_with(|| None);
                 evidence = None;
@@ -223,7 +217,7 @@ impl Judge {
                 ran.folder = None;
             }
         }
-        let name = contender.submission.name.clone();
+        let name = entry.submission.name.clone();
         let mut wanted_input = None;
         if let (Ok(program), Some(_)) = (&program, &evidence) {
             let source = Source { language: program.language, ..Source::new(&program.origin) };

@@ -41,7 +41,7 @@ pub struct Stress<'a> {
 }
 
 /// One input, and what came of it.
-pub struct Attempt<'a> {
+pub struct Tried<'a> {
     pub generated: Generated<'a>,
     pub judgement: Judgement,
 }
@@ -98,7 +98,7 @@ impl<'a> Stress<'a> {
     }
 
     /// The failure comes with the number of its input, counted from 1.
-    pub fn first_failure(&self, task: &Task) -> Result<Option<(usize, Attempt<'a>)>> {
+    pub fn first_failure(&self, task: &Task) -> Result<Option<(usize, Tried<'a>)>> {
         let bar = progress::bar("trying", self.runs);
         first_in_order(self.judge, (1..).zip(self.recipes()), |(run, recipe)| {
             bar.inc(1);
@@ -108,7 +108,7 @@ impl<'a> Stress<'a> {
     }
 
     /// The shortest failure among as many inputs again, of the same size as `failure` and below.
-    pub fn shortest_failure(&self, task: &Task, mut failure: Attempt<'a>) -> Result<Attempt<'a>> {
+    pub fn shortest_failure(&self, task: &Task, mut failure: Tried<'a>) -> Result<Tried<'a>> {
         let bar = progress::bar("looking for a shorter one", self.runs);
         let seeds = self.seeds().skip(self.runs);
         let recipes = Vec::from_iter(self.growing(seeds, failure.generated.recipe.size, 1.0));
@@ -161,11 +161,11 @@ impl<'a> Stress<'a> {
         Ok(generated)
     }
 
-    fn attempt(&self, task: &Task, mut generated: Generated<'a>) -> Result<Attempt<'a>> {
+    fn attempt(&self, task: &Task, mut generated: Generated<'a>) -> Result<Tried<'a>> {
         self.judge.answer(self.reference, &mut generated)?;
         let task = task.with_only(&generated.case);
         let judgement = self.judge.judge_on_this_thread(&task, self.solution)?;
-        Ok(Attempt { generated, judgement })
+        Ok(Tried { generated, judgement })
     }
 }
 

@@ -59,7 +59,7 @@ impl Task {
     /// right and a wrong output alike if the case were worth 0, so it is then told full marks.
     pub fn told_worth(&self, case: &Case) -> f64 {
         match self.worth(case) {
-            0.0 if self.protocol.is_romanian => FULL_MARKS,
+            0.0 if self.protocol.whole_points => FULL_MARKS,
             worth => worth,
         }
     }
@@ -82,7 +82,7 @@ impl Task {
                 "an interactor of {name} decides alone, so there can be no checker"
             );
         }
-        if !protocol.is_romanian {
+        if !protocol.whole_points {
             return Ok(());
         }
         ensure!(
@@ -103,7 +103,7 @@ impl Task {
 
     fn needs_answers(&self) -> bool {
         let has_none = self.suite.cases.iter().all(|case| case.answer.is_none());
-        self.comparison.interactor().is_none() && !(self.protocol.is_romanian && has_none)
+        self.comparison.interactor().is_none() && !(self.protocol.whole_points && has_none)
     }
 }
 

@@ -28,7 +28,7 @@ const ON_SCREEN: Room = Room { input_lines: 25, warning_lines: 12, error_lines: 
 
 /// What the reader can go on with after the run.
 #[derive(Default)]
-pub struct Pointers {
+pub struct SavedPaths {
     /// Where the input of the explained failure lies.
     pub input: String,
     /// Where the solution's output on it lies.
@@ -39,7 +39,7 @@ pub struct Pointers {
 
 /// A line for each failure, and last the one that is explained. Or else the compiler's errors.
 /// Only a few are listed if the text `must_fit_screen`.
-pub fn failures(judgement: &Judgement, pointers: &Pointers, must_fit_screen: bool) -> String {
+pub fn failures(judgement: &Judgement, saved: &SavedPaths, must_fit_screen: bool) -> String {
     if let Err(failure) = &judgement.program {
         return compiler_errors(failure, ON_SCREEN);
     }
@@ -57,7 +57,7 @@ pub fn failures(judgement: &Judgement, pointers: &Pointers, must_fit_screen: boo
     if listed < others.len() {
         text += &format!("… and {} more\n", others.len() - listed);
     }
-    text + &headline(judgement, explained, its_outcome) + &details(judgement, pointers, ON_SCREEN)
+    text + &headline(judgement, explained, its_outcome) + &details(judgement, saved, ON_SCREEN)
 }
 
 pub fn headline(judgement: &Judgement, case: &Case, outcome: &Outcome) -> String {
@@ -160,13 +160,13 @@ pub fn compiler_errors(failure: &NotBuilt, room: Room) -> String {
 }
 
 /// What helps to understand the explained failure, beyond its headline.
-pub fn details(judgement: &Judgement, pointers: &Pointers, room: Room) -> String {
+pub fn details(judgement: &Judgement, saved: &SavedPaths, room: Room) -> String {
     let (Ok(program), Some((case, outcome, evidence))) =
         (&judgement.program, judgement.explained())
     else {
         return String::new();
     };
-    let path = quoted(&pointers.input);
+    let path = quoted(&saved.input);
     let input = evidence.small_input.as_deref().unwrap_or_default();
     let mut text = if (1..=room.input_lines).contains(&input.lines().count()) {
         excerpt(&format!("input, from {path}"), input.lines())
@@ -184,13 +184,13 @@ pub fn details(judgement: &Judgement, pointers: &Pointers, room: Room) -> String
     if let Some(program) = &case.answered_by {
         text += &format!("  the expected answer is from {}\n", escaped(program));
     }
-    if let Some(output) = &pointers.output {
+    if let Some(output) = &saved.output {
         text += &format!("  output: {}\n", quoted(output));
     }
     let report_starts = program.phrases(|phrases| phrases.crash_report);
     text += &excerpt("end of standard error", telling_lines(&evidence.stderr, &report_starts));
     text += &excerpt("compiler warnings", program.warnings.lines().take(room.warning_lines));
-    if let Some(command) = &pointers.right_working {
+    if let Some(command) = &saved.right_working {
         text += &format!("  right working: {command} {path}\n");
     }
     text

@@ -46,8 +46,8 @@ pub fn page(problems: &[MarkedProblem], pupil: &MarkedPupil) -> String {
 
 fn summary(mark: &Mark, points: &Points) -> String {
     let mut lines = Vec::new();
-    match mark.excuse() {
-        Some(excuse) => lines.push(excuse),
+    match mark.why_not_run() {
+        Some(reason) => lines.push(reason),
         None => lines.extend(group_lines(&mark.judgement, points)),
     }
     lines.extend(rows::usage(&mark.judgement));
@@ -64,7 +64,7 @@ pub fn failure(mark: &Mark) -> String {
         (Ok(_), Some((case, outcome, _))) => format!(
             "First failure: {}{}",
             explain::headline(judgement, case, outcome),
-            explain::details(judgement, &mark.pointers, ROOM)
+            explain::details(judgement, &mark.saved, ROOM)
         ),
         (Ok(_), None) => String::new(),
     };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::explain::{self, Pointers};
+use super::explain::{self, SavedPaths};
 use crate::class::{HandIn, Pupil, Unassigned};
 use crate::files::some_of;
 use crate::pipeline::{Judgement, Report, Task};
@@ -33,7 +33,7 @@ pub struct Mark {
     pub judgement: Judgement,
     /// The start of the source that was judged.
     pub source_text: Option<String>,
-    pub pointers: Pointers,
+    pub saved: SavedPaths,
 }
 
 impl Marks {
@@ -55,7 +55,7 @@ impl Marks {
                     hand_in,
                     judgement,
                     source_text: None,
-                    pointers: Pointers::default(),
+                    saved: SavedPaths::default(),
                 });
             }
             marked.push(MarkedPupil { name, marks, unassigned });
@@ -135,7 +135,7 @@ impl Mark {
     }
 
     /// One line on why no test was run, if none was.
-    pub fn excuse(&self) -> Option<String> {
+    pub fn why_not_run(&self) -> Option<String> {
         let failure = self.judgement.program.as_ref().err()?;
         let start = if failure.is_compile_error() { "CE: it does not compile. " } else { "" };
         Some(

@@ -82,7 +82,7 @@ pub fn workbook(marks: &Marks) -> Result<Vec<u8>> {
     let mut rows = rows(marks);
     rows[0].push(Cell::Text("not judged".into()));
     for (row, (_, pupil)) in rows[1..].iter_mut().zip(marks.ranking()) {
-        row.push(Cell::Text(excuses(marks, &marks.pupils[pupil])));
+        row.push(Cell::Text(why_not_run(marks, &marks.pupils[pupil])));
     }
 
     let mut workbook = Workbook::new();
@@ -101,15 +101,15 @@ pub fn workbook(marks: &Marks) -> Result<Vec<u8>> {
     Ok(workbook.save_to_buffer()?)
 }
 
-fn excuses(marks: &Marks, pupil: &MarkedPupil) -> String {
-    let mut excuses = Vec::new();
+fn why_not_run(marks: &Marks, pupil: &MarkedPupil) -> String {
+    let mut reasons = Vec::new();
     for (problem, mark) in marks.problems.iter().zip(&pupil.marks) {
-        if let Some(excuse) = mark.excuse() {
-            excuses.push(format!("{}: {}", problem.name, excuse.trim_end_matches('.')));
+        if let Some(reason) = mark.why_not_run() {
+            reasons.push(format!("{}: {}", problem.name, reason.trim_end_matches('.')));
         }
     }
     if let Some(names) = pupil.unassigned_names() {
-        excuses.push(format!("not assigned: {names}"));
+        reasons.push(format!("not assigned: {names}"));
     }
-    excuses.join("; ")
+    reasons.join("; ")
 }

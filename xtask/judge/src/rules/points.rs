@@ -32,14 +32,14 @@ pub struct Group {
     pub worth: f64,
     /// Indices into the suite's cases.
     pub cases: Vec<usize>,
-    pub rule: Rule,
+    pub pooling: Pooling,
     /// Unless this holds, the group pays nothing.
     pub needs: Condition,
 }
 
 /// How a group's points follow from those that each of its cases would earn it.
 #[derive(Clone, Copy, Debug, Default)]
-pub enum Rule {
+pub enum Pooling {
     #[default]
     Lowest,
     Average,
@@ -134,12 +134,14 @@ impl Group {
             return 0.0;
         }
         let own = self.cases.iter().map(|&case| credits[case]);
-        match self.rule {
-            Rule::Lowest => own.map(|credit| credit.of(self.worth)).fold(f64::INFINITY, f64::min),
-            Rule::Average => {
+        match self.pooling {
+            Pooling::Lowest => {
+                own.map(|credit| credit.of(self.worth)).fold(f64::INFINITY, f64::min)
+            }
+            Pooling::Average => {
                 own.map(|credit| credit.of(self.worth)).sum::<f64>() / self.cases.len() as f64
             }
-            Rule::Product => self.worth * own.map(Credit::share).product::<f64>(),
+            Pooling::Product => self.worth * own.map(Credit::share).product::<f64>(),
         }
     }
 }
@@ -225,9 +227,10 @@ mod tests {
 
     #[test]
     fn a_package_may_have_another_rule() {
-        let group = |rule| Points::new(vec![Group { rule, ..Group::new("", 60.0, vec![0, 1, 2]) }]);
-        assert_eq!(earned(&group(Rule::Average), &[0.5, 0.25, 1.0]), 35.0);
-        assert_eq!(earned(&group(Rule::Product), &[0.5, 0.25, 1.0]), 7.5);
+        let group =
+            |pooling| Points::new(vec![Group { pooling, ..Group::new("", 60.0, vec![0, 1, 2]) }]);
+        assert_eq!(earned(&group(Pooling::Average), &[0.5, 0.25, 1.0]), 35.0);
+        assert_eq!(earned(&group(Pooling::Product), &[0.5, 0.25, 1.0]), 7.5);
         let whole = Points::new(vec![Group::new("", 60.0, vec![0, 1]).all_or_nothing()]);
         assert_eq!([earned(&whole, &[1.0, 0.9]), earned(&whole, &[1.0, 1.0])], [0.0, 60.0]);
         assert_eq!(whole.earned(&[Credit::Points(250.0), Credit::Points(70.0)]), 70.0);

@@ -11,7 +11,7 @@ pub struct Protocol {
     /// The output comes on standard input.
     pub reads_stdin: bool,
     /// It finds `NAME.in`, `NAME.out` and `NAME.ok` in its folder, and speaks in whole points.
-    pub is_romanian: bool,
+    pub whole_points: bool,
     /// It may look at the solution's source in `contestant.txt`, as on Kilonova.
     pub gets_source: bool,
     /// If it serves interactors too, the statuses with which one lets the solution finish.
@@ -78,7 +78,7 @@ const BY_ARGUMENTS: Protocol = Protocol {
     name: "",
     arguments: &[],
     reads_stdin: false,
-    is_romanian: false,
+    whole_points: false,
     gets_source: false,
     accepting: None,
     decide: testlib,
@@ -108,12 +108,12 @@ pub const KATTIS: &Protocol = &Protocol {
 const OLYMPIAD: &Protocol = &Protocol {
     name: "olympiad",
     arguments: &[Number, Worth],
-    is_romanian: true,
-    decide: whole_points,
+    whole_points: true,
+    decide: points_first,
     ..BY_ARGUMENTS
 };
 const INFOARENA: &Protocol =
-    &Protocol { name: "infoarena", is_romanian: true, decide: whole_points, ..BY_ARGUMENTS };
+    &Protocol { name: "infoarena", whole_points: true, decide: points_first, ..BY_ARGUMENTS };
 pub const KILONOVA_LEGACY: &Protocol = &Protocol {
     name: "kilonova-legacy",
     arguments: &[Output, Answer, Input],
@@ -203,7 +203,7 @@ fn kattis(reply: &Reply) -> Result<Decision> {
 }
 
 /// The olympiads put the message after the points, and infoarena on standard error.
-fn whole_points(reply: &Reply) -> Result<Decision> {
+fn points_first(reply: &Reply) -> Result<Decision> {
     ensure!(reply.status == 0, "failed with status {}", reply.status);
     let (points, message) = first_word(&reply.stdout);
     Ok(Decision {

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::listing::Listing;
 use super::settings_file::SettingsFile;
-use super::{Kind, Suite, inspect, layout, package};
+use super::{CaseKind, Suite, inspect, layout, package};
 use crate::files::{self, scratch::Scratch, text};
 use crate::settings::{Layer, Table};
 
@@ -62,9 +62,9 @@ pub fn fixtures(folder: &Path) -> Result<Suite> {
     }
     let listing = Listing::of_folder(folder)?;
     let kind_of = |input: &str| match input.split_once('/') {
-        Some(("untidy", _)) => Kind::Untidy,
-        Some(("refused", _)) => Kind::Refused,
-        _ => Kind::Legal,
+        Some(("untidy", _)) => CaseKind::Untidy,
+        Some(("refused", _)) => CaseKind::Refused,
+        _ => CaseKind::Legal,
     };
     let (cases, mut unused) = listing.cases(&listing.names(), kind_of);
     unused.retain(|&file| file != "mistakes.c");

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 use super::settings_file::SettingsFile;
-use super::{Case, Defect, Kind, layout};
+use super::{Case, CaseKind, Defect, layout};
 use crate::compile::{Source, Supplied};
 use crate::files::{self, scratch::Scratch, text, zip};
 
@@ -113,7 +113,7 @@ impl Listing {
     }
 
     /// The case of these two files. It has a defect if either is missing.
-    pub fn case(&self, input: &str, answer: Option<&str>, kind: Kind) -> Case {
+    pub fn case(&self, input: &str, answer: Option<&str>, kind: CaseKind) -> Case {
         let mut case = Case {
             name: format!("{}{}", self.root, layout::case_name(input)),
             kind,
@@ -121,7 +121,7 @@ impl Listing {
             answer: answer.and_then(|answer| self.paths.get(answer)).cloned(),
             ..Case::default()
         };
-        if case.answer.is_none() && kind != Kind::Refused {
+        if case.answer.is_none() && kind != CaseKind::Refused {
             case.defect = Some(Defect::NoAnswer(format!("{} has no answer", self.show(input))));
         }
         for name in [answer, Some(input)].into_iter().flatten() {
@@ -148,7 +148,7 @@ impl Listing {
     pub fn cases<'a>(
         &self,
         names: &[&'a str],
-        kind_of: impl Fn(&str) -> Kind,
+        kind_of: impl Fn(&str) -> CaseKind,
     ) -> (Vec<Case>, Vec<&'a str>) {
         let pairing = layout::pair(names);
         let mut cases = Vec::new();

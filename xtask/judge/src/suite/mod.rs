@@ -19,7 +19,7 @@ use crate::settings::{Layer, Settings};
 #[derive(Clone, Default)]
 pub struct Case {
     pub name: String,
-    pub kind: Kind,
+    pub kind: CaseKind,
     /// Whether its package says that the statement shows it.
     pub is_marked_as_sample: bool,
     pub input: PathBuf,
@@ -35,7 +35,7 @@ pub struct Case {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Kind {
+pub enum CaseKind {
     /// Keeps to the statement, and so applies to every solution.
     #[default]
     Legal,
@@ -94,7 +94,7 @@ impl OwnSolution {
 
 impl Case {
     pub fn is_legal(&self) -> bool {
-        matches!(self.kind, Kind::Legal | Kind::Generated)
+        matches!(self.kind, CaseKind::Legal | CaseKind::Generated)
     }
 
     pub fn is_sample(&self) -> bool {
@@ -114,7 +114,7 @@ impl Case {
 
     /// Whether any output passes, so that only limits and crashes are checked.
     pub fn is_unchecked(&self) -> bool {
-        self.kind == Kind::Generated && self.answer.is_none()
+        self.kind == CaseKind::Generated && self.answer.is_none()
     }
 }
 

@@ -106,11 +106,11 @@ impl Bench<'_> {
         for entrant in &entrants {
             let judgement = self.judge_on(&entrant.program, case)?;
             if !judgement.passes_all() {
-                let pointers = failures::save(self.checkout, judge, Some(*problem), &judgement)?;
+                let saved = failures::save(self.checkout, judge, Some(*problem), &judgement)?;
                 console.show(&format!(
                     "{}: {}",
                     judgement.name,
-                    explain::failures(&judgement, &pointers, true)
+                    explain::failures(&judgement, &saved, true)
                 ));
                 return Ok(Summary::of(&judgement));
             }
@@ -150,7 +150,7 @@ impl Bench<'_> {
     }
 
     fn require(&self, built: Built) -> Result<Program> {
-        built.map_err(|failure| failure.stops(self.problem.name))
+        built.map_err(|failure| failure.into_error(self.problem.name))
     }
 
     /// The problem's usual C++ solution, if it has one and that can be built here.

@@ -108,7 +108,7 @@ impl<'a> Check<'a> {
             if let Err(failure) = &alone.program
                 && !failure.is_compile_error()
             {
-                return Err(failure.clone().stops(&labels[0]));
+                return Err(failure.clone().into_error(&labels[0]));
             }
             self.explain(problem, alone)?;
         }
@@ -121,8 +121,8 @@ impl<'a> Check<'a> {
 
     /// Prints a solution's failures, and saves the files of the one that is explained.
     pub fn explain(&self, problem: Option<&dyn Problem>, judgement: &Judgement) -> Result<()> {
-        let pointers = failures::save(self.host, &self.judge, problem, judgement)?;
-        self.console.explain(judgement, &pointers);
+        let saved = failures::save(self.host, &self.judge, problem, judgement)?;
+        self.console.explain(judgement, &saved);
         Ok(())
     }
 

@@ -148,7 +148,7 @@ fn write(out: &Path, title: &str, marks: &mut Marks) -> Result<[String; 3]> {
                 }
                 inputs.insert(key.clone(), input);
             }
-            mark.pointers.input = inputs[&key].clone();
+            mark.saved.input = inputs[&key].clone();
         }
         results.write(&pupil.name, "txt", feedback::page(&marks.problems, pupil).as_bytes())?;
     }

@@ -108,8 +108,8 @@ fn table(marks: &Marks, problem: usize, columns: &[Column]) -> Markup {
                     tr {
                         th.name { a href={ "#" (mark_anchor(index, problem)) } { (escaped(&pupil.name)) } }
                         td.points { (mark.points()) }
-                        @match mark.excuse() {
-                            Some(excuse) => td.excuse.start colspan=(columns.len()) title=(excuse) { (excuse) },
+                        @match mark.why_not_run() {
+                            Some(reason) => td.excuse.start colspan=(columns.len()) title=(reason) { (reason) },
                             None => @for column in columns { (cell(&mark.judgement, column)) },
                         }
                     }

@@ -134,7 +134,7 @@ fn one_mark(problem: &MarkedProblem, mark: &Mark) -> Markup {
         div {
             p {
                 @if let HandIn::Source { source, .. } = &mark.hand_in { code { (escaped(&source.name)) } " " }
-                span.quiet { (mark.excuse().or_else(|| rows::usage(&mark.judgement)).unwrap_or_default()) }
+                span.quiet { (mark.why_not_run().or_else(|| rows::usage(&mark.judgement)).unwrap_or_default()) }
             }
             @if let Some(remark) = mark.remark() { p.note { (escaped(remark)) } }
             @for remark in rows::remarks(&mark.judgement) { p.note { "It " (remark) } }

@@ -9,13 +9,13 @@ use super::{cannot_run, file_or_stream, named_io, own_solution};
 use crate::compile::Supplied;
 use crate::compile::language::Language;
 use crate::rules::compare::{Spacing, Words};
-use crate::rules::points::{FULL_MARKS, Group, Points, Rule, Scoring};
+use crate::rules::points::{FULL_MARKS, Group, Points, Pooling, Scoring};
 use crate::rules::protocol::CMS;
 use crate::settings::{self, Calling, Comparison, Layer, Settings};
 use crate::suite::listing::Listing;
 use crate::suite::points_file::{amount, whole};
 use crate::suite::settings_file::SettingsFile;
-use crate::suite::{Case, Kind, Suite, inspect};
+use crate::suite::{Case, CaseKind, Suite, inspect};
 
 const CHECKERS: [&str; 2] = ["check/checker", "cor/correttore"];
 /// How the names start of the files that make a task more than a plain one.
@@ -26,7 +26,7 @@ const NOT_PLAIN: [(&str, &str); 3] = [
 ];
 
 #[derive(Deserialize)]
-struct Task {
+struct TaskYaml {
     #[serde(alias = "timeout")]
     time_limit: Option<f64>,
     #[serde(alias = "memlimit")]
@@ -53,7 +53,7 @@ fn usual_output() -> Option<String> {
 
 pub fn read(package: &Listing) -> Result<Suite> {
     let file = package.file("task.yaml")?;
-    let task: Task = file.yaml()?;
+    let task: TaskYaml = file.yaml()?;
     if task.output_only {
         return Err(cannot_run(&file.place_of("output_only"), "output only"));
     }
@@ -112,7 +112,7 @@ fn checker(package: &Listing, name: &str) -> Option<Supplied> {
 fn read_tests(
     package: &Listing,
     file: &SettingsFile,
-    task: &Task,
+    task: &TaskYaml,
     suite: &mut Suite,
 ) -> Result<()> {
     if let (Some(kind), Some(parameters), Some(count)) =
@@ -145,7 +145,7 @@ fn read_tests(
 fn cases(package: &Listing, count: usize) -> Vec<Case> {
     let case = |number| {
         let answer = format!("output/output{number}.txt");
-        package.case(&format!("input/input{number}.txt"), Some(&answer), Kind::Legal)
+        package.case(&format!("input/input{number}.txt"), Some(&answer), CaseKind::Legal)
     };
     (0..count).map(case).collect()
 }
@@ -202,10 +202,10 @@ fn read_generation(file: &SettingsFile) -> Result<(usize, Vec<Group>)> {
 }
 
 fn by_score_type(kind: &str, parameters: &Value, cases: &[Case]) -> Result<Scoring> {
-    let rule = match kind {
+    let pooling = match kind {
         "Sum" => return Ok(each_worth(worth(from_value(parameters.clone())?)?, cases)),
-        "GroupMin" => Rule::Lowest,
-        "GroupMul" => Rule::Product,
+        "GroupMin" => Pooling::Lowest,
+        "GroupMul" => Pooling::Product,
         _ => return Ok(Scoring::Unknown(format!("task.yaml has the score type {kind}"))),
     };
     let mut groups = Vec::new();
@@ -222,7 +222,7 @@ fn by_score_type(kind: &str, parameters: &Value, cases: &[Case]) -> Result<Scori
             (first..next).collect()
         };
         ensure!(!own.is_empty(), "{name} has no tests");
-        groups.push(Group { rule, ..Group::new(name, worth(points)?, own) });
+        groups.push(Group { pooling, ..Group::new(name, worth(points)?, own) });
     }
     Ok(Scoring::Points(Points::new(groups)))
 }

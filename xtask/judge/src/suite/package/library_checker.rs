@@ -11,7 +11,7 @@ use crate::process::MB;
 use crate::rules::protocol::TESTLIB;
 use crate::settings::{self, Calling, Comparison, Io, Settings};
 use crate::suite::listing::Listing;
-use crate::suite::{Kind, OwnSolution, Suite};
+use crate::suite::{CaseKind, OwnSolution, Suite};
 
 #[derive(Deserialize)]
 struct Info {
@@ -64,7 +64,7 @@ pub fn read(package: &Listing) -> Result<Suite> {
         for index in 0..*number {
             let input = format!("in/{stem}_{index:02}.in");
             let answer = format!("out/{stem}_{index:02}.out");
-            suite.cases.push(package.case(&input, Some(&answer), Kind::Legal));
+            suite.cases.push(package.case(&input, Some(&answer), CaseKind::Legal));
         }
     }
     let comparison = Comparison::Checker {

@@ -14,7 +14,7 @@ use crate::settings::{self, Calling, Comparison, Layer, Settings};
 use crate::suite::listing::{Listing, PYTHON_2};
 use crate::suite::points_file::{amount, whole};
 use crate::suite::settings_file::SettingsFile;
-use crate::suite::{Case, Kind, Suite};
+use crate::suite::{Case, CaseKind, Suite};
 
 /// An element of `problem.xml`, which knows its place for errors.
 #[derive(Clone, Copy)]
@@ -153,7 +153,7 @@ fn cases(package: &Listing, testset: Element) -> Result<Vec<Case>> {
     for (number, test) in (1..).zip(tests) {
         let name = |tag| testset.first(tag)?.read(|pattern| with_number(pattern, number));
         let answer = name("answer-path-pattern")?;
-        let mut case = package.case(&name("input-path-pattern")?, Some(&answer), Kind::Legal);
+        let mut case = package.case(&name("input-path-pattern")?, Some(&answer), CaseKind::Legal);
         case.is_marked_as_sample = test.attribute("sample") == "true";
         case.worth = Some(test.points()?.unwrap_or_default());
         cases.push(case);

@@ -7,7 +7,7 @@ use serde_yaml_ng::Value;
 use crate::suite::listing::Listing;
 use crate::suite::package::cannot_run;
 use crate::suite::settings_file::SettingsFile;
-use crate::suite::{Case, Kind};
+use crate::suite::{Case, CaseKind};
 
 pub const SAMPLE: &str = "data/sample/";
 pub const SECRET: &str = "data/secret/";
@@ -138,7 +138,7 @@ impl Folder {
                 let own_file = package.optional_file(&format!("{stem}.yaml"))?;
                 let (_, flags) = read_keys(own_file.as_ref(), &flags)?;
                 children.push(Child::Test(Test { case: cases.len(), flags }));
-                cases.push(package.case(child, Some(&format!("{stem}.ans")), Kind::Legal));
+                cases.push(package.case(child, Some(&format!("{stem}.ans")), CaseKind::Legal));
             } else if child
                 .strip_suffix(".ans")
                 .is_some_and(|stem| !package.has(&format!("{stem}.in")))

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use anyhow::{Context, Result, bail};
 
 use super::data::{Aggregation, Child, Folder, Grading, OnReject, SAMPLE, SECRET, WordList};
-use crate::rules::points::{Condition, FULL_MARKS, Group, Points, Rule, Scoring};
+use crate::rules::points::{Condition, FULL_MARKS, Group, Points, Pooling, Scoring};
 use crate::suite::Case;
 use crate::suite::points_file::amount;
 
@@ -159,10 +159,10 @@ fn legacy_part(folder: &Folder, inherited: &Rules, cases: &[Case]) -> Result<Par
     }
 
     let has_only_tests = folder.children.iter().all(|child| matches!(child, Child::Test(_)));
-    let whole = |rule| vec![Group { rule, ..whole_group(folder, rules.accept_score) }];
+    let whole = |pooling| vec![Group { pooling, ..whole_group(folder, rules.accept_score) }];
     match rules.choice(SCORE_FLAGS) {
-        "min" if has_only_tests => groups = whole(Rule::Lowest),
-        "avg" if has_only_tests && !breaks => groups = whole(Rule::Average),
+        "min" if has_only_tests => groups = whole(Pooling::Lowest),
+        "avg" if has_only_tests && !breaks => groups = whole(Pooling::Average),
         "sum" => {}
         _ if verdicts.len() == 1 => {}
         rare => {

@@ -17,7 +17,7 @@ use crate::suite::listing::Listing;
 use crate::suite::points_file::{self, Numbering, amount};
 use crate::suite::properties::Properties;
 use crate::suite::settings_file::SettingsFile;
-use crate::suite::{Kind, OwnSolution, Suite, inspect, layout};
+use crate::suite::{CaseKind, OwnSolution, Suite, inspect, layout};
 
 const POINTS_FILES: [&str; 2] = ["tests.txt", "teste.txt"];
 const PROPERTIES: &str = "grader.properties";
@@ -39,7 +39,7 @@ pub fn read(listing: &Listing) -> Result<Suite> {
             names.retain(|name| !name.starts_with(&format!("{root}{folder}")));
         }
     }
-    let (cases, mut unused) = listing.cases(&names, |_| Kind::Legal);
+    let (cases, mut unused) = listing.cases(&names, |_| CaseKind::Legal);
     let mut suite = Suite::of(cases);
     let list_name = take_only(listing, &mut unused, &POINTS_FILES)?;
     let list = list_name.map(|name| listing.file(name)).transpose()?;
