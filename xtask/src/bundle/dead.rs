@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use cargo_metadata::diagnostic::Diagnostic;
-use judge::files;
+use fs_err as fs;
 use proc_macro2::LineColumn;
 
 use crate::workspace::build;
@@ -17,7 +17,7 @@ use crate::workspace::build;
 /// It asks the workspace's compiler, since a judge's older one finds much less dead code.
 pub fn places(source: &str, externs: &[OsString], scratch: &Path) -> Result<HashSet<LineColumn>> {
     let file = scratch.join("whole.rs");
-    files::write(&file, source)?;
+    fs::write(&file, source)?;
     let rustc = build::rustc();
     let mut command = Command::new(&rustc);
     command.args(externs).arg(&file).arg("--out-dir").arg(scratch);

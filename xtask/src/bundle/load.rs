@@ -1,12 +1,11 @@
 //! Reads a crate's files into one syntax tree, and remembers where each token came from.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, anyhow};
+use anyhow::{Error, Result, anyhow};
 use cargo_metadata::{Edition, Package, Target};
-use judge::files::cannot;
+use fs_err as fs;
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
@@ -46,7 +45,7 @@ impl Loader {
 
     /// Parses `path` and its modules, whose files are in `folder`.
     fn load(&mut self, path: &Path, folder: &Path) -> Result<File> {
-        let source = fs::read_to_string(path).with_context(|| cannot("read", path))?;
+        let source = fs::read_to_string(path)?;
         let mut file = self.parse(&source, path)?;
         self.inline_modules(&mut file.items, folder, folder_of(path))?;
         Ok(file)

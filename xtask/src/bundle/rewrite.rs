@@ -1,9 +1,9 @@
 //! Makes a crate's code mean the same inside a bundle.
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use fs_err as fs;
 use proc_macro2::TokenTree::{Group, Ident};
 use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};

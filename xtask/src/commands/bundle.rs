@@ -2,15 +2,15 @@
 
 use std::env::consts::EXE_EXTENSION;
 use std::ffi::OsString;
-use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use fs_err as fs;
 use judge::commands::{Console, Flags, Host, failures, from_here};
 use judge::compile::{NotBuilt, Program, Source};
-use judge::files::{self, staging::Staging, text};
+use judge::files::{staging::Staging, text};
 use judge::pipeline::{Judge, Purpose, Submission, Task};
 use judge::process::{Limits, MB};
 use judge::report::summary::Summary;
@@ -79,8 +79,10 @@ pub fn run(args: &Args, checkout: &Checkout, console: &mut Console) -> Result<Su
     // An earlier bundle must not be mistaken for this one if this one fails.
     for extension in ["rs", EXE_EXTENSION, DRAFT] {
         let stale = bundling.folder.join(bundling.file_name(extension));
-        if fs::remove_file(&stale).is_err() && stale.exists() {
-            bail!(files::cannot("remove", &stale));
+        if let Err(error) = fs::remove_file(&stale)
+            && stale.exists()
+        {
+            return Err(error.into());
         }
     }
     let bundle = bundling.assemble()?;
@@ -169,7 +171,7 @@ impl Bundling<'_> {
     fn compile(&self, bundle: &str) -> Result<Program> {
         let folder = self.judge.scratch.folder()?;
         let file = folder.path().join(self.file_name(DRAFT));
-        files::write(&file, bundle)?;
+        fs::write(&file, bundle)?;
         let compiler = Some([vec![self.args.rustc.clone()], self.externs.clone()].concat());
         let source = Source { name: self.shown(DRAFT), compiler, ..Source::new(file) };
         let built = self.judge.build(&source)?;
@@ -208,7 +210,7 @@ impl Bundling<'_> {
         };
         staging.write(self.file_name("rs"), bundle.as_bytes())?;
         staging.create(self.file_name(EXE_EXTENSION), |copy| {
-            let mut executable = files::open(program.command[0].as_ref())?;
+            let mut executable = fs::File::open(&program.command[0])?;
             io::copy(&mut executable, copy)?;
             Ok(copy.set_permissions(executable.metadata()?.permissions())?)
         })?;

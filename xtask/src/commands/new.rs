@@ -1,9 +1,9 @@
 //! `new`: writes a small working problem from `xtask/template`.
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use fs_err as fs;
 use judge::commands::Console;
 use judge::files::staging::Staging;
 use judge::report::summary::Summary;

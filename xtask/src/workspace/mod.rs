@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
-use judge::files::{self, text};
+use fs_err as fs;
+use judge::files::text;
 use judge::settings::{self, Settings, Table};
 use serde::Deserialize;
 
@@ -60,7 +61,7 @@ impl Workspace {
     /// A folder under `target`, created if need be.
     pub fn folder(&self, relative: &str) -> Result<PathBuf> {
         let folder = self.target().join(relative);
-        files::create_folder(&folder)?;
+        fs::create_dir_all(&folder)?;
         Ok(folder)
     }
 

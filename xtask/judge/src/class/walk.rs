@@ -81,7 +81,7 @@ impl Walk<'_> {
                     return self.folder(&folder, &name, zips + 1);
                 }
                 Err(error) if is_full_disk(&error) => {
-                    return Err(error.context(files::cannot("unpack", &path)));
+                    return Err(error.context(format!("cannot unpack {}", path.display())));
                 }
                 Err(error) => trouble = format!("{error:#}"),
             }

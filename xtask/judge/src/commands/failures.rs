@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use fs_err as fs;
 
 use super::{Host, Problem, from_here};
 use crate::files::{self, staging::Staging};
@@ -74,7 +75,7 @@ fn keep(folder: &Path, case: &Case, files: &[(&str, &Path)]) -> Result<PathBuf> 
         stem = format!("{}-again-{copy}", case.file_stem());
     }
     for (extension, file) in files {
-        staging.write(format!("{stem}.{extension}"), files::open(file)?)?;
+        staging.write(format!("{stem}.{extension}"), fs::File::open(file)?)?;
     }
     staging.commit()?;
     Ok(folder.join(format!("{stem}.{}", files[0].0)))

@@ -10,12 +10,12 @@ mod template;
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Result;
+use fs_err as fs;
 
 use self::language::{Dialect, Language};
 use self::precompiled::Headers;
@@ -113,7 +113,7 @@ impl Compiler {
     fn try_trivial(&self, like: &Source, language: &'static Language) -> Result<Option<String>> {
         let folder = self.scratch.folder()?;
         let file = folder.path().join("trivial").with_extension(language.extensions[0]);
-        files::write(&file, language.trivial)?;
+        fs::write(&file, language.trivial)?;
         let trivial =
             Source { file, name: "trivial".into(), companions: Vec::new(), ..like.clone() };
         let program = match self.compile(&trivial, language)? {
@@ -140,7 +140,7 @@ impl Compiler {
                 let folder = self.scratch.folder()?;
                 let copy = folder.path().join("solution");
                 files::copy(&source.file, &copy)?;
-                fs::set_permissions(&copy, fs::Permissions::from_mode(0o700))?;
+                fs::set_permissions(&copy, std::fs::Permissions::from_mode(0o700))?;
                 let folder = Some(Arc::new(folder));
                 return Ok(Program { command: vec![copy.into()], folder, ..program });
             }

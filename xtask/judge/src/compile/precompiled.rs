@@ -7,7 +7,6 @@ use std::env;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -63,7 +62,7 @@ impl Headers {
         let wrapper = folder.join(header);
         let compiled = folder.join(format!("{header}.gch"));
         let proof = folder.join("checksum");
-        files::create_folder(&wrapper.with_file_name(""))?;
+        fs::create_dir_all(&wrapper.with_file_name(""))?;
         let lock = File::create(folder.join("lock"))?;
         lock.lock()?;
 
@@ -77,7 +76,7 @@ impl Headers {
         }
 
         let _spinner = progress::spinner(&format!("precompiling {header}, once"));
-        files::write(&wrapper, forward)?;
+        fs::write(&wrapper, forward)?;
         let draft = folder.join("draft");
         let mut values = Values::default();
         values.set("{flags}", key.flags.split_whitespace().chain(["-c", "-xc++-header"]));
@@ -91,7 +90,7 @@ impl Headers {
             fs::remove_dir_all(&folder)?;
         }
         ensure!(ending == Ending::Exited(0), "the header does not compile");
-        files::write(&proof, checksum(&draft)?)?;
+        fs::write(&proof, checksum(&draft)?)?;
         fs::rename(draft, compiled)?;
         Ok(folder)
     }
@@ -108,13 +107,7 @@ impl Headers {
 
 /// The compiler does not notice every kind of damage to a compiled header.
 fn checksum(file: &Path) -> Result<String> {
-    let mut bytes = BufReader::with_capacity(1 << 20, files::open(file)?);
-    let mut sum = crc32fast::Hasher::new();
-    while !bytes.fill_buf()?.is_empty() {
-        sum.update(bytes.buffer());
-        bytes.consume(bytes.buffer().len());
-    }
-    Ok(sum.finalize().to_string())
+    Ok(files::hash(file)?.to_string())
 }
 
 /// Whether only comments come before the `#include`. A `#define` or a `#pragma` there would change

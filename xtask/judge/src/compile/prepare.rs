@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::env::{self, consts::EXE_EXTENSION};
 use std::ffi::OsString;
-use std::fs;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::Result;
+use fs_err as fs;
 
 use super::Source;
 use super::java;
@@ -43,7 +43,7 @@ pub fn prepare(source: &Source, language: &Language, dir: &Path) -> Result<Prepa
         mirror(&beside, &helpers, language)?;
         // The mirror may have a link of this name, which must not be written through.
         _ = fs::remove_file(&file);
-        files::write(&file, &text)?;
+        fs::write(&file, &text)?;
     }
 
     values.set("{source}", [&file].into_iter().chain(&source.companions));
@@ -78,12 +78,12 @@ fn compilable_text(file: &Path, language: &Language) -> Result<Vec<u8>> {
 
 /// Fills `copies` with what lies in `beside`, so that a copied source still finds its modules.
 fn mirror(beside: &Path, copies: &Path, language: &Language) -> Result<()> {
-    files::create_folder(copies)?;
+    fs::create_dir_all(copies)?;
     for path in files::list(beside)? {
         let copy = copies.join(path.strip_prefix(beside)?);
         let is_helper = Language::of(&path).is_some_and(|own| own.name == language.name);
         if is_helper && let Ok(text) = compilable_text(&path, language) {
-            files::write(&copy, text)?;
+            fs::write(&copy, text)?;
             continue;
         }
         #[cfg(unix)]

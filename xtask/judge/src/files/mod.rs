@@ -1,48 +1,32 @@
-//! Reading and writing files, with errors that name them.
+//! Paths, names and whole files.
 
 pub mod scratch;
 pub mod staging;
 pub mod text;
 pub mod zip;
 
-use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use fs_err::{self as fs, File};
 use walkdir::DirEntry;
-
-pub fn open(file: &Path) -> Result<File> {
-    File::open(file).with_context(|| cannot("read", file))
-}
-
-pub fn write(file: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    fs::write(file, bytes).with_context(|| cannot("write", file))
-}
-
-pub fn create_folder(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).with_context(|| cannot("create", folder))
-}
+use xxhash_rust::xxh3::Xxh3Default;
 
 /// Unlike `fs::copy`, this makes no read-only copy of a read-only test.
 pub fn copy(from: &Path, to: &Path) -> Result<()> {
-    let mut original = open(from)?;
-    let mut copy = File::create(to).with_context(|| cannot("write", to))?;
+    // Between two files of `std`, the kernel does the copying.
+    let mut original = File::open(from)?.into_file();
+    let mut copy = File::create(to)?.into_file();
     io::copy(&mut original, &mut copy)
         .with_context(|| format!("cannot copy {} to {}", from.display(), to.display()))?;
     Ok(())
 }
 
-/// The start of an error about a file, such as `cannot read tests/1.in`.
-pub fn cannot(verb: &str, file: &Path) -> String {
-    format!("cannot {verb} {}", file.display())
-}
-
 /// The paths in a folder, in order.
 pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
-    for entry in fs::read_dir(folder).with_context(|| cannot("read the folder", folder))? {
+    for entry in fs::read_dir(folder)? {
         paths.push(entry?.path());
     }
     paths.sort();
@@ -85,8 +69,8 @@ pub fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {
 }
 
 pub fn have_same_bytes(a: &Path, b: &Path) -> Result<bool> {
-    let mut a = BufReader::new(open(a)?);
-    let mut b = BufReader::new(open(b)?);
+    let mut a = BufReader::new(File::open(a)?);
+    let mut b = BufReader::new(File::open(b)?);
     loop {
         let left = a.fill_buf()?;
         let right = b.fill_buf()?;
@@ -123,13 +107,14 @@ pub fn resolved(path: &Path) -> Result<PathBuf> {
     Ok(existing.canonicalize()?.join(absolute.strip_prefix(existing)?))
 }
 
-/// Files with the same hash have the same bytes, but for a chance of one in 2⁶⁴.
-pub fn hash(file: &Path) -> Result<u64> {
-    let mut input = BufReader::new(open(file)?);
-    let mut hasher = DefaultHasher::new();
+/// Files with the same hash have the same bytes, unless someone made them collide on purpose.
+/// Hashes are stored in folders of results, so the function must never change.
+pub fn hash(file: &Path) -> Result<u128> {
+    let mut input = BufReader::with_capacity(64 << 10, File::open(file)?);
+    let mut hasher = Xxh3Default::new();
     while !input.fill_buf()?.is_empty() {
-        hasher.write(input.buffer());
+        hasher.update(input.buffer());
         input.consume(input.buffer().len());
     }
-    Ok(hasher.finish())
+    Ok(hasher.digest128())
 }

@@ -1,13 +1,11 @@
 //! The folder that holds all of one command's temporary files.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{self, Path};
 
 use anyhow::{Context, Result};
 use tempfile::{NamedTempFile, TempDir};
-
-use super::cannot;
 
 const PREFIX: &str = "judge-scratch-";
 
@@ -27,7 +25,7 @@ impl Scratch {
                 _ = fs::remove_dir_all(path);
             }
         }
-        Self::create(&parent).with_context(|| cannot("write in", &parent))
+        Self::create(&parent).with_context(|| format!("cannot write in {}", parent.display()))
     }
 
     fn create(parent: &Path) -> io::Result<Self> {
@@ -46,14 +44,13 @@ impl Scratch {
 
     /// A fresh folder, which is deleted when dropped.
     pub fn folder(&self) -> Result<TempDir> {
-        TempDir::with_prefix_in("d", self.path()).with_context(|| cannot("write in", self.path()))
+        Ok(TempDir::with_prefix_in("d", self.path())?)
     }
 
     /// A fresh file that holds `bytes`, and is deleted when dropped.
     pub fn file(&self, bytes: &[u8]) -> Result<NamedTempFile> {
-        let failure = || cannot("write in", self.path());
-        let mut file = NamedTempFile::with_prefix_in("f", self.path()).with_context(failure)?;
-        file.write_all(bytes).with_context(failure)?;
+        let mut file = NamedTempFile::with_prefix_in("f", self.path())?;
+        file.write_all(bytes)?;
         Ok(file)
     }
 
@@ -61,8 +58,11 @@ impl Scratch {
     /// must get no verdict, and only writing also finds a used-up quota.
     pub fn require_room(&self, bytes: u64) -> Result<()> {
         let mut probe = self.file(b"")?;
-        io::copy(&mut io::repeat(0).take(bytes), probe.as_file_mut())
-            .with_context(|| format!("there is too little room in {}", self.path().display()))?;
+        let block = vec![0; 64 << 10];
+        for _ in 0..bytes.div_ceil(block.len() as u64) {
+            let failure = || format!("there is too little room in {}", self.path().display());
+            probe.as_file_mut().write_all(&block).with_context(failure)?;
+        }
         Ok(())
     }
 }

@@ -11,8 +11,6 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 use tempfile::TempDir;
 
-use super::cannot;
-
 const PREFIX: &str = ".judge-staging-";
 
 /// Files on their way into a folder, which need not exist yet. If this is dropped before
@@ -38,7 +36,7 @@ impl Staging {
         let lock = File::open(anchor).ok().filter(|folder| folder.lock().is_ok());
         let interrupt = PostponedInterrupt::new();
         let hidden =
-            TempDir::with_prefix_in(PREFIX, anchor).with_context(|| cannot("write in", target))?;
+            TempDir::with_prefix_in(PREFIX, anchor).with_context(|| cannot_write(target))?;
         Ok(Self {
             target: target.into(),
             anchor: anchor.into(),
@@ -66,7 +64,7 @@ impl Staging {
             fs::create_dir_all(staged.with_file_name(""))?;
             fill(&mut File::create(&staged)?)
         };
-        write().with_context(|| cannot("write", &self.target.join(&name)))
+        write().with_context(|| cannot_write(&self.target.join(&name)))
     }
 
     pub fn write(&self, name: impl AsRef<Path>, mut content: impl Read) -> Result<()> {
@@ -92,12 +90,12 @@ impl Staging {
         plan_moves(self.hidden.path(), &self.anchor, &mut moves)?;
         ensure!(!self.interrupt.has_come(), "interrupted");
         for (from, to) in moves {
-            fs::rename(from, &to).with_context(|| cannot("write", &to))?;
+            fs::rename(from, &to).with_context(|| cannot_write(&to))?;
         }
         for name in stale {
             let file = self.target.join(name);
             if file.is_file() {
-                fs::remove_file(&file).with_context(|| cannot("remove", &file))?;
+                fs_err::remove_file(&file)?;
             }
             for folder in file.ancestors().skip(1).take_while(|folder| *folder != self.target) {
                 // This fails for a folder that still holds something.
@@ -106,6 +104,11 @@ impl Staging {
         }
         Ok(())
     }
+}
+
+/// Errors name the file that the user asked for, and not its twin in the hidden folder.
+fn cannot_write(file: &Path) -> String {
+    format!("cannot write {}", file.display())
 }
 
 fn is_hidden_folder(path: &Path) -> bool {
@@ -122,7 +125,7 @@ fn plan_moves(from: &Path, to: &Path, moves: &mut Vec<(PathBuf, PathBuf)>) -> Re
             continue;
         }
         let is_in_the_way = place.exists() && staged.is_dir() != place.is_dir();
-        ensure!(!is_in_the_way, "{}: something else has its name", cannot("write", &place));
+        ensure!(!is_in_the_way, "{}: something else has its name", cannot_write(&place));
         moves.push((staged, place));
     }
     Ok(())

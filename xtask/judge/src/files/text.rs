@@ -1,13 +1,11 @@
 //! Text files as Windows and old editors save them.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-
-use super::cannot;
+use fs_err::File;
 
 pub const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 /// Old editors end a file with this.
@@ -21,9 +19,7 @@ pub fn decoded(source: impl Read) -> impl Read {
 /// The text of `file`: [`decoded`], and without a last Ctrl-Z.
 pub fn read(file: &Path) -> Result<Vec<u8>> {
     let mut text = Vec::new();
-    File::open(file)
-        .and_then(|source| decoded(source).read_to_end(&mut text))
-        .with_context(|| cannot("read", file))?;
+    decoded(File::open(file)?).read_to_end(&mut text)?;
     text.pop_if(|last| *last == CTRL_Z);
     Ok(text)
 }
@@ -38,15 +34,19 @@ pub fn with_lf(mut text: Vec<u8>) -> Vec<u8> {
     if memchr::memchr(b'\r', &text).is_none() {
         return text;
     }
-    let mut follows_cr = false;
-    text.retain_mut(|byte| {
-        let ends_crlf = follows_cr && *byte == b'\n';
-        follows_cr = *byte == b'\r';
-        if follows_cr {
-            *byte = b'\n';
+    let mut kept = 0;
+    let mut at = 0;
+    let bytes = &mut text[..];
+    while at < bytes.len() {
+        let is_cr = bytes[at] == b'\r';
+        bytes[kept] = if is_cr { b'\n' } else { bytes[at] };
+        kept += 1;
+        at += 1;
+        if is_cr && at < bytes.len() && bytes[at] == b'\n' {
+            at += 1;
         }
-        !ends_crlf
-    });
+    }
+    text.truncate(kept);
     text
 }
 

@@ -1,11 +1,11 @@
 //! Calls a checker or an interactor by its protocol, in a folder of its own.
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
+use fs_err as fs;
 use memchr::memmem;
 use tempfile::TempDir;
 
@@ -88,14 +88,14 @@ impl<'a> Call<'a> {
             answer = output.with_extension("ok");
         }
         files::copy(question.case.text_input(), &input)?;
-        files::write(&output, question.output)?;
-        files::write(&answer, question.answer)?;
+        fs::write(&output, question.output)?;
+        fs::write(&answer, question.answer)?;
         if protocol.gets_source && question.solution.is_file() {
             files::copy(question.solution, &path("contestant.txt"))?;
         }
         // Validators join this to a file's name as it is, so it ends in a separator.
         let feedback = path("feedback").join("");
-        files::create_folder(&feedback)?;
+        fs::create_dir_all(&feedback)?;
         let limits = program.limits(limits);
         Ok(Self { role, program, question, limits, folder, input, output, answer, feedback })
     }

@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use anyhow::Result;
+use fs_err as fs;
 use tempfile::TempPath;
 
 use super::case::Judged;
@@ -10,7 +11,6 @@ use super::report::Fault;
 use super::tally::Rank;
 use super::{Judge, Purpose};
 use crate::compile::Program;
-use crate::files;
 use crate::suite::Case;
 
 /// The most bytes of an input that is shown whole, and that are kept of an answer.
@@ -85,7 +85,7 @@ impl Judge {
     ) -> Result<Evidence> {
         let Judged { outcome, run, answer } = judged;
         let mut input = Vec::new();
-        files::open(case.text_input())?.take(SMALL as u64 + 1).read_to_end(&mut input)?;
+        fs::File::open(case.text_input())?.take(SMALL as u64 + 1).read_to_end(&mut input)?;
 
         let mut lines = None;
         let texts = [answer.as_deref().unwrap_or_default(), run.output()];

@@ -6,12 +6,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use fs_err as fs;
 use tempfile::TempDir;
 
 use super::Judge;
 use super::run::RunFolder;
 use crate::compile::{COMPILER_LIMITS, Program};
-use crate::files::{self, cannot};
 use crate::process::{self, Ending, Limit, Limits};
 use crate::rules::points::FULL_MARKS;
 use crate::settings::Files;
@@ -113,7 +113,7 @@ impl Judge {
             Some(shape) => format!("{shape}-{}", recipe.size),
             None => format!("seed-{}", recipe.seed),
         };
-        let length = input.metadata().with_context(|| cannot("read", &input))?.len();
+        let length = fs::metadata(&input)?.len();
         let case = Case {
             name,
             kind: CaseKind::Generated,
@@ -127,7 +127,7 @@ impl Judge {
     /// Runs a program that must succeed, with `file` as its standard output.
     pub fn print_into(&self, file: &Path, program: &Program) -> Result<()> {
         let folder = RunFolder::new(self)?;
-        files::write(file, "")?;
+        fs::write(file, "")?;
         let usage = process::run(folder.launch(self, program, LIMITS), None, file)?;
         require_success(&usage.ending, &program.with_own_paths(&usage.stderr))
     }
@@ -168,7 +168,7 @@ impl Judge {
         {
             bail!("it printed nothing, but wrote {name}; a problem with files needs --files");
         }
-        files::write(answer, run.output())
+        Ok(fs::write(answer, run.output())?)
     }
 }
 

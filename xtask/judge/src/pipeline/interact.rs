@@ -1,15 +1,13 @@
 //! The rules that decide one case of an interactive problem.
 
-use std::fs;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
+use fs_err as fs;
 
 use super::Judge;
 use super::case::{Ruling, bad_ending};
 use super::checker::{self, Call, Question};
 use super::run::{Run, RunFolder};
 use crate::compile::Program;
-use crate::files::cannot;
 use crate::process::{self, Limits};
 
 impl Judge {
@@ -42,7 +40,7 @@ impl Judge {
         if let Some(checker) = &task.checker
             && decision.credit.is_full()
         {
-            let log = fs::read(&call.output).with_context(|| cannot("read", &call.output))?;
+            let log = fs::read(&call.output)?;
             let answered = self.ask_checker(checker, Question { output: &log, ..question })?;
             return Ok((run, answered.decision?.into()));
         }

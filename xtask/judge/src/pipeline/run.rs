@@ -1,15 +1,15 @@
 //! Runs a program once, in folders of its own and on its own copy of the input.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use fs_err as fs;
 use tempfile::{NamedTempFile, TempDir};
 use walkdir::WalkDir;
 
 use super::{Judge, Purpose};
 use crate::compile::Program;
-use crate::files::{self, cannot};
+use crate::files;
 use crate::process::{self, Launch, Limits, Usage};
 use crate::settings::Files;
 
@@ -51,7 +51,7 @@ impl RunFolder {
     pub fn new(judge: &Judge) -> Result<Self> {
         let outer = judge.scratch.folder()?;
         let inner = outer.path().join("run");
-        fs::create_dir(&inner).with_context(|| cannot("create", &inner))?;
+        fs::create_dir(&inner)?;
         Ok(Self { outer, inner, streams: Vec::new(), input: PathBuf::new() })
     }
 
@@ -112,7 +112,7 @@ impl Judge {
         let usage = process::run(folder.launch(self, program, limits), stdin, &stdout)?;
 
         let mut run = folder.into_run(usage, limits);
-        if stdout.metadata().with_context(|| cannot("read", &stdout))?.len() > limits.output {
+        if fs::metadata(&stdout)?.len() > limits.output {
             run.flooded = Some("standard output".into());
         }
         // A pipe or a link in the file's place is no answer, and reading it might never end.
@@ -132,5 +132,5 @@ fn read_output(file: &Path) -> Result<Vec<u8>> {
     // `open` with `O_CREAT` and no mode can make a file that its owner may not read.
     #[cfg(unix)]
     fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
-    fs::read(file).with_context(|| cannot("read", file))
+    Ok(fs::read(file)?)
 }

@@ -37,7 +37,7 @@ pub struct Stress<'a> {
     pub seed: u64,
     pub runs: usize,
     /// The hashes of the first two different inputs.
-    pub inputs_seen: Mutex<HashSet<u64>>,
+    pub inputs_seen: Mutex<HashSet<u128>>,
 }
 
 /// One input, and what came of it.

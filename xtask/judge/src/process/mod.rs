@@ -21,12 +21,13 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result, bail};
+use fs_err as fs;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use self::os::{can_confine, shortcomings};
 pub use self::supervisor::serve;
-use crate::files::{self, scratch::Scratch};
+use crate::files::scratch::Scratch;
 
 /// How many bytes are kept of the end of standard error, and of the start of a tool's words.
 const STDERR_KEPT: usize = 32 << 10;
@@ -156,7 +157,7 @@ pub fn run_tool(
     let tool = Launch { command, variables, is_tool: true, folder, limits, writable: None };
     let usage = run(tool, None, log.path())?;
     let mut said = Vec::new();
-    files::open(log.path())?.take(TOOL_OUTPUT_KEPT).read_to_end(&mut said)?;
+    fs::File::open(log.path())?.take(TOOL_OUTPUT_KEPT).read_to_end(&mut said)?;
     Ok((usage.ending, String::from_utf8_lossy(&said).into()))
 }
 

@@ -1,17 +1,16 @@
 //! The supervisor's side: it reads a request on each line, carries it out, and replies in JSON.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{env, thread};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use fs_err::File;
 use serde::Serialize;
 
 use super::os::{self, Running};
 use super::{Dialogue, Ending, Launch, Request, Usage};
-use crate::files;
 
 pub fn serve() -> Result<()> {
     os::detach()?;
@@ -55,11 +54,10 @@ fn command(launch: &Launch) -> Command {
 fn run_alone(program: &Launch, stdin: Option<&Path>, stdout: &Path) -> Result<Usage> {
     let mut command = command(program);
     match stdin {
-        Some(file) => command.stdin(files::open(file)?),
+        Some(file) => command.stdin(File::open(file)?.into_file()),
         None => command.stdin(Stdio::null()),
     };
-    let stdout =
-        File::options().write(true).open(stdout).with_context(|| files::cannot("write", stdout))?;
+    let stdout = File::options().write(true).open(stdout)?.into_file();
     if program.is_tool {
         command.stderr(stdout.try_clone()?);
     }

@@ -1,7 +1,5 @@
 //! Compares outputs word by word, as text: a long number is never rounded.
 
-use std::ops::Range;
-
 use anyhow::{Context, Result, bail, ensure};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
@@ -27,6 +25,8 @@ pub enum Spacing {
     Nothing,
     /// The number of line ends, except after the last word.
     Lines,
+    /// Where a line starts, and whether it is indented. Blank lines do not count.
+    Layout,
     Everything,
 }
 
@@ -46,56 +46,122 @@ pub struct Difference {
     pub got: Option<Vec<u8>>,
 }
 
+/// What C's `isspace` takes for a blank, as other judges do.
+static IS_BLANK: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < table.len() {
+        table[byte] = matches!(byte as u8, b' ' | b'\t'..=b'\r');
+        byte += 1;
+    }
+    table
+};
+
 /// Goes through a text word by word.
+///
+/// `cargo xtask` runs the judge unoptimised, where an iterator costs ten times as much as an index.
+/// So the loops that touch every byte use indices.
 struct Cursor<'a> {
     text: &'a [u8],
-    /// The current word, which is empty at the end of the text.
-    word: Range<usize>,
+    /// Where the blanks before the current word start, and then the word itself.
+    gap_start: usize,
+    start: usize,
+    /// The word is empty at the end of the text.
+    end: usize,
+    /// How many of those blanks end a line.
+    line_ends: usize,
 }
 
 impl<'a> Cursor<'a> {
-    fn new(text: &'a [u8]) -> Self {
-        Self { text, word: 0..0 }
+    fn new(text: &'a [u8], offset: usize) -> Self {
+        Self { text, gap_start: offset, start: offset, end: offset, line_ends: 0 }
     }
 
-    /// Moves to the next word, and gives the blanks before it.
-    fn advance(&mut self) -> &'a [u8] {
-        let rest = &self.text[self.word.end..];
-        let trimmed = rest.trim_ascii_start();
-        let start = self.text.len() - trimmed.len();
-        let length = trimmed.iter().position(u8::is_ascii_whitespace).unwrap_or(trimmed.len());
-        self.word = start..start + length;
-        &rest[..rest.len() - trimmed.len()]
+    /// Moves to the start of the next word.
+    fn skip_gap(&mut self) {
+        let text = self.text;
+        let mut at = self.end;
+        self.gap_start = at;
+        self.line_ends = 0;
+        while at < text.len() && IS_BLANK[text[at] as usize] {
+            self.line_ends += (text[at] == b'\n') as usize;
+            at += 1;
+        }
+        self.start = at;
+    }
+
+    /// Finds the end of the word, which has at least `length` bytes.
+    fn finish_word(&mut self, length: usize) {
+        let text = self.text;
+        let mut at = self.start + length;
+        while at < text.len() && !IS_BLANK[text[at] as usize] {
+            at += 1;
+        }
+        self.end = at;
+    }
+
+    /// How many bytes the two words start with alike.
+    fn alike(&self, other: &Self) -> usize {
+        let own = self.text;
+        let others = other.text;
+        let mut at = self.start;
+        let mut other_at = other.start;
+        while at < own.len()
+            && other_at < others.len()
+            && own[at] == others[other_at]
+            && !IS_BLANK[own[at] as usize]
+        {
+            at += 1;
+            other_at += 1;
+        }
+        at - self.start
     }
 
     fn word(&self) -> &'a [u8] {
-        &self.text[self.word.clone()]
+        &self.text[self.start..self.end]
+    }
+
+    fn gap(&self) -> &'a [u8] {
+        &self.text[self.gap_start..self.start]
+    }
+
+    /// Whether blanks stand right before the word on its line.
+    fn follows_blanks(&self) -> bool {
+        self.start > self.gap_start && self.text[self.start - 1] != b'\n'
     }
 }
 
 impl Words {
     pub fn difference(&self, expected: &[u8], got: &[u8]) -> Option<Difference> {
-        if expected == got {
+        let ends_count = self.spacing == Spacing::Everything;
+        if expected == got || !ends_count && expected.trim_ascii_end() == got.trim_ascii_end() {
             return None;
         }
-        let mut expected = Cursor::new(expected);
-        let mut got = Cursor::new(got);
-        if got.text.starts_with(BYTE_ORDER_MARK) {
-            got.word.end = BYTE_ORDER_MARK.len();
-        }
+        let mark = if got.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+        let mut expected = Cursor::new(expected, 0);
+        let mut got = Cursor::new(got, mark);
         let mut number = 0;
         loop {
             number += 1;
-            let expected_gap = expected.advance();
-            let got_gap = got.advance();
-            if !self.matches(expected.word(), got.word()) {
+            expected.skip_gap();
+            got.skip_gap();
+            let alike = expected.alike(&got);
+            expected.finish_word(alike);
+            got.finish_word(alike);
+            let is_same = expected.start + alike == expected.end && got.start + alike == got.end;
+            if !is_same && !self.forgives(expected.word(), got.word()) {
                 return Some(Difference::new(number, &expected, &got));
             }
-            let is_end = expected.word().is_empty();
+            let is_end = expected.start == expected.end;
             let gaps_match = match self.spacing {
                 Spacing::Nothing => true,
-                Spacing::Lines => is_end || line_ends(expected_gap) == line_ends(got_gap),
-                Spacing::Everything => expected_gap == got_gap,
+                Spacing::Lines => is_end || expected.line_ends == got.line_ends,
+                Spacing::Layout => {
+                    is_end
+                        || (number == 1 || (expected.line_ends > 0) == (got.line_ends > 0))
+                            && expected.follows_blanks() == got.follows_blanks()
+                }
+                Spacing::Everything => expected.gap() == got.gap(),
             };
             if !gaps_match {
                 return Some(Difference {
@@ -132,10 +198,9 @@ impl Words {
         Ok(self)
     }
 
-    fn matches(&self, expected: &[u8], got: &[u8]) -> bool {
-        expected == got
-            || self.ignores_case && expected.eq_ignore_ascii_case(got)
-            || self.is_near(expected, got)
+    /// Whether two words that differ still count as the same.
+    fn forgives(&self, expected: &[u8], got: &[u8]) -> bool {
+        self.ignores_case && expected.eq_ignore_ascii_case(got) || self.is_near(expected, got)
     }
 
     fn is_near(&self, expected: &[u8], got: &[u8]) -> bool {
@@ -157,10 +222,6 @@ pub fn tolerance(error: f64) -> Result<f64> {
     Ok(error)
 }
 
-fn line_ends(text: &[u8]) -> usize {
-    text.iter().filter(|&&byte| byte == b'\n').count()
-}
-
 fn finite_number(word: &[u8]) -> Option<f64> {
     let number: f64 = str::from_utf8(word).ok()?.parse().ok()?;
     number.is_finite().then_some(number)
@@ -168,7 +229,7 @@ fn finite_number(word: &[u8]) -> Option<f64> {
 
 impl Difference {
     fn new(word: usize, expected: &Cursor, got: &Cursor) -> Self {
-        let alike = expected.word().iter().zip(got.word()).take_while(|(a, b)| a == b).count();
+        let alike = expected.alike(got);
         let cut = |word: &[u8]| {
             let kept = word.iter().skip(alike.saturating_sub(CONTEXT)).take(8 * CONTEXT + 4);
             (!word.is_empty()).then(|| kept.copied().collect())
@@ -176,7 +237,7 @@ impl Difference {
         Self {
             word,
             alike,
-            offsets: [expected.word.start + alike, got.word.start + alike],
+            offsets: [expected.start + alike, got.start + alike],
             is_in_spacing: false,
             expected: cut(expected.word()),
             got: cut(got.word()),
@@ -184,18 +245,10 @@ impl Difference {
     }
 }
 
-fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
-}
-
 /// Whether `diff -bBE`, which Kilonova compares with, would pass two outputs of the same words.
 pub fn is_spaced_alike(expected: &[u8], got: &[u8]) -> bool {
-    /// For each line that is not blank, whether it is indented, and its number of words.
-    fn shape(output: &[u8]) -> impl Iterator<Item = (bool, usize)> {
-        let lines = output.split(|&byte| byte == b'\n').filter(|line| words(line).next().is_some());
-        lines.map(|line| (line[0].is_ascii_whitespace(), words(line).count()))
-    }
-    expected == got || !got.starts_with(BYTE_ORDER_MARK) && shape(expected).eq(shape(got))
+    let by_layout = Words { spacing: Spacing::Layout, ..Words::default() };
+    !got.starts_with(BYTE_ORDER_MARK) && by_layout.difference(expected, got).is_none()
 }
 
 #[cfg(test)]
@@ -209,7 +262,7 @@ mod tests {
 
     #[test]
     fn forgives_only_spacing_and_a_byte_order_mark() {
-        assert_eq!(differing_word("1 2\n", "\u{FEFF} 1\r\n\t2", None), None);
+        assert_eq!(differing_word("1 2\n", "\u{FEFF} 1\r\n\t\x0B2", None), None);
         for (expected, got, word) in [
             ("12", "1 2", 1),
             ("7", "07", 1),
@@ -299,6 +352,8 @@ mod tests {
             ("1\t 2 \r\n\r\n3", true),
             (" 1 2\n3\n", false),
             ("1\n2 3\n", false),
+            ("\n1 2\n3", true),
+            ("1 2\n 3", false),
             ("\u{FEFF}1 2\n3\n", false),
         ] {
             assert_eq!(is_spaced_alike(b"1 2\n3\n", got.as_bytes()), is_alike, "{got:?}");

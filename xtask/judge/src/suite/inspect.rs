@@ -1,11 +1,11 @@
 //! Looks inside the tests: notes what is odd, and cleans what was saved oddly.
 
 use std::collections::HashMap;
-use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use anyhow::Result;
+use fs_err as fs;
 
 use super::Suite;
 use crate::files::{self, counted, scratch::Scratch, some_of, text};
@@ -54,7 +54,7 @@ pub fn note_repeats(suite: &mut Suite) -> Result<()> {
 pub fn clean_inputs(suite: &mut Suite, scratch: &Scratch) -> Result<()> {
     let mut cleaned = Vec::new();
     for case in &mut suite.cases {
-        if !case.input.is_file() || is_plain_ascii(&case.input)? {
+        if !case.input.is_file() || is_surely_clean(&case.input)? {
             continue;
         }
         let clean = text::with_lf(text::read(&case.input)?);
@@ -75,11 +75,15 @@ pub fn clean_inputs(suite: &mut Suite, scratch: &Scratch) -> Result<()> {
 }
 
 /// Such a file needs no cleaning, and so is never held in memory.
-fn is_plain_ascii(file: &Path) -> Result<bool> {
-    let mut input = BufReader::new(files::open(file)?);
+fn is_surely_clean(file: &Path) -> Result<bool> {
+    let mut input = BufReader::with_capacity(64 << 10, fs::File::open(file)?);
+    // No byte order mark starts with an ASCII byte.
+    if input.fill_buf()?.first().is_some_and(|first| !first.is_ascii()) {
+        return Ok(false);
+    }
     while !input.fill_buf()?.is_empty() {
         let piece = input.buffer();
-        if !piece.is_ascii() || memchr::memchr2(b'\r', text::CTRL_Z, piece).is_some() {
+        if piece.contains(&b'\r') || piece.contains(&text::CTRL_Z) {
             return Ok(false);
         }
         input.consume(piece.len());

@@ -1,23 +1,23 @@
 //! Writes the file of `--json`, whole or not at all.
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use fs_err as fs;
 
 use crate::commands::from_here;
-use crate::files::{self, cannot, staging::Staging};
+use crate::files::staging::Staging;
 
 /// Nobody is judged for a file that cannot be written.
 pub fn require_writable(file: &Path) -> Result<()> {
-    stage(file, "").with_context(|| cannot("write", file))?;
+    stage(file, "").with_context(|| format!("cannot write {}", file.display()))?;
     Ok(())
 }
 
 pub fn write(file: &Path, json: &str) -> Result<()> {
     match stage(file, json)? {
         Some(staging) => staging.commit(),
-        None => files::write(file, json),
+        None => Ok(fs::write(file, json)?),
     }
 }
 

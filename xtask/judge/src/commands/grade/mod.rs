@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use fs_err as fs;
 
 use self::problems::Contest;
 use self::results::Results;
@@ -142,9 +143,9 @@ fn write(out: &Path, title: &str, marks: &mut Marks) -> Result<[String; 3]> {
             let key = (&problem.name, case.input.clone());
             if !inputs.contains_key(&key) {
                 let stem = format!("inputs/{}/{}", problem.name, case.file_stem());
-                let input = results.write(&stem, "in", files::open(case.text_input())?)?;
+                let input = results.write(&stem, "in", fs::File::open(case.text_input())?)?;
                 if let Some(answer) = &case.answer {
-                    results.write(input.trim_end_matches(".in"), "out", files::open(answer)?)?;
+                    results.write(input.trim_end_matches(".in"), "out", fs::File::open(answer)?)?;
                 }
                 inputs.insert(key.clone(), input);
             }

@@ -4,6 +4,7 @@ use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use fs_err as fs;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -36,7 +37,7 @@ enum Content {
 impl Content {
     fn open(&self) -> Result<Box<dyn Read + '_>> {
         Ok(match self {
-            Self::Input(file) => Box::new(files::open(file)?),
+            Self::Input(file) => Box::new(fs::File::open(file)?),
             Self::Answer(file) => Box::new(Cursor::new(text::read(file)?)),
             Self::Text(text) => Box::new(text.as_bytes()),
         })
