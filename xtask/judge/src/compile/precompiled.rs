@@ -62,7 +62,7 @@ impl Headers {
         let wrapper = folder.join(header);
         let compiled = folder.join(format!("{header}.gch"));
         let proof = folder.join("checksum");
-        fs::create_dir_all(&wrapper.with_file_name(""))?;
+        fs::create_dir_all(wrapper.with_file_name(""))?;
         let lock = File::create(folder.join("lock"))?;
         lock.lock()?;
 

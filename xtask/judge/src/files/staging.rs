@@ -34,6 +34,13 @@ impl Staging {
         let anchor = absolute.ancestors().find(|folder| folder.exists()).unwrap_or(&absolute);
         // Not every system can lock a folder. Each file is whole all the same.
         let lock = File::open(anchor).ok().filter(|folder| folder.lock().is_ok());
+        if lock.is_some() {
+            // No other command can be writing here, so any hidden folder is of one that was killed.
+            for left in super::list(anchor)?.iter().filter(|path| is_hidden_folder(path)) {
+                // What cannot be removed now is tried again next time.
+                _ = fs::remove_dir_all(left);
+            }
+        }
         let interrupt = PostponedInterrupt::new();
         let hidden =
             TempDir::with_prefix_in(PREFIX, anchor).with_context(|| cannot_write(target))?;
@@ -59,7 +66,7 @@ impl Staging {
         name: impl AsRef<Path>,
         fill: impl FnOnce(&mut File) -> Result<()>,
     ) -> Result<()> {
-        let staged = self.hidden.path().join(&self.way_down).join(&name);
+        let staged = self.staged(&name);
         let write = || {
             fs::create_dir_all(staged.with_file_name(""))?;
             fill(&mut File::create(&staged)?)
@@ -74,9 +81,9 @@ impl Staging {
         })
     }
 
-    /// Whether a file of this name has been written, as this file system tells names apart.
-    pub fn has(&self, name: &str) -> bool {
-        self.hidden.path().join(&self.way_down).join(name).exists()
+    /// Where the file that will be `name` lies until it is committed.
+    pub fn staged(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.hidden.path().join(&self.way_down).join(name)
     }
 
     /// Moves the files into place, over any of the same names.

@@ -7,6 +7,9 @@ mod archives;
 mod checkers;
 mod grade;
 mod interactive;
+#[cfg(target_os = "linux")]
+mod isolation;
+mod kept;
 mod languages;
 mod packages;
 mod reports;

@@ -6,11 +6,20 @@ use anyhow::{Context, Result, ensure};
 use fs_err as fs;
 
 use crate::commands::from_here;
-use crate::files::staging::Staging;
+use crate::files::{staging::Staging, text};
+use crate::report::json;
 
-/// Nobody is judged for a file that cannot be written.
+/// Fails if `file` cannot be written, or holds anything but an earlier report.
 pub fn require_writable(file: &Path) -> Result<()> {
     stage(file, "").with_context(|| format!("cannot write {}", file.display()))?;
+    if file.is_file() {
+        let text = text::read(file)?;
+        ensure!(
+            text.is_empty() || json::is_report(&text),
+            "--json would replace {}, which is no earlier report; name another file",
+            file.display()
+        );
+    }
     Ok(())
 }
 

@@ -1,6 +1,8 @@
 //! `grade`: marks a class's solutions to several problems.
 
 mod problems;
+mod record;
+mod released;
 mod results;
 
 use std::collections::HashMap;
@@ -10,6 +12,7 @@ use anyhow::{Result, bail};
 use fs_err as fs;
 
 use self::problems::Contest;
+use self::record::Record;
 use self::results::Results;
 use super::{Console, Flags, Host, from_here};
 use crate::class::{self, Class, HandIn, Unassigned};
@@ -52,14 +55,12 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
         results::require_apart(out, &args.class)?;
     }
     let out = args.out.as_deref().filter(|_| !args.dry_run);
-    // Nobody is judged for a folder that cannot be written.
-    drop(out.map(Results::new).transpose()?);
 
     let judge = host.folders()?.judge(args.flags.jobs, Purpose::Marking)?;
     let contest = Contest::find(args, host, &judge, console)?;
     let passed_over = Vec::from_iter(args.tests.iter().chain(&args.out).map(PathBuf::as_path));
     let class = class::read(&args.class, &passed_over, &contest.names(args)?, &judge.scratch)?;
-    let notes = notes_on_hand_ins(&args.class, &contest, &class);
+    let mut notes = notes_on_hand_ins(&args.class, &contest, &class);
     if class.pupils.is_empty() {
         print_notes(&notes, console);
         bail!("{} holds no pupil's folder, zip or source", args.class.display());
@@ -70,12 +71,22 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
         return Ok(Summary::default());
     };
 
+    let pupils = class.pupils.iter().map(|pupil| pupil.name.clone());
+    let record = Record::new(&args.class, pupils.collect())?;
+    // Nobody is judged for a folder that cannot be written.
+    drop(Results::new(out, record.clone())?);
+
     if !process::can_confine() {
         console.note("this system has no Landlock, so solutions can write wherever you can");
     }
     let mut marks = mark(args, &judge, &contest, class, console)?;
     let title = files::resolved(&args.class)?.file_name().unwrap_or_default().display().to_string();
-    let written = write(out, &title, &mut marks)?;
+    let results = Results::new(out, record)?;
+    for name in &results.edited {
+        let file = quoted(&from_here(&out.join(name)));
+        notes.push(format!("{file} has been edited, so it is kept; a new one gets another name"));
+    }
+    let written = write(results, &title, &mut marks)?;
 
     console.show(&ranking::table(&marks));
     print_notes(&notes, console);
@@ -131,8 +142,7 @@ fn mark(
 }
 
 /// Writes all the results, and gives the names of those that are for the teacher.
-fn write(out: &Path, title: &str, marks: &mut Marks) -> Result<[String; 3]> {
-    let mut results = Results::new(out)?;
+fn write(mut results: Results, title: &str, marks: &mut Marks) -> Result<[String; 3]> {
     let mut inputs = HashMap::new();
     for pupil in &mut marks.pupils {
         for (problem, mark) in marks.problems.iter().zip(&mut pupil.marks) {

@@ -1,123 +1,88 @@
-//! The folder of results. It holds nothing stale, and no file is touched that `grade` did not write.
+//! The folder of results. It holds nothing stale, and no file is touched unless it is as `grade`
+//! wrote it.
 
 use std::collections::BTreeSet;
 use std::io::Read;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use walkdir::WalkDir;
 
+use super::record::{self, RECORD, Record};
+use super::released::names_in;
 use crate::class;
-use crate::files::{self, staging::Staging, text};
-use crate::report::ranking::CSV_START;
+use crate::files::{self, staging::Staging};
 
-/// Lists the files that the last run wrote, in JSON.
-const RECORD: &str = ".judge-results";
 /// The most bytes that file systems allow in a name.
 const LONGEST_NAME: usize = 255;
 
 pub struct Results {
     folder: PathBuf,
     staging: Staging,
-    earlier: BTreeSet<String>,
-    written: BTreeSet<String>,
+    /// The files of the last run that may be replaced, and those that the teacher has edited.
+    replaceable: BTreeSet<String>,
+    pub edited: Vec<String>,
+    record: Record,
 }
 
 impl Results {
-    pub fn new(folder: &Path) -> Result<Self> {
+    /// `record` is that of the class being marked, and has no files yet.
+    pub fn new(folder: &Path, record: Record) -> Result<Self> {
         let staging = Staging::new(folder)?;
-        Ok(Self {
-            folder: folder.into(),
-            staging,
-            earlier: earlier_files(folder)?,
-            written: BTreeSet::new(),
-        })
+        let earlier = Record::read(folder)?;
+        ensure!(
+            !earlier.is_of_another_class(&record),
+            "{} holds the marks of another class{}; name another folder with --out",
+            folder.display(),
+            earlier.class.map(|class| format!(", {class}")).unwrap_or_default()
+        );
+        let present = earlier.files.keys().filter(|name| folder.join(name).exists()).cloned();
+        let (replaceable, edited): (BTreeSet<_>, _) =
+            present.partition(|name| earlier.is_unedited(folder, name));
+        let edited = Vec::from_iter(edited);
+        Ok(Self { folder: folder.into(), staging, replaceable, edited, record })
     }
 
     /// Writes `STEM.EXTENSION` or, if that name is taken, `STEM (2).EXTENSION`. Gives the name.
     pub fn write(&mut self, stem: &str, extension: &str, content: impl Read) -> Result<String> {
-        let (folder, stem) = files::split(stem);
-        let mut name = String::new();
-        for copy in 1.. {
-            let end =
-                if copy == 1 { format!(".{extension}") } else { format!(" ({copy}).{extension}") };
-            name = format!(
-                "{folder}{}{end}",
-                &stem[..stem.floor_char_boundary(LONGEST_NAME - end.len())]
-            );
-            let is_foreign =
-                self.folder.join(&name).symlink_metadata().is_ok() && !self.earlier.contains(&name);
-            if !is_foreign && !self.staging.has(&name) {
-                break;
-            }
-        }
+        let name = self.free_name(stem, extension);
         self.staging.write(&name, content)?;
-        self.written.insert(name.clone());
+        self.record.files.insert(name.clone(), vec![record::hash(&self.staging.staged(&name))?]);
         Ok(name)
     }
 
-    pub fn commit(self) -> Result<()> {
-        self.staging.write(RECORD, &*serde_json::to_vec_pretty(&self.written)?)?;
-        self.staging.commit_and_remove(self.earlier.difference(&self.written))
-    }
-}
-
-fn earlier_files(folder: &Path) -> Result<BTreeSet<String>> {
-    let record = folder.join(RECORD);
-    if !record.exists() {
-        return unrecorded_files(folder);
-    }
-    let mut names: BTreeSet<String> = serde_json::from_slice(&text::read(&record)?)
-        .with_context(|| format!("{} is damaged; delete it", record.display()))?;
-    names.retain(|name| {
-        Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
-    });
-    Ok(names)
-}
-
-/// Version 2 of the folder has no record. Its sheet and pages are known by their first lines, and
-/// its inputs by the pages that name them.
-fn unrecorded_files(folder: &Path) -> Result<BTreeSet<String>> {
-    let read = |name: &str| text::read_string(&folder.join(name)).unwrap_or_default();
-    let mut found = BTreeSet::new();
-    if !read("ranking.csv").starts_with(CSV_START) {
-        return Ok(found);
-    }
-    found.insert("ranking.csv".into());
-    let names = names_in(folder);
-    let mut pages = String::new();
-    for name in &names {
-        let Some(pupil) = name.strip_suffix(".txt") else { continue };
-        let page = read(name);
-        let title = page.lines().next().unwrap_or_default();
-        let total =
-            title.strip_prefix(&format!("{pupil}: ")).and_then(|rest| rest.strip_suffix(" points"));
-        if total.is_some_and(|total| total.parse::<f64>().is_ok()) {
-            found.insert(name.clone());
-            pages += &page;
+    fn free_name(&self, stem: &str, extension: &str) -> String {
+        let (folder, stem) = files::split(stem);
+        let mut end = format!(".{extension}");
+        let mut copy = 1;
+        loop {
+            let kept = &stem[..stem.floor_char_boundary(LONGEST_NAME - end.len())];
+            let name = format!("{folder}{kept}{end}");
+            let exists = self.folder.join(&name).symlink_metadata().is_ok();
+            let is_foreign = exists && !self.replaceable.contains(&name);
+            // The file system decides whether two names are the same.
+            if !is_foreign && !self.staging.staged(&name).exists() {
+                return name;
+            }
+            copy += 1;
+            end = format!(" ({copy}).{extension}");
         }
     }
-    for name in names.iter().filter(|name| name.starts_with("inputs/")) {
-        let stem = name.strip_suffix(".in").or(name.strip_suffix(".out"));
-        if stem.is_some_and(|stem| pages.contains(&format!("{stem}.in"))) {
-            found.insert(name.clone());
-        }
-    }
-    Ok(found)
-}
 
-/// The files in `folder` at any depth, but for hidden ones.
-fn names_in(folder: &Path) -> Vec<String> {
-    let mut names = Vec::new();
-    for entry in
-        WalkDir::new(folder).into_iter().flatten().filter(|entry| !entry.file_type().is_dir())
-    {
-        let name = files::name_of(entry.path().strip_prefix(folder).unwrap_or(entry.path()));
-        if !name.split('/').any(class::is_hidden) {
-            names.push(name);
+    pub fn commit(mut self) -> Result<()> {
+        let is_stale = |name: &&String| !self.record.files.contains_key(*name);
+        let stale = Vec::from_iter(self.replaceable.iter().filter(is_stale).cloned());
+        // The record is moved into place first. If the run is killed right after that, the old
+        // files must not look edited to the next.
+        for name in &self.replaceable {
+            let old = record::hash(&self.folder.join(name))?;
+            let hashes = self.record.files.entry(name.clone()).or_default();
+            if !hashes.contains(&old) {
+                hashes.push(old);
+            }
         }
+        self.staging.write(RECORD, &*serde_json::to_vec_pretty(&self.record)?)?;
+        self.staging.commit_and_remove(&stale)
     }
-    names
 }
 
 /// Fails if results in `out` would lie among a pupil's files, and so hide them.
@@ -128,14 +93,13 @@ pub fn require_apart(out: &Path, class: &Path) -> Result<()> {
     let top =
         inside.components().next().context("--out is the class's own folder; name another")?;
     let top = class.join(top);
-    let names = names_in(&top);
-    let is_of_results = !earlier_files(&resolved)?.is_empty();
+    let is_of_results = !Record::read(&resolved)?.files.is_empty();
     let is_pupils = |name: &String| {
         !is_of_results || !top.join(name).starts_with(&resolved) || class::may_be_work(name)
     };
-    let earlier = earlier_files(&top)?;
+    let earlier = Record::read(&top)?.files;
     ensure!(
-        !names.iter().filter(|name| !earlier.contains(*name)).any(is_pupils),
+        !names_in(&top).iter().filter(|name| !earlier.contains_key(*name)).any(is_pupils),
         "--out would write in the pupil's folder {}; name another",
         top.display()
     );

@@ -1,0 +1,1 @@
+//! A mark depends only on the pupil's own work.
