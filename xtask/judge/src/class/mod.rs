@@ -1,8 +1,9 @@
 //! A class's hand-ins, as who gave which source for which problem.
 //!
-//! Only `walk` and this file look at the disk. The rest are pure functions of a list of paths.
+//! Only `walk`, `links` and this file look at the disk. The rest are pure functions of a list of paths.
 
 mod forms;
+mod links;
 mod matching;
 mod names;
 #[cfg(test)]
@@ -66,7 +67,8 @@ pub fn read(
 ) -> Result<Class> {
     let passed_over: Vec<PathBuf> =
         passed_over.iter().flat_map(|path| path.canonicalize()).collect();
-    let mut entries = Walk { scratch, passed_over, entries: Vec::new() }.class(class)?;
+    let mut entries =
+        Walk { scratch, passed_over: passed_over.clone(), entries: Vec::new() }.class(class)?;
     if class.is_file() {
         unwrap(
             &mut entries,
@@ -74,6 +76,13 @@ pub fn read(
             problems,
         );
     }
+    let paths = Vec::from_iter(entries.iter().map(|entry| entry.name.as_str()));
+    let hand_ins = forms::sort_out(&paths, problems);
+    // The tests may lie around the class, which is then not out of bounds itself.
+    let real_class = files::resolved(class)?;
+    let guarded =
+        Vec::from_iter(passed_over.into_iter().filter(|folder| !real_class.starts_with(folder)));
+    links::cut(&mut entries, &hand_ins, &guarded);
     Ok(sort_out(&entries, problems))
 }
 
@@ -182,6 +191,14 @@ impl PupilsFiles<'_> {
 
     fn chosen(&self, work: &Work, rule: MatchedBy, helpers: &[&Work]) -> HandIn {
         let name = &work.name;
+        if self.entries[work.path].trouble.is_some() {
+            return HandIn::Unusable(format!("{name}{} is not judged", self.obstacle(work)));
+        }
+        let mut own_files = Vec::new();
+        for other in self.works.iter().filter(|work| FileKind::of(&work.name).may_be_needed()) {
+            let Entry { name, path, .. } = &self.entries[other.path];
+            own_files.push((name.clone(), path.clone()));
+        }
         let remark = match rule {
             _ if !helpers.is_empty() => Some(format!(
                 "{name} is taken as the solution, and {} as helpers",
@@ -197,6 +214,7 @@ impl PupilsFiles<'_> {
             name: name.clone(),
             language: language_of(name),
             helpers: helpers.iter().map(|helper| self.path(helper).into()).collect(),
+            own_files: Some(own_files.into()),
             ..Source::new(self.path(work))
         };
         HandIn::Source { source: Box::new(source), remark }

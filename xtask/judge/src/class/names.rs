@@ -47,6 +47,11 @@ impl FileKind {
         matches!(self, Self::Source | Self::Notepad)
     }
 
+    /// Whether a source may include or import it.
+    pub fn may_be_needed(self) -> bool {
+        !matches!(self, Self::ByProduct | Self::Archive)
+    }
+
     /// Whether a pupil may have meant it as a solution, so that it must be judged or named.
     pub fn may_be_work(self) -> bool {
         !matches!(self, Self::ByProduct | Self::Other)

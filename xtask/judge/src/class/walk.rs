@@ -16,7 +16,7 @@ pub struct Entry {
     /// Its path in the class. A folder's ends in `/`, and an opened zip is a folder.
     pub name: String,
     pub path: PathBuf,
-    /// Why it was not opened, if it is a zip.
+    /// Why it was not opened, if it is a zip or a link.
     pub trouble: Option<String>,
 }
 
@@ -31,8 +31,6 @@ impl Walk<'_> {
     pub fn class(mut self, class: &Path) -> Result<Vec<Entry>> {
         ensure!(class.exists(), "there is no folder {0}, and no zip {0}", class.display());
         let folder = if class.is_dir() {
-            // The walk passes over what it cannot read, which the class itself must not be.
-            files::list(class)?;
             class.into()
         } else {
             zip::unpack(class, self.scratch)
@@ -47,10 +45,15 @@ impl Walk<'_> {
         let mut walk =
             WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
         while let Some(step) = walk.next() {
-            // What cannot be read is kept, so that judging it says why.
             let (path, is_folder) = match step {
                 Ok(entry) => (entry.path().to_path_buf(), entry.file_type().is_dir()),
-                Err(error) => (error.path().context("cannot read the class")?.into(), false),
+                // A link that leads nowhere is kept, so that judging it says why.
+                Err(error) => match error.path() {
+                    Some(link) if link.is_symlink() && !is_the_machines(error.io_error()) => {
+                        (link.into(), false)
+                    }
+                    _ => return Err(error).context("cannot read the class"),
+                },
             };
             let name = format!("{prefix}{}", files::name_of(path.strip_prefix(folder)?));
             let real = if is_folder { path.canonicalize()? } else { PathBuf::new() };
@@ -80,7 +83,7 @@ impl Walk<'_> {
                     self.entries.push(Entry { name: name.clone(), path, trouble: None });
                     return self.folder(&folder, &name, zips + 1);
                 }
-                Err(error) if is_full_disk(&error) => {
+                Err(error) if error.chain().any(|cause| is_the_machines(cause.downcast_ref())) => {
                     return Err(error.context(format!("cannot unpack {}", path.display())));
                 }
                 Err(error) => trouble = format!("{error:#}"),
@@ -91,8 +94,8 @@ impl Walk<'_> {
     }
 }
 
-/// That is the judge's trouble, and must cost no pupil a mark.
-fn is_full_disk(error: &anyhow::Error) -> bool {
-    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
-    causes.any(|cause| matches!(cause.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded))
+/// Whether an error is the machine's trouble, which must cost no pupil a mark.
+fn is_the_machines(error: Option<&io::Error>) -> bool {
+    let kinds = [ErrorKind::StorageFull, ErrorKind::QuotaExceeded, ErrorKind::PermissionDenied];
+    error.is_some_and(|error| kinds.contains(&error.kind()))
 }

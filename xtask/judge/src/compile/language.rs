@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use super::dialect::{self, C_IN_CAPITALS, Dialect, NAMED_STANDARDS};
+
 /// In a command, a word with a placeholder stands once for each of the placeholder's values.
 ///
 /// | placeholder | value |
@@ -9,9 +11,9 @@ use std::path::Path;
 /// | `{source}`, `{beside}` | the files to compile, and the folder that they came from |
 /// | `{dir}`, `{out}` | a fresh folder, and the program in it |
 /// | `{flags}` | those of the dialect, and then `usual` or `sanitize` |
-/// | `{include}` | more folders with headers |
+/// | `{include}`, `{stand-ins}` | more folders with headers, and one that is searched last |
 /// | `{class}`, `{helpers}` | Java's main class, and where it finds the other classes |
-/// | `{mb}`, `{stack}` | the limits of a run, in MB |
+/// | `{mb}`, `{stack}`, `{young}` | the limits of a run, and Java's room for new objects, in MB |
 #[derive(Debug)]
 pub struct Language {
     pub name: &'static str,
@@ -40,14 +42,23 @@ pub struct Language {
     /// Roughly what its runtime takes of the memory limit, in MB.
     pub runtime_mb: u64,
     pub phrases: Phrases,
+    pub installation: Installation,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Dialect {
-    pub flags: &'static str,
-    /// What it says about a source that only this dialect compiles.
-    pub remark: Option<&'static str>,
+/// How to find all that a confined compiler and its programs must read.
+#[derive(Debug)]
+pub struct Installation {
+    /// With these arguments the compiler prints paths in its installation, one on each line.
+    pub ask: &'static [&'static str],
+    /// The compiler behind any launcher, where `{located}` is the first of those paths.
+    pub real_compiler: &'static str,
+    /// The other programs that are needed from the `PATH`.
+    pub others: &'static [&'static str],
+    pub settings_in_home: Option<&'static str>,
 }
+
+const LINKED: Installation =
+    Installation { ask: &[], real_compiler: "", others: &["as", "ld"], settings_in_home: None };
 
 /// What must be recognised in the output of a language's compiler and programs.
 #[derive(Debug)]
@@ -71,7 +82,7 @@ const NATIVE: Language = Language {
     compiler: "",
     compiler_variable: None,
     compile: "",
-    dialects: &[Dialect { flags: "", remark: None }],
+    dialects: &[Dialect::new("")],
     usual: "",
     sanitize: None,
     heavy_header: None,
@@ -83,10 +94,12 @@ const NATIVE: Language = Language {
     time_factor: 1,
     runtime_mb: 0,
     phrases: NO_PHRASES,
+    installation: LINKED,
 };
 
 const GNU: Language = Language {
-    compile: "-O2 -Wall -DONLINE_JUDGE -iquote {beside} -I{include} {flags} {source} -lm -o {out}",
+    compile: "-O2 -Wall -DONLINE_JUDGE -iquote {beside} -I{include} -idirafter {stand-ins} {flags} {source} -lm -o {out}",
+    installation: Installation { ask: &["-print-libgcc-file-name"], ..LINKED },
     usual: if cfg!(target_os = "linux") { "-s -static" } else { "" },
     sanitize: Some(
         "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS",
@@ -108,10 +121,7 @@ pub static LANGUAGES: [Language; 6] = [
         extensions: &["c"],
         compiler: "gcc",
         compiler_variable: Some("CC"),
-        dialects: &[
-            Dialect { flags: "-xc -std=gnu17", remark: None },
-            Dialect { flags: "-xc -std=gnu2x", remark: Some("needs C23") },
-        ],
+        dialects: dialect::OF_C,
         ..GNU
     },
     Language {
@@ -119,12 +129,7 @@ pub static LANGUAGES: [Language; 6] = [
         extensions: &["cpp", "cc", "cxx", "c++", "C", "cpp11", "cpp14", "cpp17", "cpp20", "cpp23"],
         compiler: "g++",
         compiler_variable: Some("CXX"),
-        // Oldest first, since C++20 dropped `cin >> (s + 1)`.
-        dialects: &[
-            Dialect { flags: "-xc++ -std=gnu++17", remark: None },
-            Dialect { flags: "-xc++ -std=gnu++20", remark: Some("needs C++20") },
-            Dialect { flags: "-xc++ -std=gnu++2b", remark: Some("needs C++23") },
-        ],
+        dialects: dialect::OF_CPP,
         heavy_header: Some("bits/stdc++.h"),
         trivial: "#include <cstdio>\nint main() {}",
         ..GNU
@@ -139,6 +144,12 @@ pub static LANGUAGES: [Language; 6] = [
         sanitize: Some("-Coverflow-checks"),
         needs_utf8: true,
         trivial: "fn main() {}",
+        installation: Installation {
+            ask: &["--print", "sysroot"],
+            real_compiler: "{located}/bin/rustc",
+            others: &["cc", "ld"],
+            ..LINKED
+        },
         ..NATIVE
     },
     Language {
@@ -150,6 +161,16 @@ pub static LANGUAGES: [Language; 6] = [
         run_variable: Some(("PYTHONPATH", "{dir}")),
         time_factor: 2,
         runtime_mb: 10,
+        installation: Installation {
+            ask: &[
+                "-I",
+                "-c",
+                "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')",
+            ],
+            real_compiler: "{located}",
+            others: &[],
+            ..LINKED
+        },
         phrases: Phrases { crash: Some("Traceback (most recent call last)"), ..NO_PHRASES },
         ..NATIVE
     },
@@ -157,17 +178,15 @@ pub static LANGUAGES: [Language; 6] = [
         name: "Java",
         extensions: &["java"],
         compiler: "javac",
-        compile: "-J-XX:TieredStopAtLevel=1 -encoding UTF-8 -proc:none -cp {dir} -d {dir} {flags} {source}",
-        // A `Scanner.java` beside the source must not replace Java's own, so it comes second.
-        dialects: &[
-            Dialect { flags: "", remark: None },
-            Dialect { flags: "-sourcepath {helpers}", remark: None },
-        ],
+        compile: "-J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -encoding UTF-8 -proc:none -cp {dir} -d {dir} {flags} {source}",
+        dialects: dialect::OF_JAVA,
+        installation: Installation { others: &["java"], ..LINKED },
         needs_utf8: true,
         has_classes: true,
         trivial: "class Main { public static void main(String[] words) {} }",
-        // A heap that starts small collects its garbage before that counts as memory.
-        run: "java -Dfile.encoding=UTF-8 -XX:+UseSerialGC -XX:-UsePerfData -Xms8m -Xmx{mb}m -Xss{stack}m -cp {dir} {class}",
+        // A heap that starts small collects its garbage before that counts as memory. The room for
+        // new objects is kept small, since one array must fit in the rest of the heap.
+        run: "java -Dfile.encoding=UTF-8 -XX:+UseSerialGC -XX:-UsePerfData -Xms8m -Xmx{mb}m -XX:MaxNewSize={young}m -Xss{stack}m -cp {dir} {class}",
         time_factor: 2,
         runtime_mb: 40,
         phrases: Phrases {
@@ -182,20 +201,13 @@ pub static LANGUAGES: [Language; 6] = [
         name: "Pascal",
         extensions: &["pas", "pp"],
         compiler: "fpc",
-        compile: "-O2 -XSst -Mobjfpc -l- -v0wne -dONLINE_JUDGE -Fu{beside} -Fi{beside} -FE{dir} -o{out} {source}",
+        compile: "-O2 -XSst {flags} -l- -v0wne -dONLINE_JUDGE -Fu{beside} -Fi{beside} -FE{dir} -o{out} {source}",
+        dialects: dialect::OF_PASCAL,
         trivial: "begin end.",
+        installation: Installation { ask: &["-PB"], settings_in_home: Some(".fpc.cfg"), ..LINKED },
         phrases: Phrases { crash: Some("Runtime error "), ..NO_PHRASES },
         ..NATIVE
     },
-];
-
-/// The extensions that name a standard, as Kilonova's do, and the only flags that such a file gets.
-const NAMED_STANDARDS: [(&str, &str); 5] = [
-    ("cpp11", "-xc++ -std=c++11"),
-    ("cpp14", "-xc++ -std=c++14"),
-    ("cpp17", "-xc++ -std=c++17"),
-    ("cpp20", "-xc++ -std=c++20"),
-    ("cpp23", "-xc++ -std=c++2b"),
 ];
 
 impl Language {
@@ -214,10 +226,14 @@ impl Language {
     pub fn dialects_for(&self, file: &Path) -> Vec<Dialect> {
         for (extension, flags) in NAMED_STANDARDS {
             if crate::files::has_extension(file, extension) {
-                return vec![Dialect { flags, remark: None }];
+                return vec![Dialect::new(flags)];
             }
         }
-        self.dialects.into()
+        let mut dialects = self.dialects.to_vec();
+        if file.extension().is_some_and(|extension| extension == "C") {
+            dialects.push(C_IN_CAPITALS);
+        }
+        dialects
     }
 }
 

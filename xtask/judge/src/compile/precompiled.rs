@@ -1,6 +1,7 @@
 //! Keeps `bits/stdc++.h` precompiled, for each compiler and set of flags.
 //!
-//! The cache only saves time. Where anything about it fails, a source is compiled without it.
+//! The cache only saves time. A damaged header is made again, and where that fails, a source is
+//! compiled without it.
 
 use std::collections::HashMap;
 use std::env;
@@ -12,11 +13,12 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
 
-use super::language::{Dialect, Language};
+use super::dialect::Dialect;
+use super::language::Language;
 use super::template::Values;
 use super::{COMPILER_LIMITS, Source};
 use crate::files::{self, scratch::Scratch, text};
-use crate::process::{self, Ending};
+use crate::process::{self, Ending, Launch};
 use crate::progress;
 
 /// With other values of these, the compiler may find other headers.
@@ -25,6 +27,8 @@ const SEARCH_VARIABLES: [&str; 2] = ["CPATH", "CPLUS_INCLUDE_PATH"];
 pub struct Headers {
     cache: Option<PathBuf>,
     scratch: Arc<Scratch>,
+    /// Holds a header of the same name for a compiler that has none.
+    pub stand_ins: PathBuf,
     folders: Mutex<HashMap<HeaderKey, Option<PathBuf>>>,
 }
 
@@ -35,8 +39,11 @@ struct HeaderKey {
 }
 
 impl Headers {
-    pub fn new(cache: Option<PathBuf>, scratch: Arc<Scratch>) -> Self {
-        Self { cache, scratch, folders: Mutex::default() }
+    pub fn new(cache: Option<PathBuf>, scratch: Arc<Scratch>) -> Result<Self> {
+        let stand_ins = scratch.path().join("stand-ins");
+        fs::create_dir_all(stand_ins.join("bits"))?;
+        fs::write(stand_ins.join("bits/stdc++.h"), include_str!("stdc++.h"))?;
+        Ok(Self { cache, scratch, stand_ins, folders: Mutex::default() })
     }
 
     /// A folder for the include path, in which the compiler finds the header ready.
@@ -83,9 +90,10 @@ impl Headers {
         values.set("{source}", [&wrapper]);
         values.set("{beside}", [self.scratch.path()]);
         values.set("{include}", Vec::<OsString>::new());
+        values.set("{stand-ins}", [&self.stand_ins]);
         values.set("{out}", [&draft]);
         let command = [key.compiler.clone(), values.fill(language.compile)].concat();
-        let (ending, _) = process::run_tool(command, COMPILER_LIMITS, &self.scratch)?;
+        let (ending, _) = self.run(command)?;
         if ending != Ending::Exited(0) {
             fs::remove_dir_all(&folder)?;
         }
@@ -95,10 +103,17 @@ impl Headers {
         Ok(folder)
     }
 
+    fn run(&self, command: Vec<OsString>) -> Result<(Ending, String)> {
+        process::run_tool(
+            Launch::tool(command, COMPILER_LIMITS, self.scratch.path()),
+            &self.scratch,
+        )
+    }
+
     /// A folder's name that changes with whatever would change the compiled header.
     fn folder_name(&self, key: &HeaderKey, language: &Language) -> Result<String> {
         let ask_version = [&key.compiler[..], &["--version".into()]].concat();
-        let (_, version) = process::run_tool(ask_version, COMPILER_LIMITS, &self.scratch)?;
+        let (_, version) = self.run(ask_version)?;
         let mut hasher = DefaultHasher::new();
         (key, version, language.compile, SEARCH_VARIABLES.map(env::var_os)).hash(&mut hasher);
         Ok(format!("{:016x}", hasher.finish()))

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::env::{self, consts::EXE_EXTENSION};
 use std::ffi::OsString;
-use std::path::{self, Path, PathBuf};
+use std::path::{self, Component, Path, PathBuf};
 
 use anyhow::Result;
 use fs_err as fs;
@@ -20,10 +20,31 @@ pub struct Prepared {
     pub renames: Vec<(String, String)>,
 }
 
+/// A pupil's source as it lies among copies of that pupil's files, which are made in `folder`.
+pub fn isolate(source: &Source, own_files: &[(String, PathBuf)], folder: &Path) -> Result<Source> {
+    let mut isolated = source.clone();
+    for (name, original) in own_files.iter().filter(|(_, original)| original.is_file()) {
+        // A file's name may have held `..\`, which must not lead out of the folder.
+        let parts =
+            Path::new(name).components().filter(|part| matches!(part, Component::Normal(_)));
+        let copy = folder.join(PathBuf::from_iter(parts));
+        fs::create_dir_all(copy.with_file_name(""))?;
+        files::copy(original, &copy)?;
+        for path in isolated.companions.iter_mut().chain([&mut isolated.file]) {
+            if path == original {
+                path.clone_from(&copy);
+            }
+        }
+    }
+    Ok(isolated)
+}
+
 /// `dir` is the fresh folder that the program is built in.
 pub fn prepare(source: &Source, language: &Language, dir: &Path) -> Result<Prepared> {
     let original = path::absolute(&source.file)?;
     let beside = original.with_file_name("");
+    // Free Pascal cannot open a path that is not UTF-8.
+    let is_path_usable = original.to_str().is_some();
     let text = compilable_text(&original, language)?;
     let mut values = Values::default();
 
@@ -36,7 +57,7 @@ pub fn prepare(source: &Source, language: &Language, dir: &Path) -> Result<Prepa
         file = dir.join(format!("{}.java", names.file));
         values.set("{class}", [names.main_class()]);
         values.set("{helpers}", [source_path(&copies, &beside, &names.package)]);
-    } else if text != fs::read(&original)? || Language::of(&original).is_none() {
+    } else if text != fs::read(&original)? || Language::of(&original).is_none() || !is_path_usable {
         file = helpers.join("source").with_extension(language.extensions[0]);
     }
     if file != original {
@@ -47,7 +68,7 @@ pub fn prepare(source: &Source, language: &Language, dir: &Path) -> Result<Prepa
     }
 
     values.set("{source}", [&file].into_iter().chain(&source.companions));
-    values.set("{beside}", [&beside]);
+    values.set("{beside}", [if is_path_usable { &beside } else { &helpers }]);
     values.set("{include}", &source.include);
     values.set("{dir}", [dir]);
     values.set("{out}", [dir.join("solution").with_extension(EXE_EXTENSION)]);

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fmt::{self, Display};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::anyhow;
@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::COMPILER_LIMITS;
 use super::language::{LANGUAGES, Language, Phrases};
-use crate::process::{Ending, Launch, Limit, Limits, MB};
+use crate::process::{Confinement, Ending, Launch, Limit, Limits, MB};
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
@@ -29,6 +29,8 @@ pub struct Program {
     pub remark: Option<&'static str>,
     /// Paths that mean nothing to its user, and what to show in their place, the longest first.
     pub renames: Vec<(String, String)>,
+    /// If it is a pupil's, all that it may read besides its run's files and the system's.
+    pub readable: Option<Vec<PathBuf>>,
     /// Holds what was compiled, until the last copy of this is dropped.
     pub folder: Option<Arc<TempDir>>,
 }
@@ -133,6 +135,14 @@ impl Program {
         }
     }
 
+    /// The same as a solution is started, which may change nothing but what is `writable`.
+    pub fn confined_launch(&self, folder: &Path, limits: Limits, writable: Vec<PathBuf>) -> Launch {
+        let is_sealed = self.readable.is_some();
+        let confinement =
+            Confinement { is_sealed, ..Confinement::new(writable, self.readable.clone()) };
+        Launch { confinement: Some(confinement), ..self.launch(folder, limits) }
+    }
+
     /// A phrase of its language. A script or an executable may be in any, and so has them all.
     pub fn phrases(&self, pick: fn(&Phrases) -> Option<&'static str>) -> Vec<&'static str> {
         let languages = self.language.map_or(&LANGUAGES[..], std::slice::from_ref);
@@ -155,5 +165,10 @@ fn with_limits(word: &OsString, limits: Limits) -> OsString {
         return word.clone();
     };
     let mb = (limits.memory / MB).max(8);
-    flag.replace("{mb}", &mb.to_string()).replace("{stack}", &mb.min(1024).to_string()).into()
+    let sizes = [("{mb}", mb), ("{stack}", mb.min(1024)), ("{young}", (mb / 8).clamp(2, 32))];
+    let mut flag = flag.to_string();
+    for (placeholder, size) in sizes {
+        flag = flag.replace(placeholder, &size.to_string());
+    }
+    flag.into()
 }

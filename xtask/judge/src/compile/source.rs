@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 
@@ -25,6 +25,9 @@ pub struct Source {
     pub include: Vec<PathBuf>,
     /// Sources beside it, which become its companions if it does not build alone.
     pub helpers: Vec<PathBuf>,
+    /// If it is a pupil's, all of that pupil's files, each with its path in the class. It is then
+    /// built from a copy of those alone, and it and its compiler are confined.
+    pub own_files: Option<Arc<[(String, PathBuf)]>>,
     pub sanitize: bool,
     /// A compiler and its first arguments, to use in place of the language's own.
     pub compiler: Option<Vec<OsString>>,
@@ -82,13 +85,17 @@ impl Source {
         first_line.starts_with("#!") && names_it || files::has_extension(&self.file, "py2")
     }
 
+    /// Its text, or nothing for an executable or a file that cannot be read.
+    pub fn text(&self) -> String {
+        self.language.and_then(|_| text::read_string(&self.file).ok()).unwrap_or_default()
+    }
+
     /// The file that it reads, if a string in it looks like `NAME.in` or `input.txt`.
     pub fn named_input(&self) -> Option<String> {
         static INPUT: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r#"["']([\w-]+\.in|input\.txt)["']"#).expect("a valid pattern")
         });
-        self.language?;
-        Some(INPUT.captures(&text::read_string(&self.file).ok()?)?[1].into())
+        Some(INPUT.captures(&self.text())?[1].into())
     }
 
     pub fn includes_testlib(&self) -> bool {

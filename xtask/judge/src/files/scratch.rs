@@ -29,7 +29,11 @@ impl Scratch {
     }
 
     fn create(parent: &Path) -> io::Result<Self> {
-        let folder = TempDir::with_prefix_in(PREFIX, parent)?;
+        let mut builder = tempfile::Builder::new();
+        // Unpacked answers lie here, which no other account may read.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix(PREFIX).tempdir_in(parent)?;
         let mut in_use = File::create(folder.path().join("lock"))?;
         // An empty lock file is never taken for abandoned, so it is filled only once it is locked.
         if in_use.lock().is_ok() {

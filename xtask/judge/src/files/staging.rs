@@ -36,7 +36,7 @@ impl Staging {
         let lock = File::open(anchor).ok().filter(|folder| folder.lock().is_ok());
         if lock.is_some() {
             // No other command can be writing here, so any hidden folder is of one that was killed.
-            for left in super::list(anchor)?.iter().filter(|path| is_hidden_folder(path)) {
+            for left in super::list(anchor).iter().flatten().filter(|path| is_hidden_folder(path)) {
                 // What cannot be removed now is tried again next time.
                 _ = fs::remove_dir_all(left);
             }

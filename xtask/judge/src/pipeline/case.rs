@@ -1,11 +1,11 @@
 //! The rules that decide one case.
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 
 use super::checker::Question;
 use super::report::{Fault, Outcome};
 use super::run::Run;
-use super::{Judge, Task};
+use super::{Judge, Purpose, Task};
 use crate::compile::Program;
 use crate::files::text;
 use crate::process::{Ending, Limit, Limits};
@@ -101,10 +101,30 @@ impl Judge {
         Ok((run, ruling))
     }
 
+    fn check(&self, checker: &Program, question: Question) -> Result<Ruling> {
+        let failure = match self.ask_checker(checker, question)?.decision {
+            Ok(decision) => return Ok(decision.into()),
+            Err(failure) => failure,
+        };
+        if self.purpose == Purpose::Marking && question.case.answer.is_some() {
+            // A checker that fails on the answer too is broken, whatever the pupil wrote.
+            self.ask_checker(checker, Question { output: question.answer, ..question })?.decision?;
+        }
+        self.ruling_on_failure(failure)
+    }
+
+    /// In a class, a checker or an interactor that fails on one pupil's output stops nobody.
+    pub(super) fn ruling_on_failure(&self, failure: Error) -> Result<Ruling> {
+        match self.purpose {
+            Purpose::Checking => Err(failure),
+            Purpose::Marking => Ok(Some(Fault::CheckerFailed(failure.to_string())).into()),
+        }
+    }
+
     fn compare(&self, question: Question) -> Result<Ruling> {
         let Comparison::Words { words, flags } = &question.task.comparison else {
             let checker = question.task.checker.as_ref().expect("the task has built its checker");
-            return Ok(self.ask_checker(checker, question)?.decision?.into());
+            return self.check(checker, question);
         };
         let words = words.with_kattis_flags(flags.of(&question.case.name))?;
         Ok(words.difference(question.answer, question.output).map(Fault::Differs).into())

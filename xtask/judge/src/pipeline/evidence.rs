@@ -7,10 +7,11 @@ use fs_err as fs;
 use tempfile::TempPath;
 
 use super::case::Judged;
-use super::report::Fault;
+use super::report::{Fault, Outcome};
 use super::tally::Rank;
 use super::{Judge, Purpose};
 use crate::compile::Program;
+use crate::rules::Verdict;
 use crate::suite::Case;
 
 /// The most bytes of an input that is shown whole, and that are kept of an answer.
@@ -67,12 +68,13 @@ impl Line {
 impl Judge {
     /// A pupil's page explains the first failure. Anyone else is best served by a sample, which the
     /// statement explains too, or else by the shortest input.
-    pub(super) fn rank(&self, case: &Case, index: usize) -> Rank {
+    pub(super) fn rank(&self, case: &Case, index: usize, outcome: &Outcome) -> Rank {
+        let has_verdict = outcome.verdict() != Verdict::CheckerFailed;
         if self.purpose == Purpose::Marking {
-            return Rank { is_secret: false, input_bytes: 0, index };
+            return Rank { has_verdict, is_secret: false, input_bytes: 0, index };
         }
         let input_bytes = case.input.metadata().map_or(0, |file| file.len());
-        Rank { is_secret: !case.is_sample(), input_bytes, index }
+        Rank { has_verdict, is_secret: !case.is_sample(), input_bytes, index }
     }
 
     /// `index` is that of the case in its task.
@@ -95,7 +97,9 @@ impl Judge {
             lines = Some([0, 1].map(|side| Line::around(difference.offsets[side], texts[side])));
         }
         let mut output = None;
-        if !run.output().is_empty() && self.purpose == Purpose::Checking {
+        if outcome.verdict() == Verdict::CheckerFailed
+            || !run.output().is_empty() && self.purpose == Purpose::Checking
+        {
             output = Some(self.scratch.file(run.output())?.into_temp_path());
         }
         let is_silent = run.output().trim_ascii().is_empty() && run.flooded.is_none();

@@ -10,7 +10,6 @@ use fs_err as fs;
 use tempfile::TempDir;
 
 use super::Judge;
-use super::run::RunFolder;
 use crate::compile::{COMPILER_LIMITS, Program};
 use crate::process::{self, Ending, Limit, Limits};
 use crate::rules::points::FULL_MARKS;
@@ -126,9 +125,9 @@ impl Judge {
 
     /// Runs a program that must succeed, with `file` as its standard output.
     pub fn print_into(&self, file: &Path, program: &Program) -> Result<()> {
-        let folder = RunFolder::new(self)?;
+        let folder = self.scratch.folder()?;
         fs::write(file, "")?;
-        let usage = process::run(folder.launch(self, program, LIMITS), None, file)?;
+        let usage = process::run(program.launch(folder.path(), LIMITS), None, file)?;
         require_success(&usage.ending, &program.with_own_paths(&usage.stderr))
     }
 

@@ -26,11 +26,14 @@ impl Judge {
         let folder = RunFolder::new(self)?;
         let accepting = task.protocol.accepting.unwrap_or_default();
         let dialogue =
-            process::converse(folder.launch(self, solution, limits), call.launch(), accepting)?;
+            process::converse(folder.launch(solution, limits), call.launch(), accepting)?;
         let run = folder.into_run(dialogue.solution, limits);
 
         // The order is Kattis's: an interactor's failure, an early wrong answer, a bad ending.
-        let decision = call.interpret(dialogue.interactor, String::new(), |_| true).decision?;
+        let decision = match call.interpret(dialogue.interactor, String::new(), |_| true).decision {
+            Ok(decision) => decision,
+            Err(failure) => return Ok((run, self.ruling_on_failure(failure)?)),
+        };
         if dialogue.was_cut_short {
             return Ok((run, decision.into()));
         }
@@ -42,7 +45,11 @@ impl Judge {
         {
             let log = fs::read(&call.output)?;
             let answered = self.ask_checker(checker, Question { output: &log, ..question })?;
-            return Ok((run, answered.decision?.into()));
+            let ruling = match answered.decision {
+                Ok(decision) => decision.into(),
+                Err(failure) => self.ruling_on_failure(failure)?,
+            };
+            return Ok((run, ruling));
         }
         Ok((run, decision.into()))
     }

@@ -20,7 +20,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -28,8 +28,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use self::report::{Fault, Judgement, Outcome, Report};
 use self::tally::Tally;
 pub use self::task::Task;
-use crate::compile::{Built, Compiler, NotBuilt, Program, Source};
-use crate::files::scratch::Scratch;
+use crate::compile::{Built, Compiler, NotBuilt, Program, Source, habits};
+use crate::files::{self, scratch::Scratch};
 use crate::process::Ending;
 use crate::progress;
 use crate::rules::Verdict;
@@ -84,6 +84,11 @@ impl Submission {
         Self { name: source.name.clone(), code: Code::Source(source), runs_every_case: false }
     }
 
+    /// How an error starts that stops its judging.
+    fn doing(&self) -> String {
+        format!("while judging {}", self.name)
+    }
+
     pub fn built(name: &str, built: Built) -> Self {
         Self { name: name.into(), code: Code::Built(built), runs_every_case: false }
     }
@@ -113,11 +118,18 @@ impl Judge {
         let scratch = Arc::new(Scratch::new(&temporary)?);
         let threads = jobs.map_or(0, |jobs| jobs.get().min(MOST_THREADS));
         Ok(Self {
-            compiler: Compiler::new(scratch.clone(), cache),
+            compiler: Compiler::new(scratch.clone(), cache)?,
             threads: ThreadPoolBuilder::new().num_threads(threads).build()?,
             scratch,
             purpose,
         })
+    }
+
+    /// The folder that solutions could read, and that holds `path`. Landlock cannot hide a path
+    /// below one that it allows.
+    pub fn exposing(&self, path: &Path) -> Result<Option<PathBuf>> {
+        let path = files::resolved(path)?;
+        Ok(self.compiler.opened_paths().into_iter().find(|opened| path.starts_with(opened)))
     }
 
     /// Does `work` for each of the `items` on the judge's threads, and keeps their order.
@@ -167,7 +179,9 @@ impl Judge {
         let programs = self.for_each(batch, |submission| {
             bar.inc(1);
             match &submission.code {
-                Code::Source(source) => self.compiler.build(source),
+                Code::Source(source) => {
+                    self.compiler.build(source).with_context(|| submission.doing())
+                }
                 Code::Built(built) => Ok(built.clone()),
             }
         })?;
@@ -192,10 +206,11 @@ impl Judge {
 
     fn run_case(&self, task: &Task, entry: &InProgress, index: usize, case: &Case) -> Result<()> {
         let Ok(program) = &entry.program else { return Ok(()) };
-        let judged = self.judge_case(task, program, case)?;
+        let judged =
+            self.judge_case(task, program, case).with_context(|| entry.submission.doing())?;
         let mut tally = entry.tally();
         if judged.outcome.fault.is_some() {
-            let rank = self.rank(case, index);
+            let rank = self.rank(case, index, &judged.outcome);
             if tally.wants_evidence(index, rank) {
                 tally.add_evidence(rank, self.evidence(&judged, program, case, index)?);
             }
@@ -219,12 +234,31 @@ impl Judge {
         }
         let name = entry.submission.name.clone();
         let mut wanted_input = None;
-        if let (Ok(program), Some(_)) = (&program, &evidence) {
-            let source = Source { language: program.language, ..Source::new(&program.origin) };
+        let mut habits = Vec::new();
+        let source = match (&entry.submission.code, &program) {
+            (Code::Source(source), _) => source.clone(),
+            (_, Ok(program)) => {
+                Source { language: program.language, ..Source::new(&program.origin) }
+            }
+            (_, Err(_)) => Source::default(),
+        };
+        if evidence.is_some() || program.is_err() {
+            let said =
+                program.as_ref().map_or_else(NotBuilt::words, |program| program.warnings.clone());
+            let names = Vec::from_iter(task.files.input.iter().chain(&task.files.output));
+            habits = habits::remarks(&source.text(), &said, &names);
             wanted_input =
                 source.named_input().filter(|name| task.files.input.as_ref() != Some(name));
         }
-        Ok(Judgement { task: task.clone(), name, program, outcomes, evidence, wanted_input })
+        Ok(Judgement {
+            task: task.clone(),
+            name,
+            program,
+            outcomes,
+            evidence,
+            wanted_input,
+            habits,
+        })
     }
 
     /// Why these outcomes are no verdicts on the program, if they are not.

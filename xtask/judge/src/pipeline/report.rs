@@ -34,6 +34,8 @@ pub struct Judgement {
     pub evidence: Option<Evidence>,
     /// The input file that a failing source names, where the task gives it none of that name.
     pub wanted_input: Option<String>,
+    /// Remarks on what a failing source does that works only on its author's computer.
+    pub habits: Vec<String>,
 }
 
 /// What came of one case.
@@ -64,12 +66,33 @@ pub enum Fault {
     Differs(Difference),
     /// What the checker said.
     Rejected(String),
+    /// How the checker or the interactor failed on this output.
+    CheckerFailed(String),
 }
 
 impl Report {
     /// A compiler's trouble is no verdict.
     pub fn require_compilers(&self) -> Result<()> {
         self.judgements.iter().try_for_each(Judgement::require_compiler)
+    }
+
+    /// Where there is no answer to try a checker or an interactor on, only another solution can show
+    /// that it works. This fails if it has failed on all of them, on some test.
+    pub fn require_working_checker(&self) -> Result<()> {
+        for (index, case) in self.task.runnable() {
+            if case.answer.is_some() && self.task.interactor.is_none() {
+                continue;
+            }
+            let ran = self.judgements.iter().flat_map(|judgement| &judgement.outcomes[index]);
+            let failures = ran.map(|outcome| match outcome.fault.as_deref() {
+                Some(Fault::CheckerFailed(failure)) => Some(failure),
+                _ => None,
+            });
+            if let Some([failure, ..]) = failures.collect::<Option<Vec<_>>>().as_deref() {
+                bail!("{failure}");
+            }
+        }
+        Ok(())
     }
 }
 
@@ -81,6 +104,7 @@ impl Outcome {
             Some(Fault::Ended(Ending::Exceeded(Limit::Memory))) => Verdict::MemoryLimit,
             Some(Fault::Ended(Ending::Exceeded(_))) => Verdict::TimeLimit,
             Some(Fault::Ended(_)) => Verdict::RuntimeError,
+            Some(Fault::CheckerFailed(_)) => Verdict::CheckerFailed,
             Some(_) => Verdict::WrongAnswer,
         }
     }

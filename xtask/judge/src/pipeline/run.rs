@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use fs_err as fs;
 use tempfile::{NamedTempFile, TempDir};
-use walkdir::WalkDir;
 
-use super::{Judge, Purpose};
+use super::Judge;
 use crate::compile::Program;
 use crate::files;
-use crate::process::{self, Launch, Limits, Usage};
+use crate::process::{self, Ending, Launch, Limit, Limits, OwnFiles, Usage};
 use crate::settings::Files;
 
 /// What a program did.
@@ -33,7 +32,9 @@ impl Run {
 
     /// The names of the files that it made, in order.
     pub fn written_files(&self) -> Vec<String> {
-        self.folder.written_files().into_iter().map(|(name, _)| name).collect()
+        let mut names = Vec::from_iter(self.folder.own_files().list().map(|(name, _)| name));
+        names.sort();
+        names
     }
 }
 
@@ -44,7 +45,7 @@ pub struct RunFolder {
     /// The files behind its standard streams.
     streams: Vec<NamedTempFile>,
     /// Its copy of the input, which is not of its own making.
-    input: PathBuf,
+    input: Option<PathBuf>,
 }
 
 impl RunFolder {
@@ -52,7 +53,7 @@ impl RunFolder {
         let outer = judge.scratch.folder()?;
         let inner = outer.path().join("run");
         fs::create_dir(&inner)?;
-        Ok(Self { outer, inner, streams: Vec::new(), input: PathBuf::new() })
+        Ok(Self { outer, inner, streams: Vec::new(), input: None })
     }
 
     fn add_stream(&mut self, judge: &Judge) -> Result<PathBuf> {
@@ -62,32 +63,26 @@ impl RunFolder {
         Ok(path)
     }
 
-    /// How to start `program` here.
-    pub fn launch(&self, judge: &Judge, program: &Program, limits: Limits) -> Launch {
-        let mut launch = program.launch(&self.inner, limits);
-        if judge.purpose == Purpose::Marking {
-            let streams = self.streams.iter().map(NamedTempFile::path);
-            launch.writable = Some(streams.chain([self.outer.path()]).map(Into::into).collect());
-        }
-        launch
+    /// How to start a solution here.
+    pub fn launch(&self, program: &Program, limits: Limits) -> Launch {
+        let streams = self.streams.iter().map(NamedTempFile::path);
+        let writable = streams.chain([self.outer.path()]).map(Into::into).collect();
+        let launch = program.confined_launch(&self.inner, limits, writable);
+        Launch { own_files: Some(self.own_files()), ..launch }
     }
 
-    /// The name and size of each file that the program has written here.
-    fn written_files(&self) -> Vec<(String, u64)> {
-        let mut written = Vec::new();
-        for entry in WalkDir::new(&self.outer).sort_by_file_name().into_iter().flatten() {
-            if entry.file_type().is_file() && entry.path() != self.input {
-                let size = entry.metadata().map_or(0, |file| file.len());
-                written.push((entry.file_name().display().to_string(), size));
-            }
-        }
-        written
+    fn own_files(&self) -> OwnFiles {
+        OwnFiles { folder: self.outer.path().into(), input: self.input.clone().map(Into::into) }
     }
 
-    /// A run that has written nothing but, perhaps, too large a file.
+    /// A run whose output has not been read, and whose files may have passed the limit.
     pub fn into_run(self, usage: Usage, limits: Limits) -> Run {
-        let flooded = self.written_files().into_iter().find(|(_, size)| *size > limits.output);
-        let flooded = flooded.map(|(name, _)| name);
+        let own_files = self.own_files();
+        let mut flooded = None;
+        if usage.ending == Ending::Exceeded(Limit::Output) || own_files.bytes() > limits.output {
+            let too_large = own_files.list().find(|(_, size)| *size > limits.output);
+            flooded = Some(too_large.map_or("its files together".into(), |(name, _)| name));
+        }
         Run { usage, stdout: Vec::new(), file: None, flooded, folder: self }
     }
 }
@@ -103,13 +98,14 @@ impl Judge {
     ) -> Result<Run> {
         let mut folder = RunFolder::new(self)?;
         let stdout = folder.add_stream(self)?;
-        folder.input = match &files.input {
+        let copy = match &files.input {
             Some(name) => folder.inner.join(name),
             None => folder.add_stream(self)?,
         };
-        files::copy(input, &folder.input)?;
-        let stdin = files.input.is_none().then_some(&*folder.input);
-        let usage = process::run(folder.launch(self, program, limits), stdin, &stdout)?;
+        files::copy(input, &copy)?;
+        folder.input = Some(copy.clone());
+        let stdin = files.input.is_none().then_some(&*copy);
+        let usage = process::run(folder.launch(program, limits), stdin, &stdout)?;
 
         let mut run = folder.into_run(usage, limits);
         if fs::metadata(&stdout)?.len() > limits.output {

@@ -11,6 +11,8 @@ const MOST_TIMEOUTS: usize = 3;
 /// Of all failures, the one with the lowest rank is explained.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
+    /// The teacher must see the output that a checker failed on, so that comes first.
+    pub has_verdict: bool,
     pub is_secret: bool,
     pub input_bytes: u64,
     pub index: usize,

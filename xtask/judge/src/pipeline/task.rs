@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::Judge;
+use super::{Judge, Purpose};
 use crate::compile::{Program, Source, Supplied};
 use crate::files::{counted, some_of};
-use crate::process::{self, Limits, megabytes};
+use crate::process::{self, Limits, MB, megabytes};
 use crate::progress;
 use crate::rules::points::{FULL_MARKS, Scoring, round};
 use crate::rules::protocol::{Protocol, TESTLIB};
@@ -130,7 +130,7 @@ impl Judge {
                 case.defect.take_if(|defect| matches!(defect, Defect::NoAnswer(_)));
             }
         }
-        task.notes.extend(process::shortcomings(task.limits));
+        self.fit_to_this_system(&mut task)?;
         task.faults = faults(&task);
 
         let build = |role, program: Option<&Supplied>| {
@@ -150,6 +150,33 @@ impl Judge {
             self.try_on_nonsense(&task, checker)?;
         }
         Ok(Arc::new(task))
+    }
+
+    /// Notes what this system cannot enforce, and raises a memory limit that is too low to measure.
+    fn fit_to_this_system(&self, task: &mut Task) -> Result<()> {
+        const SURELY_MEASURABLE: u64 = 16 * MB;
+        if task.limits.memory < SURELY_MEASURABLE {
+            let least = process::least_memory(&self.scratch)?;
+            if task.limits.memory < least {
+                task.notes.push(format!(
+                    "the memory limit is {} MB, the least that can be enforced here, and not {} MB",
+                    megabytes(least),
+                    megabytes(task.limits.memory)
+                ));
+                task.limits = Limits { memory: least, stack: Some(least), ..task.limits };
+            }
+        }
+        task.notes.extend(process::shortcomings(task.limits));
+        if self.purpose == Purpose::Checking {
+            task.notes.extend(self.confinement_gaps());
+        }
+        Ok(())
+    }
+
+    /// A note on what solutions can do on this system, although they should not.
+    pub fn confinement_gaps(&self) -> Option<String> {
+        let gaps = process::confinement_gaps(self.purpose == Purpose::Marking);
+        (!gaps.is_empty()).then(|| format!("on this system solutions can {}", gaps.join(", and ")))
     }
 
     /// Builds a program that has a `role` in judging. It is no solution, so even its `CE` is an error.

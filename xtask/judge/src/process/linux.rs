@@ -1,15 +1,10 @@
-//! What only Linux offers: a view of the processes under this one, and Landlock.
+//! What only Linux offers: a view of the processes under this one.
 
-use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fs, io};
 
 use anyhow::Result;
-use landlock::{
-    ABI, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated,
-    RulesetCreatedAttr, Scope, path_beneath_rules,
-};
 use nix::sys::prctl;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::{Pid, SysconfVar, sysconf};
@@ -109,30 +104,4 @@ fn descendants(spared: Option<Pid>) -> Vec<Pid> {
 fn threads(process: Pid) -> impl Iterator<Item = PathBuf> {
     let entries = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
     entries.map(|entry| entry.path())
-}
-
-pub fn can_confine() -> bool {
-    let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
-    strict.handle_access(AccessFs::from_write(ABI::V1)).and_then(Ruleset::create).is_ok()
-}
-
-/// What a child calls before it runs its program: it then dies with the supervisor and, if
-/// `writable` is given, can change nothing else.
-pub fn binding(writable: Option<&[OsString]>) -> Result<impl FnMut() -> io::Result<()> + use<>> {
-    let mut ruleset = writable.map(ruleset).transpose()?;
-    Ok(move || {
-        prctl::set_pdeathsig(Signal::SIGKILL)?;
-        if let Some(ruleset) = ruleset.take() {
-            ruleset.restrict_self().map_err(|_| io::Error::last_os_error())?;
-        }
-        Ok(())
-    })
-}
-
-/// An older kernel enforces the part of this that it knows.
-fn ruleset(writable: &[OsString]) -> Result<RulesetCreated> {
-    let writing = AccessFs::from_write(ABI::V3);
-    let ruleset = Ruleset::default().handle_access(writing)?.scope(Scope::Signal)?.create()?;
-    let ruleset = ruleset.add_rules(path_beneath_rules(writable, writing))?;
-    Ok(ruleset.add_rules(path_beneath_rules(["/dev/null"], writing))?)
 }

@@ -3,6 +3,8 @@
 //! A child starts with its parent's memory on its account, so the parent must be small. A process
 //! of its own can also clean up after the judge has been killed.
 
+mod confinement;
+mod limits;
 #[cfg(unix)]
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "not_linux.rs")]
@@ -10,6 +12,8 @@ mod linux;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod os;
+#[cfg_attr(not(target_os = "linux"), path = "no_sandbox.rs")]
+mod sandbox;
 mod supervisor;
 
 use std::cell::RefCell;
@@ -25,32 +29,16 @@ use fs_err as fs;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use self::os::{can_confine, shortcomings};
+pub use self::confinement::{Confinement, system_folders};
+pub use self::limits::{Limit, Limits, MB, OwnFiles, megabytes};
+pub use self::os::shortcomings;
+pub use self::sandbox::gaps as confinement_gaps;
 pub use self::supervisor::serve;
 use crate::files::scratch::Scratch;
 
 /// How many bytes are kept of the end of standard error, and of the start of a tool's words.
 const STDERR_KEPT: usize = 32 << 10;
 const TOOL_OUTPUT_KEPT: u64 = 16 << 20;
-
-#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
-pub struct Limits {
-    /// CPU time, of all the processes together.
-    pub time: Duration,
-    /// Resident bytes, of each process.
-    pub memory: u64,
-    /// Bytes of stack, if not the usual.
-    pub stack: Option<u64>,
-    /// Bytes in any one file.
-    pub output: u64,
-}
-
-impl Limits {
-    /// A solution that sleeps uses no CPU time, so the clock must stop it.
-    fn wall(&self) -> Duration {
-        2 * self.time + Duration::from_secs(1)
-    }
-}
 
 /// How to start one program. Paths are `OsString`s, since serde takes only UTF-8 in a `PathBuf`.
 #[derive(Default, Deserialize, Serialize)]
@@ -61,14 +49,14 @@ pub struct Launch {
     pub is_tool: bool,
     pub folder: OsString,
     pub limits: Limits,
-    /// The only files and folders that it may change, if it is confined.
-    pub writable: Option<Vec<OsString>>,
+    pub confinement: Option<Confinement>,
+    pub own_files: Option<OwnFiles>,
 }
 
 #[derive(Deserialize, Serialize)]
 enum Request {
     Alone { program: Launch, stdin: Option<OsString>, stdout: OsString },
-    Dialogue { solution: Launch, interactor: Launch, accepting: Vec<i32> },
+    Dialogue { solution: Launch, interactor: Box<Launch>, accepting: Vec<i32> },
 }
 
 #[derive(Deserialize, Serialize)]
@@ -86,7 +74,7 @@ pub struct Usage {
 pub struct Dialogue {
     pub solution: Usage,
     pub interactor: Usage,
-    /// The interactor ended first and did not accept, so how the solution ended means nothing.
+    /// The interactor ended or closed its output first, and did not accept. So how the solution ended means nothing.
     pub was_cut_short: bool,
 }
 
@@ -97,13 +85,6 @@ pub enum Ending {
     Killed(String),
     Exceeded(Limit),
     NotStarted(String),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-pub enum Limit {
-    Cpu,
-    Wall(Duration),
-    Memory,
 }
 
 impl Ending {
@@ -119,6 +100,9 @@ impl Ending {
             Self::Exceeded(Limit::Wall(wall)) => {
                 format!("was still running after {:.1} s", wall.as_secs_f64())
             }
+            Self::Exceeded(Limit::Output) => {
+                format!("wrote more than {} MB", megabytes(limits.output))
+            }
             Self::Exceeded(Limit::Memory) => {
                 format!("used more than {} MB", megabytes(limits.memory))
             }
@@ -126,11 +110,16 @@ impl Ending {
     }
 }
 
-pub const MB: u64 = 1 << 20;
-
-/// With one decimal at most.
-pub fn megabytes(bytes: u64) -> f64 {
-    (bytes as f64 / MB as f64 * 10.0).round() / 10.0
+/// The least limit on memory that can be enforced. A child starts with some of the supervisor's
+/// memory on its account, so no reading is lower than that.
+pub fn least_memory(scratch: &Scratch) -> Result<u64> {
+    const USUAL: u64 = 4 * MB;
+    let limits = Limits { time: Duration::from_secs(1), memory: 1024 * MB, stack: None, output: 0 };
+    let idle =
+        Launch { command: vec!["true".into()], folder: ".".into(), limits, ..Launch::default() };
+    let inherited = run(idle, None, scratch.file(b"")?.path())?.memory;
+    // Readings vary by some pages from one run to the next.
+    Ok(USUAL.max((inherited + MB / 2).next_multiple_of(MB)))
 }
 
 /// Runs a program with these files as its standard streams.
@@ -141,20 +130,21 @@ pub fn run(program: Launch, stdin: Option<&Path>, stdout: &Path) -> Result<Usage
 /// Runs two programs, each reading what the other writes. If the interactor ends first with a
 /// status that is not among the `accepting` ones, the solution is stopped.
 pub fn converse(solution: Launch, interactor: Launch, accepting: &[i32]) -> Result<Dialogue> {
-    ask(&Request::Dialogue { solution, interactor, accepting: accepting.into() })
+    ask(&Request::Dialogue { solution, interactor: interactor.into(), accepting: accepting.into() })
 }
 
-/// Runs a tool such as a compiler in the current folder, and gives the start of all that it said.
-pub fn run_tool(
-    command: Vec<OsString>,
-    limits: Limits,
-    scratch: &Scratch,
-) -> Result<(Ending, String)> {
+impl Launch {
+    /// A tool such as a compiler, in the current folder. It keeps its temporary files in
+    /// `temporary`, so that they are cleared even if it is stopped.
+    pub fn tool(command: Vec<OsString>, limits: Limits, temporary: &Path) -> Self {
+        let variables = vec![("TMPDIR".into(), temporary.into())];
+        Self { command, variables, is_tool: true, folder: ".".into(), limits, ..Self::default() }
+    }
+}
+
+/// Runs a tool, and gives the start of all that it said.
+pub fn run_tool(tool: Launch, scratch: &Scratch) -> Result<(Ending, String)> {
     let log = scratch.file(b"")?;
-    // A tool that is stopped leaves its temporary files where they get cleared.
-    let variables = vec![("TMPDIR".into(), scratch.path().into())];
-    let folder = ".".into();
-    let tool = Launch { command, variables, is_tool: true, folder, limits, writable: None };
     let usage = run(tool, None, log.path())?;
     let mut said = Vec::new();
     fs::File::open(log.path())?.take(TOOL_OUTPUT_KEPT).read_to_end(&mut said)?;

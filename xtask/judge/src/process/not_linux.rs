@@ -1,7 +1,5 @@
 //! Stands in for `linux.rs` on macOS, where running processes seem asleep and empty.
 
-use std::ffi::OsString;
-use std::io;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -28,12 +26,4 @@ pub fn measure(_spared: Option<Pid>) -> Measurement {
 
 pub fn kill_descendants(_spared: Option<Pid>) -> usize {
     0
-}
-
-pub fn can_confine() -> bool {
-    false
-}
-
-pub fn binding(_writable: Option<&[OsString]>) -> Result<impl FnMut() -> io::Result<()> + use<>> {
-    Ok(|| Ok(()))
 }

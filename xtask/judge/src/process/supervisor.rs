@@ -65,8 +65,9 @@ fn run_alone(program: &Launch, stdin: Option<&Path>, stdout: &Path) -> Result<Us
     run_to_end(Running::start(command, program)?)
 }
 
-/// The supervisor keeps its own ends of both pipes. So neither program gets SIGPIPE, and neither
-/// sees the end of its input until the other's ending is recorded, which makes their order certain.
+/// The supervisor keeps the reading ends of both pipes, so neither program gets SIGPIPE. It also
+/// keeps the end that the solution writes to, so the interactor cannot see the end of its input
+/// until the solution's ending is recorded. That makes the order of their endings certain.
 fn run_dialogue(solution: &Launch, interactor: &Launch, accepting: &[i32]) -> Result<Dialogue> {
     let (mut from_interactor, to_solution) = io::pipe()?;
     let (from_solution, to_interactor) = io::pipe()?;
@@ -76,13 +77,16 @@ fn run_dialogue(solution: &Launch, interactor: &Launch, accepting: &[i32]) -> Re
         Running::start(command, launch)
     };
     let mut interactor = start(interactor, &from_solution, &to_solution)?;
+    // An interactor may close its output and go on, and the solution must see that.
+    drop(to_solution);
     let mut solution = start(solution, &from_interactor, &to_interactor)?;
+    let accepts =
+        |ending: &Ending| matches!(ending, Ending::Exited(status) if accepting.contains(status));
     loop {
         if let Some(ending) = interactor.ending(Some(&solution))? {
-            let accepts = matches!(&ending, Ending::Exited(status) if accepting.contains(status));
+            let accepts = accepts(&ending);
             let interactor = interactor.finish(ending, Some(&solution))?;
             let solution = if accepts {
-                drop(to_solution);
                 run_to_end(solution)?
             } else {
                 solution.finish(Ending::Killed("the end of the dialogue".into()), None)?
@@ -91,11 +95,13 @@ fn run_dialogue(solution: &Launch, interactor: &Launch, accepting: &[i32]) -> Re
         }
         if let Some(ending) = solution.ending(Some(&interactor))? {
             let solution = solution.finish(ending, Some(&interactor))?;
+            let had_closed = os::is_closed(&from_interactor)?;
             drop(to_interactor);
             // The interactor must not be left waiting on a full pipe that nobody reads.
             thread::spawn(move || io::copy(&mut from_interactor, &mut io::sink()));
             let interactor = run_to_end(interactor)?;
-            return Ok(Dialogue { solution, interactor, was_cut_short: false });
+            let was_cut_short = had_closed && !accepts(&interactor.ending);
+            return Ok(Dialogue { solution, interactor, was_cut_short });
         }
         os::pause(&mut [&mut interactor, &mut solution])?;
     }

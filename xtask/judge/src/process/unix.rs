@@ -16,8 +16,9 @@ use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::signal::{SigSet, Signal, killpg};
 use nix::unistd::{Pid, setsid};
 
-pub use super::linux::{adopt_orphans, can_confine};
-use super::{Ending, Launch, Limit, Limits, STDERR_KEPT, Usage, linux};
+use super::limits::Used;
+pub use super::linux::adopt_orphans;
+use super::{Ending, Launch, Limits, OwnFiles, STDERR_KEPT, Usage, linux, sandbox};
 
 /// How often a running program is measured.
 const TICK: Duration = Duration::from_millis(10);
@@ -60,6 +61,7 @@ pub struct Running {
     /// Its first process, or why that did not start.
     leader: Result<Pid, String>,
     limits: Limits,
+    own_files: Option<OwnFiles>,
     /// Standard error, until it closes, and the end of what came through it.
     stderr: Option<ChildStderr>,
     stderr_end: Vec<u8>,
@@ -91,6 +93,7 @@ impl Running {
         Ok(Self {
             leader,
             limits: launch.limits,
+            own_files: launch.own_files.clone(),
             stderr,
             stderr_end: Vec::new(),
             cpu: Duration::ZERO,
@@ -122,16 +125,9 @@ impl Running {
         if !now.wants_processor {
             self.asleep += passed;
         }
-        let limit = if now.memory > self.limits.memory {
-            Limit::Memory
-        } else if now.cpu > self.limits.time {
-            Limit::Cpu
-        } else if now.cpu + self.asleep > self.limits.wall() {
-            Limit::Wall(self.limits.wall())
-        } else {
-            return Ok(None);
-        };
-        Ok(Some(Ending::Exceeded(limit)))
+        let output = self.own_files.as_ref().map_or(0, OwnFiles::bytes);
+        let used = Used { cpu: now.cpu, asleep: self.asleep, memory: now.memory, output };
+        Ok(self.limits.passed_by(used).map(Ending::Exceeded))
     }
 
     /// Kills what is left of it, and gives its final figures.
@@ -143,11 +139,10 @@ impl Running {
                 break;
             }
         }
+        let used = Used { cpu: self.cpu, memory: self.memory, ..Used::default() };
         let ending = match ending {
-            stopped @ Ending::Exceeded(_) => stopped,
-            _ if self.memory > self.limits.memory => Ending::Exceeded(Limit::Memory),
-            _ if self.cpu > self.limits.time => Ending::Exceeded(Limit::Cpu),
-            ending => ending,
+            Ending::Exceeded(_) => ending,
+            _ => self.limits.passed_by(used).map_or(ending, Ending::Exceeded),
         };
         let stderr = String::from_utf8_lossy(&self.stderr_end).into();
         Ok(Usage { ending, cpu: self.cpu, memory: self.memory, stderr })
@@ -219,6 +214,13 @@ fn leader_of(program: Option<&Running>) -> Option<Pid> {
     program?.leader.clone().ok()
 }
 
+/// Whether all who could write to this pipe have closed it.
+pub fn is_closed(pipe: &io::PipeReader) -> Result<bool> {
+    let mut watched = [PollFd::new(pipe.as_fd(), PollFlags::POLLIN)];
+    poll(&mut watched, PollTimeout::ZERO)?;
+    Ok(watched[0].revents().is_some_and(|events| events.contains(PollFlags::POLLHUP)))
+}
+
 fn is_shortage(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::OutOfMemory)
 }
@@ -269,7 +271,7 @@ fn restrict(command: &mut Command, launch: &Launch) -> Result<()> {
         (Resource::RLIMIT_STACK, launch.limits.stack),
         (Resource::RLIMIT_CORE, Some(0)),
     ];
-    let mut bind = linux::binding(launch.writable.as_deref())?;
+    let mut bind = sandbox::binding(launch.confinement.as_ref())?;
     let apply = move || {
         for (resource, limit) in limits {
             let Some(limit) = limit else { continue };

@@ -14,8 +14,9 @@ pub fn shortcomings(_limits: Limits) -> Vec<String> {
     vec!["this system sets no stack, and cannot watch memory or CPU time".into()]
 }
 
-pub fn can_confine() -> bool {
-    false
+/// Whether all who could write to this pipe have closed it.
+pub fn is_closed(_pipe: &std::io::PipeReader) -> Result<bool> {
+    Ok(false)
 }
 
 pub fn detach() -> Result<()> {

@@ -92,6 +92,7 @@ pub fn reason(judgement: &Judgement, outcome: &Outcome) -> String {
             (false, false) => format!("left {output_file} empty"),
         },
         Fault::Differs(found) => difference(found),
+        Fault::CheckerFailed(failure) => printable(failure.lines().next().unwrap_or_default(), 250),
         Fault::Rejected(message) => match outcome.credit.share() {
             0.0 => rejection(message),
             share => format!("{} (earns {} of its points)", rejection(message), round_to(share, 4)),

@@ -74,6 +74,7 @@ pub fn remarks(judgement: &Judgement) -> Vec<String> {
             "spaces its output on {name} unlike the answer, which Kilonova would refuse"
         ));
     }
+    remarks.extend(judgement.habits.iter().map(|remark| escaped(remark)));
     remarks.extend(runtime_memory_remark(judgement));
     remarks.extend(files_remark(judgement));
     remarks

@@ -8,6 +8,8 @@ pub enum Verdict {
     MemoryLimit,
     OutputLimit,
     RuntimeError,
+    /// Only in a class: the checker failed on this output, although it works on others.
+    CheckerFailed,
 }
 
 impl Verdict {
@@ -19,6 +21,7 @@ impl Verdict {
             Self::MemoryLimit => "MLE",
             Self::OutputLimit => "OLE",
             Self::RuntimeError => "RE",
+            Self::CheckerFailed => "checker failed",
         }
     }
 }

@@ -57,3 +57,15 @@ fn a_checker_reads_the_interactors_log() {
         );
     }
 }
+
+#[test]
+fn a_solution_sees_the_end_of_an_interactors_output() {
+    let workshop = Workshop::new();
+    workshop.script("asker", r#"cat "$1"; exec >&-; read words; [ "$words" = 2 ]"#);
+    let call = format!("{JUDGE} talker --interactor asker");
+    for (solution, status, part) in [("wc -w", 0, "1/1  AC"), ("cat >/dev/null; exit 3", 1, "WA 1")]
+    {
+        workshop.script("talker", solution);
+        workshop.expect(&call, status, &[part]);
+    }
+}

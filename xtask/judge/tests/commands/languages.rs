@@ -49,6 +49,34 @@ fn cpp() {
 }
 
 #[test]
+fn a_source_that_works_at_home_is_judged_with_a_remark() {
+    let workshop = Workshop::new();
+    let global = "#include <cstdio>\n#include <array>\nusing namespace std;\nint size = 7;\nint main() { printf(\"%d\", size); }";
+    for (compiler, file, source, remark) in [
+        (
+            "g++",
+            "a.cpp",
+            "#include <cstdio>\nint main() { char s[9]; gets(s); puts(\"7\"); }",
+            "needs C++11",
+        ),
+        ("g++", "b.cpp", global, "needs C++11"),
+        ("g++", "SUM.C", &c_program(r#"int *new = malloc(4); puts("7");"#), "is C, and"),
+        ("fpc", "a.pas", "var try: integer; begin try := 7; writeln(try) end.", "default mode"),
+    ] {
+        if has(compiler) {
+            workshop.judge(file, source, 0, &["1/1  AC", remark]);
+        }
+    }
+    workshop.judge(
+        "wide.c",
+        c_program(r#"printf("%I64d", 7LL << 32);"#),
+        1,
+        &["wide.c uses `%I64d`"],
+    );
+    workshop.judge("dos.c", "#include <conio.h>", 1, &["dos.c includes conio.h"]);
+}
+
+#[test]
 #[ignore = "waits for the compiler's limit"]
 fn a_compiler_that_never_ends_is_stopped() {
     Workshop::new().judge(
@@ -89,6 +117,10 @@ fn java() {
     let source = "public class Sum { public static void main(String[] x) { int a = 3, b = 4; System.out.println(a + b); } }";
     let Some(workshop) = check("javac", "eva.java", source, "of 4000 ms") else { return };
     workshop.judge("eva.java --memory-limit 8", source, 1, &["MLE 1", "MB for Java itself"]);
+
+    let large = source.replace("int a = 3,", "int[] v = new int[45_000_000]; int a = 3 + v[9],");
+    workshop.judge("eva.java --time-limit 9000", large, 0, &["1/1  AC"]);
+    workshop.judge("eva.java", source.replace("Sum", &"S".repeat(300)), 1, &["CE", "too long"]);
 
     let helper = "\u{FEFF}package school; class Helper { static int seven() { return 7; } }";
     let main = b"package school; // \xBAtiu\nclass Other { void main() {} }

@@ -146,21 +146,25 @@ fn names_and_messages_cannot_steer_the_terminal() {
 fn a_full_disk_is_nobodys_verdict() {
     let workshop = Workshop::new();
     fs::create_dir(workshop.path("disk")).unwrap();
-    let on_small_disk = |program: &str, line: &str| {
-        let script = r#"mount -t tmpfs -o size=600k none disk && TMPDIR=disk exec "$@""#;
+    let on_disk = |size: &str, program: &str, line: &str| {
+        let script = r#"mount -t tmpfs -o size=$0 none disk && TMPDIR=disk exec "$@""#;
         let mut unshare = Command::new("unshare");
-        unshare.args(["-rm", "sh", "-c", script, "sh", program]);
+        unshare.args(["-rm", "sh", "-c", script, size, program]);
         workshop.enter(unshare, line)
     };
-    let trial = on_small_disk("ls", "disk").output();
+    let trial = on_disk("600k", "ls", "disk").output();
     if !is_available("a way to mount a disk", trial.is_ok_and(|output| output.status.success())) {
         return;
     }
     workshop.script("padded", "head -c 900000 /dev/zero | tr '\\0' ' '; echo 7");
     workshop.write("ana.c", c_program(r#"static char big[2 << 20] = "7"; puts(big);"#));
+    // The assembler's file fills even a disk that has room for any usual program.
+    workshop.write("huge.c", c_program(r#"static char big[60 << 20] = "7"; puts(big);"#));
+    let line = format!("{JUDGE} huge.c");
+    expect(&mut on_disk("40m", env!("CARGO_BIN_EXE_judge"), &line), 2, &["No space left"]);
     for solution in ["padded", "ana.c"] {
         let line = format!("{JUDGE} {solution}");
         workshop.expect(&line, 0, &["1/1  AC"]);
-        expect(&mut on_small_disk(env!("CARGO_BIN_EXE_judge"), &line), 2, &["No space left"]);
+        expect(&mut on_disk("600k", env!("CARGO_BIN_EXE_judge"), &line), 2, &["No space left"]);
     }
 }

@@ -77,6 +77,8 @@ fn a_flood_is_cut_off_before_the_judge_could_hold_it() {
     check(counted, 1, &["OLE 1", "wrote 1048577\n"]);
     check(r#"for (;;) puts("7");"#, 1, &["OLE 1: wrote more than 1 MB to standard output"]);
     check(r#"FILE *f = fopen("log", "w"); for (;;) fputs("7", f);"#, 1, &["OLE 1", "MB to log"]);
+    let many = r#"for (int i = 0;; i++) { char s[9]; sprintf(s, "%d", i); FILE *f = fopen(s, "w"); fprintf(f, "%99999s", s); fclose(f); }"#;
+    check(many, 1, &["OLE 1: wrote more than 1 MB to its files together"]);
     // Neither debug output nor a long answer is a flood.
     check(r#"fprintf(stderr, "%3000000s", ""); puts("7");"#, 0, &["1/1  AC"]);
     workshop.write("tests/1.ok", "7\n".repeat(1 << 20));
@@ -136,6 +138,19 @@ fn the_judges_memory_is_not_the_solutions() {
 }
 
 #[test]
+fn inherited_memory_is_never_mle() {
+    let workshop = Workshop::new();
+    add_tests(&workshop, 20);
+    judge_c(
+        &workshop,
+        "--memory-limit 0.5",
+        r#"puts("7");"#,
+        0,
+        &["the least that can be enforced"],
+    );
+}
+
+#[test]
 fn long_integers_are_not_compared_as_floats() {
     let workshop = Workshop::new();
     workshop.write("tests/1.ok", format!("1{:05119}", 0));
@@ -174,18 +189,26 @@ fn a_file_problem_has_its_files_and_an_empty_standard_input() {
     }
 }
 
-/// C that starts a daemon, in a session of its own, and waits until it has noted its ID.
+/// A name for a process that no other test uses.
+fn daemon_name(workshop: &Workshop) -> String {
+    let folder = workshop.path("").file_name().unwrap().display().to_string();
+    format!("daemon{}", folder.rsplit(' ').next().unwrap())
+}
+
+/// C that starts a daemon, in a session of its own, and waits until it has taken its name.
 fn start_daemon(workshop: &Workshop) -> String {
-    let [draft, note] = ["draft", "pid"].map(|name| workshop.path(name));
-    let _ = fs::remove_file(&note);
+    let name = daemon_name(workshop);
     format!(
-        r#"if (!fork()) {{ setsid(); FILE *f = fopen({draft:?}, "w"); fprintf(f, "%d", getpid()); fclose(f);
-        rename({draft:?}, {note:?}); sleep(60); return 0; }} while (access({note:?}, F_OK)) usleep(999);"#
+        r#"if (!fork()) {{ setsid(); int prctl(int, ...); prctl(15, "{name}"); fopen("named", "w"); sleep(60); return 0; }}
+        while (access("named", F_OK)) usleep(999);"#
     )
 }
 
 fn daemon_lives(workshop: &Workshop) -> bool {
-    Path::new("/proc").join(workshop.read("pid")).exists()
+    let name = format!("({})", daemon_name(workshop));
+    let processes = Path::new("/proc").read_dir().unwrap().flatten();
+    let mut stats = processes.flat_map(|process| fs::read_to_string(process.path().join("stat")));
+    stats.any(|stat| stat.contains(&name) && !stat.contains(") Z "))
 }
 
 #[test]
@@ -210,7 +233,7 @@ fn no_child_outlives_an_interrupted_or_killed_judge() {
         workshop.write("ana.c", c_program(&(start_daemon(&workshop) + "sleep(60);")));
         let mut command = workshop.enter(program(), &format!("{JUDGE} ana.c --time-limit 60000"));
         let mut judge = command.process_group(0).stdout(Stdio::null()).spawn().unwrap();
-        assert!(eventually(|| workshop.path("pid").exists()));
+        assert!(eventually(|| daemon_lives(&workshop)));
         killpg(Pid::from_raw(judge.id() as i32), signal).unwrap();
         judge.wait().unwrap();
         assert!(eventually(|| !daemon_lives(&workshop)), "after {signal}");
@@ -223,8 +246,7 @@ fn a_killed_supervisor_gives_no_verdict_and_leaves_no_survivor() {
     let body = start_daemon(&workshop) + "kill(getppid(), SIGKILL); sleep(60);";
     let printed = judge_c(&workshop, "", &body, 2, &["watches solutions ended with signal: 9"]);
     assert!(!printed.contains("RE"), "{printed}");
-    let stat = fs::read_to_string(format!("/proc/{}/stat", workshop.read("pid")));
-    assert!(stat.is_err() || stat.unwrap().contains(") Z "));
+    assert!(!daemon_lives(&workshop));
 }
 
 #[test]
@@ -232,12 +254,12 @@ fn one_bad_file_costs_one_row_whatever_the_jobs() {
     let workshop = Workshop::new();
     workshop.write("a/ana.c", c_program(r#"puts("7");"#));
     workshop.write("a/bob.docx", "text");
-    workshop.script("a/dan", "echo 7; rm \"$0\"");
+    workshop.script("a/dan", "echo 8");
     workshop.script("a/eva", "exit 1");
     let rows = [
         "a/ana.c     1/1  AC",
         "a/bob.docx  0/1  not judged  it is no executable, and none of C (.c), C++",
-        "a/dan       0/1  not judged  it deleted itself",
+        "a/dan       0/1  WA 1",
         "a/eva       0/1  RE 1",
         "a/ion.c     0/1  not judged  there is no file a/ion.c",
         "1 passed, 4 failed",
@@ -249,7 +271,7 @@ fn one_bad_file_costs_one_row_whatever_the_jobs() {
             && printed.lines().zip(rows).all(|(line, row)| line.starts_with(row)),
         "{printed}"
     );
-    assert_eq!(fs::read_dir(workshop.path("a")).unwrap().count(), 3);
+    assert_eq!(fs::read_dir(workshop.path("a")).unwrap().count(), 4);
 
     let json: serde_json::Value = serde_json::from_str(&workshop.read("all.json")).unwrap();
     let eva = &json["solutions"][3];

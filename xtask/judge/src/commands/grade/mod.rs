@@ -19,7 +19,6 @@ use crate::class::{self, Class, HandIn, Unassigned};
 use crate::compile::NotBuilt;
 use crate::files::{self, counted, text};
 use crate::pipeline::{Judge, Purpose, Submission};
-use crate::process;
 use crate::report::marks::Marks;
 use crate::report::summary::Summary;
 use crate::report::terminal::quoted;
@@ -76,8 +75,8 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
     // Nobody is judged for a folder that cannot be written.
     drop(Results::new(out, record.clone())?);
 
-    if !process::can_confine() {
-        console.note("this system has no Landlock, so solutions can write wherever you can");
+    if let Some(gaps) = judge.confinement_gaps() {
+        console.note(&gaps);
     }
     let mut marks = mark(args, &judge, &contest, class, console)?;
     let title = files::resolved(&args.class)?.file_name().unwrap_or_default().display().to_string();
@@ -94,13 +93,56 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
     for warning in marks.warnings() {
         console.warn(&warning);
     }
+    warn_of_exposure(args, &judge, console)?;
+    let mut summary = Summary::default();
+    for failure in checker_failures(&marks, out) {
+        console.warn(&failure);
+        summary.faults.push(failure);
+    }
     console.say(&format!(
         "wrote {} and the feedback for {} pupils to {}",
         written.join(", "),
         marks.pupils.len(),
         quoted(&from_here(out))
     ));
-    Ok(Summary::default())
+    Ok(summary)
+}
+
+fn warn_of_exposure(args: &Args, judge: &Judge, console: &Console) -> Result<()> {
+    for (what, path) in [
+        ("the tests", args.tests.as_deref()),
+        ("the class", Some(&*args.class)),
+        ("the results", args.out.as_deref()),
+        ("the temporary folder", judge.scratch.path().parent()),
+    ] {
+        if let Some(path) = path
+            && let Some(folder) = judge.exposing(path)?
+        {
+            console.warn(&format!(
+                "solutions could read {what}, {}, since their languages need {}; move it elsewhere",
+                path.display(),
+                folder.display()
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn checker_failures(marks: &Marks, out: &Path) -> Vec<String> {
+    let mut failures = Vec::new();
+    for pupil in &marks.pupils {
+        for (problem, mark) in marks.problems.iter().zip(&pupil.marks) {
+            if let (Some((case, ..)), Some(output)) =
+                (mark.judgement.explained(), &mark.saved.output)
+            {
+                failures.push(format!(
+                    "{}, {}: the checker failed on test {}, which so earns nothing; the output is in {}",
+                    pupil.name, problem.name, case.name, quoted(&from_here(&out.join(output)))
+                ));
+            }
+        }
+    }
+    failures
 }
 
 fn print_notes(notes: &[String], console: &mut Console) {
@@ -125,7 +167,10 @@ fn mark(
         let mut submissions = Vec::new();
         for pupil in &class.pupils {
             submissions.push(match pupil.hand_ins[problem].clone() {
-                HandIn::Source { source, .. } => Submission::of_source(*source),
+                HandIn::Source { source, .. } => Submission {
+                    name: format!("{}'s {}", pupil.name, source.name),
+                    ..Submission::of_source(*source)
+                },
                 HandIn::Unusable(reason) => {
                     Submission::built(&pupil.name, Err(NotBuilt::Unusable(reason)))
                 }
@@ -136,6 +181,7 @@ fn mark(
         }
         let report = judge.judge(task, &submissions)?;
         report.require_compilers()?;
+        report.require_working_checker()?;
         reports.push((entry.name.clone(), report));
     }
     Ok(Marks::new(class.pupils, reports))
@@ -149,7 +195,12 @@ fn write(mut results: Results, title: &str, marks: &mut Marks) -> Result<[String
             if let HandIn::Source { source, .. } = &mark.hand_in {
                 mark.source_text = start_of(&source.file);
             }
-            let Some((case, ..)) = mark.judgement.explained() else { continue };
+            let Some((case, _, evidence)) = mark.judgement.explained() else { continue };
+            if let Some(output) = &evidence.output {
+                let stem = format!("outputs/{}/{}", problem.name, pupil.name);
+                mark.saved.output =
+                    Some(results.write(&stem, "got", fs::File::open(output.to_path_buf())?)?);
+            }
             let key = (&problem.name, case.input.clone());
             if !inputs.contains_key(&key) {
                 let stem = format!("inputs/{}/{}", problem.name, case.file_stem());

@@ -19,13 +19,14 @@ const MOST_COLUMNS: usize = 60;
 type Look = (&'static str, &'static str, &'static str);
 
 const PARTIAL: Look = ("½", "partial", "part of the points");
-const LOOKS: [(Verdict, Look); 6] = [
+const LOOKS: [(Verdict, Look); 7] = [
     (Verdict::Accepted, ("✓", "right", "right")),
     (Verdict::WrongAnswer, ("W", "wrong", "wrong answer")),
     (Verdict::TimeLimit, ("T", "limit", "too slow")),
     (Verdict::MemoryLimit, ("M", "limit", "too much memory")),
     (Verdict::OutputLimit, ("O", "limit", "too much output")),
     (Verdict::RuntimeError, ("R", "crash", "crashed")),
+    (Verdict::CheckerFailed, ("?", "crash", "checker failed")),
 ];
 
 struct Column<'a> {

@@ -1,0 +1,169 @@
+//! One source on its way through the compiler, in each dialect that may take it.
+
+use std::ffi::OsString;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use fs_err as fs;
+use tempfile::TempDir;
+
+use super::dialect::{Dialect, Refusal};
+use super::language::Language;
+use super::prepare::{Prepared, isolate, prepare};
+use super::template::Values;
+use super::toolchain::Toolchain;
+use super::{Built, COMPILER_LIMITS, Compiler, NotBuilt, Program, Source};
+use crate::process::{self, Confinement, Ending, Launch};
+
+/// How many characters are kept of a compiler's errors, and of its warnings.
+const ERRORS_KEPT: usize = 64 << 10;
+const WARNINGS_KEPT: usize = 4 << 10;
+
+struct Build<'a> {
+    compiler: &'a Compiler,
+    source: &'a Source,
+    language: &'static Language,
+    /// Only a confined build has this.
+    toolchain: Option<Arc<Toolchain>>,
+    dir: TempDir,
+    values: Values,
+}
+
+impl Compiler {
+    pub(super) fn compile(&self, source: &Source, language: &'static Language) -> Result<Built> {
+        let dir = self.scratch.folder()?;
+        let mut toolchain = None;
+        let mut located = source.clone();
+        if let Some(own_files) = &source.own_files {
+            toolchain = Some(self.toolchain(source, language)?);
+            located = isolate(source, own_files, &dir.path().join("own"))?;
+        }
+        let Prepared { mut values, renames } = match prepare(&located, language, dir.path()) {
+            Err(error) if language.has_classes && is_name_too_long(&error) => {
+                let said = "error: the name of a class or package is too long for a file";
+                return Ok(Err(NotBuilt::Refused(format!("{}: {said}", source.name))));
+            }
+            prepared => prepared?,
+        };
+        values.set("{stand-ins}", [&self.headers.stand_ins]);
+        let program = Program {
+            origin: source.file.clone(),
+            name: source.name.clone(),
+            language: Some(language),
+            is_sanitized: source.sanitize && language.sanitize.is_some(),
+            renames,
+            ..Program::default()
+        };
+        Build { compiler: self, source, language, toolchain, dir, values }.in_any_dialect(program)
+    }
+}
+
+fn is_name_too_long(error: &anyhow::Error) -> bool {
+    error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == ErrorKind::InvalidFilename)
+}
+
+impl Build<'_> {
+    /// `program` has all but what compiling gives.
+    fn in_any_dialect(self, program: Program) -> Result<Built> {
+        let tool = self.source.compiler(self.language)[0].display().to_string();
+        let text = self.source.text();
+        let mut refusals: Vec<String> = Vec::new();
+        for dialect in self.language.dialects_for(&self.source.file) {
+            if let Some(said) = refusals.first() {
+                let first_error =
+                    said.lines().find(|line| line.contains("error")).unwrap_or_default();
+                if !(dialect.may_take)(&Refusal { first_error, source: &text }) {
+                    continue;
+                }
+            }
+            let (ending, said) = self.in_dialect(dialect)?;
+            let said = program.with_own_paths(&said);
+            return Ok(Err(match ending {
+                Ending::Exited(0) => {
+                    let warnings = said.chars().take(WARNINGS_KEPT).collect();
+                    return Ok(Ok(self.finish(Program {
+                        warnings,
+                        remark: dialect.remark,
+                        ..program
+                    })));
+                }
+                Ending::Exited(_) => {
+                    refusals.push(said);
+                    continue;
+                }
+                Ending::Exceeded(limit) => NotBuilt::CompilerExceeded(limit),
+                Ending::Killed(signal) => {
+                    NotBuilt::NoCompiler(format!("`{tool}` ended with {signal}"))
+                }
+                Ending::NotStarted(_) => {
+                    NotBuilt::NoCompiler(format!("cannot run `{tool}`; is it installed?"))
+                }
+            }));
+        }
+        // The dialect with the fewest errors came nearest to what the author meant.
+        refusals.sort_by_key(|said| said.matches("error").count());
+        Ok(Err(NotBuilt::Refused(refusals[0].chars().take(ERRORS_KEPT).collect())))
+    }
+
+    fn finish(mut self, mut program: Program) -> Program {
+        // Only `compile.py` writes this.
+        let interpreter = fs::read_to_string(self.dir.path().join("interpreter"));
+        self.values.set("{interpreter}", [interpreter.unwrap_or_default()]);
+        program.command = self.values.fill(self.language.run);
+        if let Some((name, value)) = self.language.run_variable {
+            program.variables.push((name.into(), self.values.fill(value).remove(0)));
+        }
+        if let Some(toolchain) = &self.toolchain {
+            program.readable = Some([&toolchain.readable[..], &[self.dir.path().into()]].concat());
+        }
+        program.folder = Some(Arc::new(self.dir));
+        program
+    }
+
+    /// How the compiler ended, and what it said.
+    fn in_dialect(&self, dialect: Dialect) -> Result<(Ending, String)> {
+        let Self { source, language, .. } = self;
+        let header = self.compiler.headers.folder_for(source, dialect);
+        let header = header.as_deref();
+        let mode = language.sanitize.filter(|_| source.sanitize).unwrap_or(language.usual);
+        let (mut ending, mut said) = self.run(&format!("{} {mode}", dialect.flags), header)?;
+        let lacks_library =
+            language.phrases.no_static_library.is_some_and(|phrase| said.contains(phrase));
+        if lacks_library && !source.sanitize {
+            (ending, said) = self.run(dialect.flags, header)?;
+        }
+        if let Some(folder) = header {
+            said = said.replace(&folder.join("").display().to_string(), "");
+        }
+        Ok((ending, said))
+    }
+
+    /// `header` is the folder of a precompiled header.
+    fn run(&self, flags: &str, header: Option<&Path>) -> Result<(Ending, String)> {
+        let mut values = self.values.clone();
+        let include =
+            Vec::from_iter(self.source.include.iter().map(PathBuf::as_path).chain(header));
+        values.set("{include}", &include);
+        values.set("{flags}", values.fill(flags));
+        let compiler: Vec<OsString> = match &self.toolchain {
+            Some(toolchain) => toolchain.compiler.clone(),
+            None => self.source.compiler(self.language),
+        };
+        let command = [compiler, values.fill(self.language.compile)].concat();
+        let mut tool = Launch::tool(command, COMPILER_LIMITS, self.dir.path());
+        if let Some(toolchain) = &self.toolchain {
+            let mut readable = toolchain.readable.clone();
+            readable.extend(include.into_iter().map(PathBuf::from));
+            readable.push(self.compiler.headers.stand_ins.clone());
+            tool.folder = self.dir.path().into();
+            tool.confinement = Some(Confinement::new(vec![self.dir.path().into()], Some(readable)));
+            // Its cache lies out of reach, and would show one pupil's work to the next.
+            tool.variables.push(("CCACHE_DISABLE".into(), "1".into()));
+        }
+        process::run_tool(tool, &self.compiler.scratch)
+    }
+}
