@@ -96,7 +96,7 @@ impl<'a> Problem<'a> {
     fn new(package: &'a Package, workspace: &'a Workspace) -> Result<Self> {
         let folder = package.manifest_path.as_std_path().with_file_name("");
         let table = Table::deserialize(&package.metadata["judge"])?;
-        let mut settings = table.settings(&folder, str::to_string)?;
+        let mut settings = table.settings(&package.name, &folder, str::to_string)?;
         if settings.stem.is_none() {
             settings.stem = Some(settings::stem(&package.name)?);
         }

@@ -43,6 +43,9 @@ pub struct Flags {
     #[arg(long, value_name = "NAME")]
     #[arg(help = format!("How the checker or interactor is called: {} [default: the first]", protocol::list()))]
     protocol: Option<String>,
+    /// More flags for the C or C++ compiler, after the judge's own
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    flags: Option<String>,
     /// How many cases and compilers to run at once [default: one for each core]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
@@ -69,9 +72,10 @@ impl Flags {
             checker: self.checker.clone(),
             interactor: self.interactor.clone(),
             protocol: self.protocol.clone(),
+            flags: self.flags.clone(),
             ..Table::default()
         };
-        let mut settings = table.settings(Path::new(""), |key| format!("--{key}"))?;
+        let mut settings = table.settings("", Path::new(""), |key| format!("--{key}"))?;
         for layer in &suite.layers {
             settings = settings.over_file(layer)?;
         }

@@ -142,8 +142,8 @@ impl Programs<'_> {
         }
     }
 
-    fn own(&self, role: &str, file: &Path) -> Result<Program> {
-        self.judge.build_tool(role, &Source::new(file))
+    fn as_solution(&self, file: &Path) -> Source {
+        Source { rules: Suite::default().build_rules(self.settings), ..Source::new(file) }
     }
 
     fn solution(&self) -> Result<Program> {
@@ -154,14 +154,17 @@ impl Programs<'_> {
                 .program(self.judge, sanitize)?
                 .map_err(|failure| failure.into_error(problem.name()));
         };
-        let source = Source { sanitize, ..Source::new(file) };
+        let source = Source { sanitize, ..self.as_solution(file) };
         self.judge.build(&source)?.map_err(|failure| failure.into_error(&source.name))
     }
 
     fn generator(&self) -> Result<Generator> {
         if let Some(file) = &self.args.generator {
             let largest = self.args.size.unwrap_or(USUAL_SIZE) as usize;
-            return Ok(Generator::printing(self.own("generator", file)?, largest));
+            return Ok(Generator::printing(
+                self.judge.build_tool("generator", &Source::new(file))?,
+                largest,
+            ));
         }
         let mut generator = self.problem_with_generator("--generator")?.generator(self.judge)?;
         if let Some(size) = self.args.size {
@@ -177,7 +180,7 @@ impl Programs<'_> {
         let has_plain = self.problem.is_some_and(|problem| problem.why_no_generator().is_none());
         if let Some(file) = &self.args.reference {
             ensure!(!is_interactive, "an interactor decides alone, so there can be no --reference");
-            let program = self.own("reference", file)?;
+            let program = self.judge.build_tool("reference", &self.as_solution(file))?;
             let title =
                 format!("the reference {} (if it is just slow, lower --size)", program.name);
             Ok(Some(Reference { program, title, files: self.settings.files()?, up_to: usize::MAX }))

@@ -15,7 +15,7 @@ use super::prepare::{Prepared, isolate, prepare};
 use super::template::Values;
 use super::toolchain::Toolchain;
 use super::{Built, COMPILER_LIMITS, Compiler, NotBuilt, Program, Source};
-use crate::process::{self, Confinement, Ending, Launch};
+use crate::process::{self, Confinement, Ending, Launch, Limits};
 
 /// How many characters are kept of a compiler's errors, and of its warnings.
 const ERRORS_KEPT: usize = 64 << 10;
@@ -29,6 +29,8 @@ struct Build<'a> {
     toolchain: Option<Arc<Toolchain>>,
     dir: TempDir,
     values: Values,
+    /// The folders with headers.
+    include: Vec<PathBuf>,
 }
 
 impl Compiler {
@@ -40,7 +42,22 @@ impl Compiler {
             toolchain = Some(self.toolchain(source, language)?);
             located = isolate(source, own_files, &dir.path().join("own"))?;
         }
-        let Prepared { mut values, renames } = match prepare(&located, language, dir.path()) {
+        let mut run_files = Vec::new();
+        let mut graded = None;
+        if let Some(grader) = &source.rules.grader
+            && let Ok(grader_files) = grader.files_for(language)
+            && !grader_files.is_empty()
+        {
+            let (joined, copy) =
+                grader.join(&located, language, grader_files, &dir.path().join("graded"))?;
+            located = joined;
+            graded = Some(copy);
+            // Files that do not name the solution, as Kattis's do not, may be data for it to read.
+            if grader.solution_stem.is_none() {
+                run_files.clone_from(grader_files);
+            }
+        }
+        let Prepared { mut values, mut renames } = match prepare(&located, language, dir.path()) {
             Err(error) if language.has_classes && is_name_too_long(&error) => {
                 let said = "error: the name of a class or package is too long for a file";
                 return Ok(Err(NotBuilt::Refused(format!("{}: {said}", source.name))));
@@ -48,7 +65,16 @@ impl Compiler {
             prepared => prepared?,
         };
         values.set("{stand-ins}", [&self.headers.stand_ins]);
+        values.set("{graded}", graded.iter().filter(|copy| **copy != located.file));
+        if let Some(copy) = graded.filter(|copy| *copy != located.file) {
+            // Messages must not put the solution's name on the grader's lines.
+            renames.retain(|(_, shown)| *shown != source.name);
+            renames.insert(0, (copy.display().to_string(), source.name.clone()));
+        }
+        let include = [&located.include[..], &source.rules.include].concat();
         let program = Program {
+            time_factor: Some(source.rules.time_factor(language)),
+            run_files,
             origin: source.file.clone(),
             name: source.name.clone(),
             language: Some(language),
@@ -56,7 +82,8 @@ impl Compiler {
             renames,
             ..Program::default()
         };
-        Build { compiler: self, source, language, toolchain, dir, values }.in_any_dialect(program)
+        Build { compiler: self, source, language, toolchain, dir, values, include }
+            .in_any_dialect(program)
     }
 }
 
@@ -72,7 +99,7 @@ impl Build<'_> {
         let tool = self.source.compiler(self.language)[0].display().to_string();
         let text = self.source.text();
         let mut refusals: Vec<String> = Vec::new();
-        for dialect in self.language.dialects_for(&self.source.file) {
+        for dialect in self.language.dialects_for(&self.source.file, &self.source.rules) {
             if let Some(said) = refusals.first() {
                 let first_error =
                     said.lines().find(|line| line.contains("error")).unwrap_or_default();
@@ -95,7 +122,9 @@ impl Build<'_> {
                     refusals.push(said);
                     continue;
                 }
-                Ending::Exceeded(limit) => NotBuilt::CompilerExceeded(limit),
+                Ending::Exceeded(limit) => {
+                    NotBuilt::CompilerExceeded(Ending::Exceeded(limit).describe(self.limits()))
+                }
                 Ending::Killed(signal) => {
                     NotBuilt::NoCompiler(format!("`{tool}` ended with {signal}"))
                 }
@@ -107,6 +136,13 @@ impl Build<'_> {
         // The dialect with the fewest errors came nearest to what the author meant.
         refusals.sort_by_key(|said| said.matches("error").count());
         Ok(Err(NotBuilt::Refused(refusals[0].chars().take(ERRORS_KEPT).collect())))
+    }
+
+    fn limits(&self) -> Limits {
+        Limits {
+            time: self.source.rules.compile_time.unwrap_or(COMPILER_LIMITS.time),
+            ..COMPILER_LIMITS
+        }
     }
 
     fn finish(mut self, mut program: Program) -> Program {
@@ -145,8 +181,7 @@ impl Build<'_> {
     /// `header` is the folder of a precompiled header.
     fn run(&self, flags: &str, header: Option<&Path>) -> Result<(Ending, String)> {
         let mut values = self.values.clone();
-        let include =
-            Vec::from_iter(self.source.include.iter().map(PathBuf::as_path).chain(header));
+        let include = Vec::from_iter(self.include.iter().map(PathBuf::as_path).chain(header));
         values.set("{include}", &include);
         values.set("{flags}", values.fill(flags));
         let compiler: Vec<OsString> = match &self.toolchain {
@@ -154,7 +189,7 @@ impl Build<'_> {
             None => self.source.compiler(self.language),
         };
         let command = [compiler, values.fill(self.language.compile)].concat();
-        let mut tool = Launch::tool(command, COMPILER_LIMITS, self.dir.path());
+        let mut tool = Launch::tool(command, self.limits(), self.dir.path());
         if let Some(toolchain) = &self.toolchain {
             let mut readable = toolchain.readable.clone();
             readable.extend(include.into_iter().map(PathBuf::from));

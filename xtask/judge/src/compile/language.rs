@@ -2,16 +2,20 @@
 
 use std::path::Path;
 
+use super::BuildRules;
 use super::dialect::{self, C_IN_CAPITALS, Dialect, NAMED_STANDARDS};
+use crate::rules::home::PascalMode;
 
 /// In a command, a word with a placeholder stands once for each of the placeholder's values.
 ///
 /// | placeholder | value |
 /// | --- | --- |
 /// | `{source}`, `{beside}` | the files to compile, and the folder that they came from |
+/// | `{graded}` | the solution, where the file to compile is a grader's |
 /// | `{dir}`, `{out}` | a fresh folder, and the program in it |
 /// | `{flags}` | those of the dialect, and then `usual` or `sanitize` |
 /// | `{include}`, `{stand-ins}` | more folders with headers, and one that is searched last |
+/// | `{macros}`, `{own-flags}` | those of the problem's judge, and the flags that its user adds |
 /// | `{class}`, `{helpers}` | Java's main class, and where it finds the other classes |
 /// | `{mb}`, `{stack}`, `{young}` | the limits of a run, and Java's room for new objects, in MB |
 #[derive(Debug)]
@@ -38,7 +42,10 @@ pub struct Language {
     pub trivial: &'static str,
     pub run: &'static str,
     pub run_variable: Option<(&'static str, &'static str)>,
-    pub time_factor: u32,
+    /// Whether it gets more time where the problem's judge allows that.
+    pub is_slow: bool,
+    /// Whether it is compiled to machine code, by its compiler or by its runtime.
+    pub is_compiled: bool,
     /// Roughly what its runtime takes of the memory limit, in MB.
     pub runtime_mb: u64,
     pub phrases: Phrases,
@@ -91,14 +98,15 @@ const NATIVE: Language = Language {
     trivial: "",
     run: "{out}",
     run_variable: None,
-    time_factor: 1,
+    is_slow: false,
+    is_compiled: true,
     runtime_mb: 0,
     phrases: NO_PHRASES,
     installation: LINKED,
 };
 
 const GNU: Language = Language {
-    compile: "-O2 -Wall -DONLINE_JUDGE -iquote {beside} -I{include} -idirafter {stand-ins} {flags} {source} -lm -o {out}",
+    compile: "-O2 -Wall -D{macros} -iquote {beside} -I{include} -idirafter {stand-ins} {flags} {source} {own-flags} -lm -o {out}",
     installation: Installation { ask: &["-print-libgcc-file-name"], ..LINKED },
     usual: if cfg!(target_os = "linux") { "-s -static" } else { "" },
     sanitize: Some(
@@ -139,7 +147,7 @@ pub static LANGUAGES: [Language; 6] = [
         extensions: &["rs"],
         compiler: "rustc",
         // The crate is named here because a file's name, such as `ana 2.rs`, may not do.
-        compile: "--edition=2021 --crate-name=solution -O --cfg ONLINE_JUDGE {flags} {source} -o {out}",
+        compile: "--edition=2021 --crate-name=solution -O --cfg={macros} {flags} {source} -o {out}",
         usual: "-Cstrip=symbols",
         sanitize: Some("-Coverflow-checks"),
         needs_utf8: true,
@@ -156,10 +164,11 @@ pub static LANGUAGES: [Language; 6] = [
         name: "Python",
         extensions: &["py", "py3"],
         compiler: if cfg!(windows) { "python" } else { "python3" },
-        compile: "-I -c {compile.py} {source} {beside} {dir}",
+        compile: "-I -c {compile.py} {source} {beside} {dir} {graded}",
         run: "{interpreter} -s -B -Xutf8 {dir}/solution.pyc",
         run_variable: Some(("PYTHONPATH", "{dir}")),
-        time_factor: 2,
+        is_slow: true,
+        is_compiled: false,
         runtime_mb: 10,
         installation: Installation {
             ask: &[
@@ -187,7 +196,7 @@ pub static LANGUAGES: [Language; 6] = [
         // A heap that starts small collects its garbage before that counts as memory. The room for
         // new objects is kept small, since one array must fit in the rest of the heap.
         run: "java -Dfile.encoding=UTF-8 -XX:+UseSerialGC -XX:-UsePerfData -Xms8m -Xmx{mb}m -XX:MaxNewSize={young}m -Xss{stack}m -cp {dir} {class}",
-        time_factor: 2,
+        is_slow: true,
         runtime_mb: 40,
         phrases: Phrases {
             crash: Some("Exception in thread"),
@@ -201,7 +210,7 @@ pub static LANGUAGES: [Language; 6] = [
         name: "Pascal",
         extensions: &["pas", "pp"],
         compiler: "fpc",
-        compile: "-O2 -XSst {flags} -l- -v0wne -dONLINE_JUDGE -Fu{beside} -Fi{beside} -FE{dir} -o{out} {source}",
+        compile: "-O2 -XSst {flags} -l- -v0wne -d{macros} -Fu{beside} -Fi{beside} -FE{dir} -o{out} {source}",
         dialects: dialect::OF_PASCAL,
         trivial: "begin end.",
         installation: Installation { ask: &["-PB"], settings_in_home: Some(".fpc.cfg"), ..LINKED },
@@ -209,6 +218,12 @@ pub static LANGUAGES: [Language; 6] = [
         ..NATIVE
     },
 ];
+
+impl PartialEq for Language {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
 
 impl Language {
     /// Letter case matters only where it has to: `.c` is C, and `.C` is C++.
@@ -223,7 +238,16 @@ impl Language {
         self.compile == GNU.compile
     }
 
-    pub fn dialects_for(&self, file: &Path) -> Vec<Dialect> {
+    pub fn dialects_for(&self, file: &Path, rules: &BuildRules) -> Vec<Dialect> {
+        match rules.home.pascal {
+            PascalMode::Default if self.name == "Pascal" => return vec![dialect::DEFAULT_PASCAL],
+            PascalMode::Object if self.name == "Pascal" => return vec![dialect::OBJECT_PASCAL],
+            _ => {}
+        }
+        if self.takes_several_sources() && rules.flags.iter().any(|flag| flag.starts_with("-std="))
+        {
+            return self.dialects[..1].into();
+        }
         for (extension, flags) in NAMED_STANDARDS {
             if crate::files::has_extension(file, extension) {
                 return vec![Dialect::new(flags)];

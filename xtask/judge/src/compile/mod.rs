@@ -2,12 +2,14 @@
 
 mod build;
 mod dialect;
+mod grader;
 pub mod habits;
 mod java;
 pub mod language;
 mod precompiled;
 mod prepare;
 mod program;
+mod rules;
 mod source;
 mod template;
 mod toolchain;
@@ -21,9 +23,11 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use fs_err as fs;
 
+pub use self::grader::{Grader, GraderFiles};
 use self::language::Language;
 use self::precompiled::Headers;
 pub use self::program::{Built, CompileError, NotBuilt, Program};
+pub use self::rules::BuildRules;
 use self::source::first_bytes;
 pub use self::source::{Source, Supplied};
 use self::toolchain::Toolchain;
@@ -45,6 +49,7 @@ struct Tools {
     /// Sanitizing needs libraries of its own.
     sanitize: bool,
     is_confined: bool,
+    flags: Vec<String>,
 }
 
 pub struct Compiler {
@@ -94,6 +99,10 @@ impl Compiler {
             let reason = format!("it is no executable, and none of {}", language::list());
             return Ok(Err(NotBuilt::Unusable(reason)));
         };
+        if let Some(objection) = source.rules.objection(language, fs::metadata(&source.file)?.len())
+        {
+            return Ok(Err(NotBuilt::Unusable(objection)));
+        }
         let mut built = self.compile(source, language)?;
         if built.is_err()
             && let Some(whole) = source.with_helpers()
@@ -125,7 +134,14 @@ impl Compiler {
         let Some(language) = source.language else { return Ok(None) };
         let compiler = source.compiler(language);
         let is_confined = source.own_files.is_some();
-        let key = Tools { compiler: compiler.clone(), sanitize: source.sanitize, is_confined };
+        let flags =
+            if language.takes_several_sources() { source.rules.flags.clone() } else { Vec::new() };
+        let key = Tools {
+            compiler: compiler.clone(),
+            sanitize: source.sanitize,
+            is_confined,
+            flags: flags.clone(),
+        };
         let mut defects = self.defects.lock().expect("no thread panics while it holds this");
         if !defects.contains_key(&key) {
             let tool = compiler[0].display();
@@ -135,6 +151,8 @@ impl Compiler {
                 {
                     "works, but not when it may read only its own installation, as marking \
                      demands; put the real program first on the PATH, or in CC or CXX, and not a script that starts it."
+                } else if !flags.is_empty() {
+                    "fails even on a trivial program; are the flags right?"
                 } else {
                     "fails even on a trivial program; is it installed?"
                 };
@@ -161,6 +179,7 @@ impl Compiler {
             name,
             sanitize: like.sanitize,
             compiler: like.compiler.clone(),
+            rules: BuildRules { flags: like.rules.flags.clone(), ..BuildRules::default() }.into(),
             ..Source::new(file)
         };
         let program = match self.compile(&trivial, language)? {

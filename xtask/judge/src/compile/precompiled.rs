@@ -36,6 +36,8 @@ pub struct Headers {
 struct HeaderKey {
     compiler: Vec<OsString>,
     flags: String,
+    macros: &'static [&'static str],
+    own_flags: Vec<String>,
 }
 
 impl Headers {
@@ -57,6 +59,8 @@ impl Headers {
         let key = HeaderKey {
             compiler: source.compiler(language),
             flags: format!("{} {mode}", dialect.flags),
+            macros: source.rules.home.macros,
+            own_flags: source.rules.flags.clone(),
         };
         let mut folders = self.folders.lock().expect("no thread panics while it holds this");
         let prepare = |key: &HeaderKey| self.prepare(key, language, header).ok();
@@ -87,6 +91,8 @@ impl Headers {
         let draft = folder.join("draft");
         let mut values = Values::default();
         values.set("{flags}", key.flags.split_whitespace().chain(["-c", "-xc++-header"]));
+        values.set("{macros}", key.macros);
+        values.set("{own-flags}", &key.own_flags);
         values.set("{source}", [&wrapper]);
         values.set("{beside}", [self.scratch.path()]);
         values.set("{include}", Vec::<OsString>::new());

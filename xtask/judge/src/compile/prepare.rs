@@ -69,7 +69,8 @@ pub fn prepare(source: &Source, language: &Language, dir: &Path) -> Result<Prepa
 
     values.set("{source}", [&file].into_iter().chain(&source.companions));
     values.set("{beside}", [if is_path_usable { &beside } else { &helpers }]);
-    values.set("{include}", &source.include);
+    values.set("{macros}", source.rules.home.macros);
+    values.set("{own-flags}", &source.rules.flags);
     values.set("{dir}", [dir]);
     values.set("{out}", [dir.join("solution").with_extension(EXE_EXTENSION)]);
     values.set("{compile.py}", [include_str!("compile.py")]);
@@ -89,7 +90,7 @@ pub fn prepare(source: &Source, language: &Language, dir: &Path) -> Result<Prepa
 }
 
 /// A letter of a Windows code page, which is nearly always in a comment, must not cost the points.
-fn compilable_text(file: &Path, language: &Language) -> Result<Vec<u8>> {
+pub fn compilable_text(file: &Path, language: &Language) -> Result<Vec<u8>> {
     let text = text::read(file)?;
     if language.needs_utf8 {
         return Ok(String::from_utf8_lossy(&text).into_owned().into());

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use anyhow::anyhow;
 use tempfile::TempDir;
 
-use super::COMPILER_LIMITS;
+use super::GraderFiles;
 use super::language::{LANGUAGES, Language, Phrases};
-use crate::process::{Confinement, Ending, Launch, Limit, Limits, MB};
+use crate::process::{Confinement, Launch, Limits, MB};
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
@@ -21,6 +21,10 @@ pub struct Program {
     pub name: String,
     pub language: Option<&'static Language>,
     pub is_sanitized: bool,
+    /// How many times the time limit it gets, if that depends on its language.
+    pub time_factor: Option<f64>,
+    /// The files of the problem's that lie in its folder when it runs.
+    pub run_files: GraderFiles,
     /// A problem's own program gets each input's bytes as they are, where others get clean text.
     pub checks_its_input: bool,
     /// What the compiler said, shown when the solution fails.
@@ -40,7 +44,8 @@ pub struct Program {
 pub enum NotBuilt {
     /// What the compiler said.
     Refused(String),
-    CompilerExceeded(Limit),
+    /// The limit that the compiler passed, in words.
+    CompilerExceeded(String),
     /// What is wrong with the compiler. That is no verdict on the source.
     NoCompiler(String),
     /// Why it is no solution: it is missing, of an unknown kind, or cannot be started.
@@ -94,9 +99,7 @@ impl NotBuilt {
             | Self::NoCompiler(words)
             | Self::Unusable(words)
             | Self::Absent(words) => words.clone(),
-            Self::CompilerExceeded(limit) => {
-                format!("the compiler {}", Ending::Exceeded(*limit).describe(COMPILER_LIMITS))
-            }
+            Self::CompilerExceeded(words) => format!("the compiler {words}"),
         }
     }
 }
@@ -115,7 +118,7 @@ impl Program {
 
     /// A task's limits, as they hold for this program.
     pub fn limits(&self, mut limits: Limits) -> Limits {
-        limits.time *= self.language.map_or(1, |language| language.time_factor);
+        limits.time = limits.time.mul_f64(self.time_factor.unwrap_or(1.0));
         if self.is_sanitized {
             limits.time *= 10;
             limits.stack = limits.stack.map(|stack| 4 * stack);

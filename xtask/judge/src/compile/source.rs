@@ -9,6 +9,7 @@ use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 
+use super::BuildRules;
 use super::language::Language;
 use crate::files::{self, text};
 
@@ -28,6 +29,7 @@ pub struct Source {
     /// If it is a pupil's, all of that pupil's files, each with its path in the class. It is then
     /// built from a copy of those alone, and it and its compiler are confined.
     pub own_files: Option<Arc<[(String, PathBuf)]>>,
+    pub rules: Arc<BuildRules>,
     pub sanitize: bool,
     /// A compiler and its first arguments, to use in place of the language's own.
     pub compiler: Option<Vec<OsString>>,

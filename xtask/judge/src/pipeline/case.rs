@@ -39,7 +39,7 @@ impl From<Option<Fault>> for Ruling {
 
 impl From<Decision> for Ruling {
     fn from(Decision { credit, message }: Decision) -> Self {
-        Self { credit, fault: (!credit.is_full()).then_some(Fault::Rejected(message)) }
+        Self { credit, fault: (!credit.is_accepted()).then_some(Fault::Rejected(message)) }
     }
 }
 

@@ -18,7 +18,7 @@ use crate::rules::protocol::{
 };
 use crate::suite::Case;
 
-pub const LIMITS: Limits = Limits { time: Duration::from_secs(10), ..COMPILER_LIMITS };
+const USUAL_TIME: Duration = Duration::from_secs(10);
 /// How many characters are kept of what a checker says.
 const MESSAGE_KEPT: usize = 1000;
 
@@ -53,9 +53,14 @@ pub struct Answered {
     pub has_kattis_status: bool,
 }
 
+/// Those of the task's checker and interactor.
+pub fn limits(task: &Task) -> Limits {
+    Limits { time: task.calling.time.unwrap_or(USUAL_TIME), ..COMPILER_LIMITS }
+}
+
 impl Judge {
     pub(super) fn ask_checker(&self, checker: &Program, question: Question) -> Result<Answered> {
-        let call = Call::new(self, "checker", checker, question, LIMITS)?;
+        let call = Call::new(self, "checker", checker, question, limits(question.task))?;
         let stdout = self.scratch.file(b"")?;
         let stdin = question.task.protocol.reads_stdin.then_some(&*call.output);
         let usage = process::run(call.launch(), stdin, stdout.path())?;
@@ -96,7 +101,8 @@ impl<'a> Call<'a> {
         // Validators join this to a file's name as it is, so it ends in a separator.
         let feedback = path("feedback").join("");
         fs::create_dir_all(&feedback)?;
-        let limits = program.limits(limits);
+        // A checker that searches a tree may recurse as deeply as a solution does.
+        let limits = program.limits(Limits { stack: Some(limits.memory / 2), ..limits });
         Ok(Self { role, program, question, limits, folder, input, output, answer, feedback })
     }
 

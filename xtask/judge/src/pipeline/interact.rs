@@ -21,9 +21,10 @@ impl Judge {
     ) -> Result<(Run, Ruling)> {
         let Question { task, case, .. } = question;
         // The interactor waits for the solution, so its clock must run out later.
-        let patience = Limits { time: checker::LIMITS.time + limits.time, ..checker::LIMITS };
+        let own = checker::limits(task);
+        let patience = Limits { time: own.time + limits.time, ..own };
         let call = Call::new(self, "interactor", interactor, question, patience)?;
-        let folder = RunFolder::new(self)?;
+        let folder = RunFolder::new(self, solution)?;
         let accepting = task.protocol.accepting.unwrap_or_default();
         let dialogue =
             process::converse(folder.launch(solution, limits), call.launch(), accepting)?;
@@ -41,7 +42,7 @@ impl Judge {
             return Ok((run, Some(fault).into()));
         }
         if let Some(checker) = &task.checker
-            && decision.credit.is_full()
+            && decision.credit.is_accepted()
         {
             let log = fs::read(&call.output)?;
             let answered = self.ask_checker(checker, Question { output: &log, ..question })?;

@@ -10,6 +10,7 @@ mod checker_probe;
 pub mod evidence;
 pub mod generate;
 mod interact;
+mod proof;
 mod report;
 mod run;
 pub mod stress;
@@ -25,9 +26,10 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+pub use self::proof::Proof;
 pub use self::report::{Fault, Judgement, Outcome, Report};
 use self::tally::Tally;
-pub use self::task::Task;
+pub use self::task::{Task, TimeOrigin};
 use crate::compile::{Built, Compiler, NotBuilt, Program, Source, habits};
 use crate::files::{self, scratch::Scratch};
 use crate::process::Ending;
@@ -69,7 +71,7 @@ pub enum Purpose {
 pub struct Submission {
     pub name: String,
     pub code: Code,
-    /// Whether even the cases after several time-outs are run. With points they always are.
+    /// Whether even the cases after several time-outs are run, which cannot change the points.
     pub runs_every_case: bool,
 }
 
@@ -98,17 +100,16 @@ impl Submission {
 struct InProgress<'a> {
     submission: &'a Submission,
     program: Built,
-    tally: Mutex<Tally>,
+    tally: Mutex<Tally<'a>>,
 }
 
 impl<'a> InProgress<'a> {
-    fn new(task: &Task, submission: &'a Submission, program: Built) -> Self {
-        let may_skip = task.suite.points().is_none() && !submission.runs_every_case;
-        let tally = Mutex::new(Tally::new(task.suite.cases.len(), may_skip));
+    fn new(task: &'a Task, submission: &'a Submission, program: Built) -> Self {
+        let tally = Mutex::new(Tally::new(task, !submission.runs_every_case));
         Self { submission, program, tally }
     }
 
-    fn tally(&self) -> MutexGuard<'_, Tally> {
+    fn tally(&self) -> MutexGuard<'_, Tally<'a>> {
         self.tally.lock().expect("no thread panics while it counts")
     }
 }
@@ -179,9 +180,10 @@ impl Judge {
         let programs = self.for_each(batch, |submission| {
             bar.inc(1);
             match &submission.code {
-                Code::Source(source) => {
-                    self.compiler.build(source).with_context(|| submission.doing())
-                }
+                Code::Source(source) => self
+                    .compiler
+                    .build(&task.under_its_rules(source))
+                    .with_context(|| submission.doing()),
                 Code::Built(built) => Ok(built.clone()),
             }
         })?;
@@ -192,7 +194,7 @@ impl Judge {
 
         // Cases start in order, so that those before a time-out are never the ones skipped.
         let jobs = entries.iter().flat_map(|entry| {
-            let wanted = task.runnable().take_while(|_| entry.tally().wants_more());
+            let wanted = task.runnable().filter(|(index, _)| entry.tally().wants(*index));
             wanted.map(move |(index, case)| (entry, index, case))
         });
         self.threads.install(|| {
@@ -208,14 +210,14 @@ impl Judge {
         let Ok(program) = &entry.program else { return Ok(()) };
         let judged =
             self.judge_case(task, program, case).with_context(|| entry.submission.doing())?;
-        let mut tally = entry.tally();
+        let mut evidence = None;
         if judged.outcome.fault.is_some() {
             let rank = self.rank(case, index, &judged.outcome);
-            if tally.wants_evidence(index, rank) {
-                tally.add_evidence(rank, self.evidence(&judged, program, case, index)?);
+            if entry.tally().wants_evidence(rank) {
+                evidence = Some((rank, self.evidence(&judged, program, case, index)?));
             }
         }
-        tally.add(index, judged.outcome);
+        entry.tally().add(index, judged.outcome, evidence);
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use crate::process::{Ending, Limit};
 use crate::rules::Verdict;
 use crate::rules::compare::Difference;
 use crate::rules::expectation::Achieved;
-use crate::rules::points::Credit;
+use crate::rules::points::{Credit, Points};
 use crate::suite::Case;
 
 /// What came of some submissions on one task, in the order in which they were given.
@@ -147,15 +147,28 @@ impl Judgement {
         self.outcomes.iter().map(credit).collect()
     }
 
+    /// The time of its slowest case.
+    pub fn most_cpu(&self) -> Duration {
+        self.results().map(|(_, outcome)| outcome.cpu).max().unwrap_or_default()
+    }
+
+    pub fn has_full_marks(&self) -> bool {
+        let by_points = |points: &Points| points.is_full(&self.credits());
+        self.program.is_ok() && self.task.suite.points().map_or(self.passes_all(), by_points)
+    }
+
     /// The exact mark, if the tests carry points.
     pub fn points(&self) -> Option<f64> {
         Some(self.task.suite.points()?.earned(&self.credits()))
     }
 
     /// What a package's expectation is held against.
-    pub fn achieved(&self) -> Achieved {
+    pub fn achieved(&self) -> Achieved<'_> {
         Achieved {
-            verdicts: self.results().map(|(_, outcome)| outcome.verdict()).collect(),
+            verdicts: self
+                .results()
+                .map(|(case, outcome)| (&*case.name, outcome.verdict()))
+                .collect(),
             passes_all: self.passes_all(),
             points: self.points(),
             most_points: self.task.suite.points().map(|points| points.most()),

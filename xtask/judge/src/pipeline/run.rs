@@ -44,16 +44,23 @@ pub struct RunFolder {
     inner: PathBuf,
     /// The files behind its standard streams.
     streams: Vec<NamedTempFile>,
-    /// Its copy of the input, which is not of its own making.
-    input: Option<PathBuf>,
+    /// The files that are not of its own making.
+    given: Vec<PathBuf>,
 }
 
 impl RunFolder {
-    pub fn new(judge: &Judge) -> Result<Self> {
+    pub fn new(judge: &Judge, program: &Program) -> Result<Self> {
         let outer = judge.scratch.folder()?;
         let inner = outer.path().join("run");
         fs::create_dir(&inner)?;
-        Ok(Self { outer, inner, streams: Vec::new(), input: None })
+        let mut given = Vec::new();
+        for (name, original) in &program.run_files {
+            let copy = inner.join(name);
+            fs::create_dir_all(copy.with_file_name(""))?;
+            files::copy(original, &copy)?;
+            given.push(copy);
+        }
+        Ok(Self { outer, inner, streams: Vec::new(), given })
     }
 
     fn add_stream(&mut self, judge: &Judge) -> Result<PathBuf> {
@@ -72,7 +79,10 @@ impl RunFolder {
     }
 
     fn own_files(&self) -> OwnFiles {
-        OwnFiles { folder: self.outer.path().into(), input: self.input.clone().map(Into::into) }
+        OwnFiles {
+            folder: self.outer.path().into(),
+            given: self.given.iter().map(Into::into).collect(),
+        }
     }
 
     /// A run whose output has not been read, and whose files may have passed the limit.
@@ -96,14 +106,14 @@ impl Judge {
         limits: Limits,
         input: &Path,
     ) -> Result<Run> {
-        let mut folder = RunFolder::new(self)?;
+        let mut folder = RunFolder::new(self, program)?;
         let stdout = folder.add_stream(self)?;
         let copy = match &files.input {
             Some(name) => folder.inner.join(name),
             None => folder.add_stream(self)?,
         };
         files::copy(input, &copy)?;
-        folder.input = Some(copy.clone());
+        folder.given.push(copy.clone());
         let stdin = files.input.is_none().then_some(&*copy);
         let usage = process::run(folder.launch(program, limits), stdin, &stdout)?;
 

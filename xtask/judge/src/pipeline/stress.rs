@@ -17,7 +17,7 @@ use crate::files;
 use crate::process::MB;
 use crate::progress;
 use crate::rules::Verdict;
-use crate::settings::Settings;
+use crate::settings::{Comparison, Settings};
 use crate::suite::Suite;
 
 /// The first inputs are tiny, so it takes a few to have different answers.
@@ -85,7 +85,7 @@ impl<'a> Stress<'a> {
     /// The rules that each input is judged by. A checker is tried on the first inputs.
     pub fn task(&self) -> Result<Arc<Task>> {
         let mut first = Vec::new();
-        if self.settings.comparison.as_ref().is_some_and(|how| how.checker().is_some()) {
+        if self.settings.comparison.as_ref().is_some_and(Comparison::has_program) {
             for recipe in self.recipes().take(INPUTS_FOR_CHECKER) {
                 let mut generated = self.judge.generate(self.generator, recipe)?;
                 self.judge.answer(self.reference, &mut generated)?;

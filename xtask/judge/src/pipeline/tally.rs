@@ -1,11 +1,15 @@
 //! Gathers one solution's outcomes as they come, so that the result is the same whichever cases
 //! happened to run side by side.
 
+use std::collections::HashMap;
+
+use super::Task;
 use super::evidence::Evidence;
 use super::report::Outcome;
 use crate::rules::Verdict;
+use crate::rules::points::Credit;
 
-/// Where not every case is needed, those after this many time-outs are skipped.
+/// After this many time-outs, the cases that can no longer change the result are skipped.
 const MOST_TIMEOUTS: usize = 3;
 
 /// Of all failures, the one with the lowest rank is explained.
@@ -18,49 +22,91 @@ pub struct Rank {
     pub index: usize,
 }
 
-pub struct Tally {
-    outcomes: Vec<Option<Outcome>>,
+/// Outcomes are settled in the order of the cases, as if one case ran at a time.
+pub struct Tally<'a> {
+    task: &'a Task,
     may_skip: bool,
-    timeouts: Vec<usize>,
-    /// The failures that may yet be the one explained. A later case can turn out to be skipped, so
-    /// it displaces no earlier one.
-    candidates: Vec<(Rank, Evidence)>,
+    outcomes: Vec<Option<Outcome>>,
+    /// For each case, whether it is still to be judged. One that is not never is again.
+    is_open: Vec<bool>,
+    /// How many cases are settled, and how many of those are time-outs.
+    settled: usize,
+    timeouts: usize,
+    /// The best failure to explain among the settled cases, and the failures that are not settled.
+    best: Option<(Rank, Evidence)>,
+    waiting: HashMap<usize, (Rank, Evidence)>,
 }
 
-impl Tally {
-    pub fn new(cases: usize, may_skip: bool) -> Self {
-        let outcomes = (0..cases).map(|_| None).collect();
-        Self { outcomes, may_skip, timeouts: Vec::new(), candidates: Vec::new() }
+impl<'a> Tally<'a> {
+    pub fn new(task: &'a Task, may_skip: bool) -> Self {
+        let cases = &task.suite.cases;
+        Self {
+            task,
+            may_skip,
+            outcomes: cases.iter().map(|_| None).collect(),
+            is_open: cases.iter().map(|case| case.defect.is_none()).collect(),
+            settled: 0,
+            timeouts: 0,
+            best: None,
+            waiting: HashMap::new(),
+        }
     }
 
-    pub fn wants_more(&self) -> bool {
-        !self.may_skip || self.timeouts.len() < MOST_TIMEOUTS
+    pub fn wants(&self, case: usize) -> bool {
+        self.is_open[case]
     }
 
-    pub fn wants_evidence(&self, case: usize, rank: Rank) -> bool {
-        !self.candidates.iter().any(|(better, other)| other.case < case && *better < rank)
+    pub fn wants_evidence(&self, rank: Rank) -> bool {
+        self.best.as_ref().is_none_or(|(best, _)| rank < *best)
     }
 
-    pub fn add_evidence(&mut self, rank: Rank, evidence: Evidence) {
-        self.candidates.retain(|(better, other)| other.case < evidence.case || *better < rank);
-        self.candidates.push((rank, evidence));
-    }
-
-    pub fn add(&mut self, case: usize, outcome: Outcome) {
-        if outcome.verdict() == Verdict::TimeLimit {
-            self.timeouts.push(case);
+    pub fn add(&mut self, case: usize, outcome: Outcome, evidence: Option<(Rank, Evidence)>) {
+        if !self.is_open[case] {
+            return;
         }
         self.outcomes[case] = Some(outcome);
+        self.waiting.extend(evidence.map(|evidence| (case, evidence)));
+        while self.settled < self.outcomes.len()
+            && (!self.is_open[self.settled] || self.outcomes[self.settled].is_some())
+        {
+            self.settle_next();
+        }
     }
 
-    pub fn finish(mut self) -> (Vec<Option<Outcome>>, Option<Evidence>) {
-        if !self.wants_more() {
-            self.timeouts.sort();
-            let last = self.timeouts[MOST_TIMEOUTS - 1];
-            self.outcomes[last + 1..].fill_with(|| None);
-            self.candidates.retain(|(_, evidence)| evidence.case <= last);
+    fn settle_next(&mut self) {
+        let case = self.settled;
+        self.settled += 1;
+        let evidence = self.waiting.remove(&case);
+        if !self.is_open[case] {
+            self.outcomes[case] = None;
         }
-        let best = self.candidates.into_iter().min_by_key(|(rank, _)| *rank);
-        (self.outcomes, best.map(|(_, evidence)| evidence))
+        let Some(outcome) = &self.outcomes[case] else { return };
+        if let Some(evidence) = evidence.filter(|(rank, _)| self.wants_evidence(*rank)) {
+            self.best = Some(evidence);
+        }
+        if outcome.verdict() == Verdict::TimeLimit {
+            self.timeouts += 1;
+            if self.may_skip && self.timeouts >= MOST_TIMEOUTS {
+                self.close_what_cannot_count();
+            }
+        }
+    }
+
+    fn close_what_cannot_count(&mut self) {
+        let mut counts = vec![false; self.outcomes.len()];
+        if let Some(points) = self.task.suite.points() {
+            let mut at_best = vec![Credit::FULL; self.outcomes.len()];
+            for (credit, outcome) in at_best.iter_mut().zip(&self.outcomes[..self.settled]) {
+                *credit = outcome.as_ref().map_or(Credit::NONE, |outcome| outcome.credit);
+            }
+            counts = points.open_cases(&at_best, self.task.is_rescored());
+        }
+        for (is_open, counts) in self.is_open.iter_mut().zip(counts).skip(self.settled) {
+            *is_open &= counts;
+        }
+    }
+
+    pub fn finish(self) -> (Vec<Option<Outcome>>, Option<Evidence>) {
+        (self.outcomes, self.best.map(|(_, evidence)| evidence))
     }
 }

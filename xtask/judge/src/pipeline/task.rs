@@ -6,13 +6,13 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::{Judge, Purpose};
-use crate::compile::{Program, Source, Supplied};
+use crate::compile::{BuildRules, Program, Source, Supplied};
 use crate::files::{counted, some_of};
 use crate::process::{self, Limits, MB, megabytes};
 use crate::progress;
 use crate::rules::points::{FULL_MARKS, Scoring, round};
-use crate::rules::protocol::{Protocol, TESTLIB};
-use crate::settings::{Calling, Comparison, Files, Settings};
+use crate::rules::protocol::{Protocol, Scale, TESTLIB};
+use crate::settings::{Calling, Comparison, Files, Model, Settings};
 use crate::suite::{Case, Defect, Suite, points_file};
 
 /// The tests, and what a solution must keep to on them.
@@ -21,6 +21,10 @@ pub struct Task {
     pub suite: Suite,
     pub files: Files,
     pub limits: Limits,
+    pub time_origin: TimeOrigin,
+    pub build_rules: Arc<BuildRules>,
+    /// What the settings say of the solution that proves them.
+    pub model: Option<Model>,
     pub comparison: Comparison,
     /// How the checker and the interactor are called, and the protocol that results.
     pub calling: Calling,
@@ -33,7 +37,27 @@ pub struct Task {
     pub faults: Vec<String>,
 }
 
+/// Where the time limit comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TimeOrigin {
+    /// The settings, or the default of the problem's judge.
+    Stated,
+    /// The times of the package's accepted solutions on this machine.
+    Derived,
+    /// It was to be derived, and no accepted solution runs here.
+    Unknown,
+}
+
 impl Task {
+    pub(super) fn under_its_rules(&self, source: &Source) -> Source {
+        Source { rules: self.build_rules.clone(), ..source.clone() }
+    }
+
+    /// Whether a validator may give a case other points than it is worth.
+    pub(super) fn is_rescored(&self) -> bool {
+        self.protocol.reads_stdin && self.calling.scale != Scale::Ignored
+    }
+
     /// The cases without a defect, each with its index.
     pub fn runnable(&self) -> impl Iterator<Item = (usize, &Case)> {
         self.suite.cases.iter().enumerate().filter(|(_, case)| case.defect.is_none())
@@ -109,7 +133,13 @@ impl Task {
 
 impl Judge {
     /// Builds the checker and the interactor, and finds what is wrong with the tests.
-    pub fn task(&self, settings: &Settings, suite: Suite) -> Result<Arc<Task>> {
+    pub fn task(&self, settings: &Settings, mut suite: Suite) -> Result<Arc<Task>> {
+        if let Some(groups) = &settings.groups {
+            suite.regroup(groups)?;
+        }
+        if self.purpose == Purpose::Marking {
+            suite.prepare_for_marking()?;
+        }
         let comparison = settings.comparison()?;
         let calling = comparison.calling().cloned().unwrap_or_default();
         let mut task = Task {
@@ -117,6 +147,9 @@ impl Judge {
             limits: settings.clone().over(suite.usual_limits.clone())?.limits(),
             protocol: calling.protocol.unwrap_or(TESTLIB),
             calling,
+            time_origin: TimeOrigin::Stated,
+            build_rules: suite.build_rules(settings),
+            model: settings.model.clone(),
             checker: None,
             interactor: None,
             notes: notes(settings, &suite),
@@ -143,13 +176,31 @@ impl Judge {
         };
         task.checker = build("checker", task.comparison.checker())?;
         task.interactor = build("interactor", task.comparison.interactor())?;
-        if let Some(checker) = &task.checker
-            && task.calling.protocol.is_none()
-            && task.interactor.is_none()
-        {
-            self.try_on_nonsense(&task, checker)?;
+        match (&task.interactor, &task.checker) {
+            _ if task.calling.protocol.is_some() => {}
+            (Some(interactor), _) => self.probe_interactor(&task, interactor)?,
+            (None, Some(checker)) => self.probe_checker(&task, checker)?,
+            (None, None) => {}
+        }
+        if settings.time.is_none() {
+            self.find_time_limit(&mut task)?;
         }
         Ok(Arc::new(task))
+    }
+
+    fn find_time_limit(&self, task: &mut Task) -> Result<()> {
+        if let Some(rule) = task.suite.time_rule {
+            task.time_origin = TimeOrigin::Unknown;
+            if task.faults.is_empty() {
+                self.derive_time_limit(task, rule)?;
+            }
+        }
+        if task.time_origin != TimeOrigin::Derived
+            && let Some(time) = task.suite.usual_limits.time
+        {
+            task.notes.push(format!("nothing gives a time limit, so it is {} s", time.as_secs()));
+        }
+        Ok(())
     }
 
     /// Notes what this system cannot enforce, and raises a memory limit that is too low to measure.
@@ -210,9 +261,6 @@ fn notes(settings: &Settings, suite: &Suite) -> Vec<String> {
         && !suite.cases.is_empty()
     {
         notes.push(format!("the points add up to {most}, not {FULL_MARKS}"));
-    }
-    if let (None, Some(time)) = (settings.time, suite.usual_limits.time) {
-        notes.push(format!("nothing gives a time limit, so it is {} s", time.as_secs()));
     }
     if let (None, Some(memory)) = (settings.memory, suite.usual_limits.memory) {
         notes.push(format!("nothing gives a memory limit, so it is {} MB", megabytes(memory)));

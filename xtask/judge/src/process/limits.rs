@@ -66,17 +66,17 @@ impl Limits {
 #[derive(Clone, Deserialize, Serialize)]
 pub struct OwnFiles {
     pub folder: OsString,
-    /// Its copy of the input, which is not of its own making.
-    pub input: Option<OsString>,
+    /// The files that are not of its own making, such as its copy of the input.
+    pub given: Vec<OsString>,
 }
 
 impl OwnFiles {
     /// The name and size of each file that the program has written.
     pub fn list(&self) -> impl Iterator<Item = (String, u64)> {
-        let is_input = |path: &Path| self.input.as_deref() == Some(path.as_os_str());
+        let is_given = |path: &Path| self.given.iter().any(|given| given == path);
         let entries = WalkDir::new(&self.folder).into_iter().flatten();
         let written =
-            entries.filter(move |entry| entry.file_type().is_file() && !is_input(entry.path()));
+            entries.filter(move |entry| entry.file_type().is_file() && !is_given(entry.path()));
         written.map(|entry| {
             let size = entry.metadata().map_or(0, |file| file.len());
             (entry.file_name().display().to_string(), size)

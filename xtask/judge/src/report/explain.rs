@@ -7,6 +7,7 @@ use crate::compile::NotBuilt;
 use crate::pipeline::evidence::Line;
 use crate::pipeline::{Fault, Judgement, Outcome};
 use crate::process::{Ending, Limit, megabytes};
+use crate::rules::Verdict;
 use crate::rules::compare::{CONTEXT, Difference};
 use crate::rules::points::round_to;
 use crate::settings::Files;
@@ -99,6 +100,23 @@ pub fn reason(judgement: &Judgement, outcome: &Outcome) -> String {
         },
     };
     if outcome.lacks_file { format!("{reason}; {}", convention(files)) } else { reason }
+}
+
+/// The keys of a settings file that could mend the failure of a right solution.
+pub fn keys_that_may_help(model: &Judgement) -> &'static str {
+    let Some((_, outcome, _)) = model.explained() else {
+        return if model.program.is_err() {
+            "`flags`, `grader`, `model`"
+        } else {
+            "`[[group]]`, `model`"
+        };
+    };
+    match outcome.verdict() {
+        Verdict::TimeLimit => "`time-limit-ms`, `slow-language-factor`, `files`, `flags`",
+        Verdict::MemoryLimit => "`memory-limit-mb`",
+        Verdict::OutputLimit => "`output-limit-mb`, `files`",
+        _ => "`files`, `input-file`, `output-file`, `flags`, `checker`, `protocol`, `tolerance`",
+    }
 }
 
 pub fn convention(files: &Files) -> String {

@@ -41,7 +41,7 @@ pub fn usage(judgement: &Judgement) -> Option<String> {
     let program = judgement.program.as_ref().ok().filter(|_| cfg!(unix))?;
     let limits = program.limits(judgement.task.limits);
     let outcomes = || judgement.outcomes.iter().flatten();
-    let cpu = outcomes().map(|outcome| outcome.cpu).max().unwrap_or_default();
+    let cpu = judgement.most_cpu();
     let memory = outcomes().map(|outcome| outcome.memory).max().unwrap_or_default();
     Some(format!(
         "at most {} of {} ms, {:.1} of {} MB",

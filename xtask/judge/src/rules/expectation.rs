@@ -1,24 +1,59 @@
 //! What a package expects of each of its own solutions.
 
-use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use super::Verdict;
+use super::pattern::Pattern;
 use super::points::round;
 
 /// What a solution got on all the tests.
-pub struct Achieved {
-    pub verdicts: BTreeSet<Verdict>,
+pub struct Achieved<'a> {
+    /// The name and verdict of each case that was run.
+    pub verdicts: Vec<(&'a str, Verdict)>,
     pub passes_all: bool,
     pub points: Option<f64>,
     pub most_points: Option<f64>,
 }
 
-/// It holds if any of its alternatives does.
+/// It holds if all its requirements do, and one of its alternatives if it has any.
 #[derive(Clone, Default)]
 pub struct Expectation {
     /// As the package puts it.
     pub words: String,
     alternatives: Vec<Alternative>,
+    pub requirements: Vec<Requirement>,
+}
+
+/// What Kattis asks of a solution on some cases. A missing part asks nothing.
+#[derive(Clone, Default)]
+pub struct Requirement {
+    /// The cases that it is about, if not all.
+    pub cases: Option<Pattern>,
+    /// Every case has one of these verdicts, and at least one case has one of those.
+    pub permitted: Option<Vec<Verdict>>,
+    pub required: Option<Vec<Verdict>>,
+    pub points: Option<RangeInclusive<f64>>,
+}
+
+impl Requirement {
+    fn holds(&self, achieved: &Achieved) -> bool {
+        let is_about = |name: &str| self.cases.as_ref().is_none_or(|cases| cases.fits(name));
+        let about = achieved.verdicts.iter().filter(|(name, _)| is_about(name));
+        let got = Vec::from_iter(about.map(|&(_, verdict)| verdict));
+        let has_points = |range: &RangeInclusive<f64>| {
+            achieved.points.is_none_or(|points| {
+                (round(*range.start())..=round(*range.end())).contains(&round(points))
+            })
+        };
+        self.permitted
+            .as_ref()
+            .is_none_or(|permitted| got.iter().all(|own| permitted.contains(own)))
+            && self
+                .required
+                .as_ref()
+                .is_none_or(|required| got.iter().any(|own| required.contains(own)))
+            && self.points.as_ref().is_none_or(has_points)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,17 +90,41 @@ impl Expectation {
         for part in words.replace('_', "-").split("-or-") {
             alternatives.extend(NAMES.iter().find(|(name, _)| *name == part)?.1);
         }
-        Some(Self { words: words.into(), alternatives })
+        Some(Self { words: words.into(), alternatives, requirements: Vec::new() })
     }
 
     pub fn points(points: f64) -> Self {
-        Self { words: format!("{points} points"), alternatives: vec![Alternative::Points(points)] }
+        let alternatives = vec![Alternative::Points(points)];
+        Self { words: format!("{points} points"), alternatives, requirements: Vec::new() }
     }
 
-    /// Whether time-outs alone meet it, so that the cases after a few of them can be skipped.
-    pub fn is_met_by_timeouts(&self) -> bool {
-        self.alternatives.contains(&Alternative::Occurs(Verdict::TimeLimit))
-            || self.alternatives.contains(&Alternative::Rejected)
+    pub fn requiring(words: &str, requirements: Vec<Requirement>) -> Self {
+        Self { words: words.into(), alternatives: Vec::new(), requirements }
+    }
+
+    /// Whether it calls the solution right, where a right one earns `most_points`.
+    pub fn is_of_a_right_one(&self, most_points: Option<f64>) -> bool {
+        let permits_only_right = |own: &Requirement| {
+            own.cases.is_none() && own.permitted.as_deref() == Some(&[Verdict::Accepted])
+        };
+        match self.alternatives[..] {
+            [Alternative::Accepted] => true,
+            [Alternative::Points(points)] => Some(round(points)) == most_points.map(round),
+            _ => self.requirements.iter().any(permits_only_right),
+        }
+    }
+
+    /// Whether it can still be told if the cases after a few time-outs are skipped.
+    pub fn allows_skipping(&self) -> bool {
+        let needs_a_verdict = |own: &Alternative| matches!(own, Alternative::Occurs(_));
+        let is_met_by_timeouts = |own: &Requirement| {
+            own.required
+                .as_ref()
+                .is_none_or(|any| own.cases.is_none() && any.contains(&Verdict::TimeLimit))
+        };
+        self.requirements.iter().all(is_met_by_timeouts)
+            && (self.alternatives.contains(&Alternative::Occurs(Verdict::TimeLimit))
+                || !self.alternatives.iter().any(needs_a_verdict))
     }
 
     /// Whether it can be told only where the tests carry points.
@@ -78,11 +137,19 @@ impl Expectation {
         let most = achieved.most_points.map(round);
         let holds = |alternative: &Alternative| match *alternative {
             Alternative::Accepted => achieved.passes_all,
-            Alternative::Occurs(verdict) => achieved.verdicts.contains(&verdict),
-            Alternative::Rejected => achieved.verdicts.iter().any(|&got| got != Verdict::Accepted),
+            Alternative::Occurs(verdict) => {
+                achieved.verdicts.iter().any(|&(_, got)| got == verdict)
+            }
+            Alternative::Rejected => {
+                achieved.verdicts.iter().any(|&(_, got)| got != Verdict::Accepted)
+            }
             Alternative::SomePoints => Some(0.0) < earned && earned < most,
             Alternative::Points(points) => earned == Some(round(points)),
         };
-        self.alternatives.iter().any(holds)
+        !achieved.verdicts.is_empty()
+            && (self.alternatives.is_empty() || self.alternatives.iter().any(holds))
+            && self.requirements.iter().all(|requirement| requirement.holds(achieved))
+            // A score of nothing is also what a source gets that does not compile.
+            || self.alternatives == [Alternative::Points(0.0)] && earned == Some(0.0)
     }
 }

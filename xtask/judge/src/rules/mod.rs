@@ -2,7 +2,10 @@
 //! or imports another part of the judge.
 
 pub mod compare;
+pub mod condition;
 pub mod expectation;
+pub mod home;
+pub mod pattern;
 pub mod points;
 pub mod protocol;
 mod verdict;

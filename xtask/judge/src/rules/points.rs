@@ -1,6 +1,6 @@
 //! The one model of points. A test with points of its own is a group of one.
 
-use std::sync::Arc;
+use super::condition::{Condition, Evaluation};
 
 pub const FULL_MARKS: f64 = 100.0;
 
@@ -13,18 +13,28 @@ pub enum Scoring {
     Unknown(String),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Points {
     pub groups: Vec<Group>,
     /// What everyone gets.
     pub free: f64,
-    /// Kilonova rounds what each group pays to so many decimals.
-    pub decimals: Option<i32>,
+    pub rounding: Rounding,
     /// Full marks, if that is not what the groups add up to.
     pub most: Option<f64>,
 }
 
-#[derive(Clone, Debug, Default)]
+/// What a judge rounds, and to how many decimals.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Rounding {
+    #[default]
+    None,
+    /// Halves go up.
+    OfEachGroup(i32),
+    /// Halves go to the even number, as in Python.
+    OfTotal(i32),
+}
+
+#[derive(Clone, Default)]
 pub struct Group {
     pub name: String,
     /// The name of its test, if it is one test's own group.
@@ -43,37 +53,10 @@ pub enum Pooling {
     #[default]
     Lowest,
     Average,
+    /// The cases after the first failure do not count, not even as zeros.
+    AverageUntilFailure,
     /// Its worth times all the shares.
     Product,
-}
-
-/// Which cases must be accepted.
-#[derive(Clone, Debug, Default)]
-pub enum Condition {
-    #[default]
-    Always,
-    Passes(usize),
-    All(Arc<[Condition]>),
-    Any(Arc<[Condition]>),
-}
-
-impl Condition {
-    pub fn all_pass(cases: &[usize]) -> Self {
-        Self::All(cases.iter().map(|&case| Self::Passes(case)).collect())
-    }
-
-    pub fn and(&self, other: &Self) -> Self {
-        Self::All([self.clone(), other.clone()].into())
-    }
-
-    fn holds(&self, credits: &[Credit]) -> bool {
-        match self {
-            Self::Always => true,
-            Self::Passes(case) => credits[*case].is_full(),
-            Self::All(parts) => parts.iter().all(|part| part.holds(credits)),
-            Self::Any(parts) => parts.iter().any(|part| part.holds(credits)),
-        }
-    }
 }
 
 /// What one case earned.
@@ -83,6 +66,8 @@ pub enum Credit {
     Share(f64),
     /// The case is accepted, and Kattis's validator has replaced its points with these.
     Points(f64),
+    /// The case is accepted, and Kattis's validator gives it this share.
+    Scaled(f64),
 }
 
 impl Credit {
@@ -91,18 +76,18 @@ impl Credit {
 
     pub fn share(self) -> f64 {
         match self {
-            Self::Share(share) => share,
+            Self::Share(share) | Self::Scaled(share) => share,
             Self::Points(_) => 1.0,
         }
     }
 
-    pub fn is_full(self) -> bool {
-        self.share() == 1.0
+    pub fn is_accepted(self) -> bool {
+        !matches!(self, Self::Share(share) if share < 1.0)
     }
 
     fn of(self, worth: f64) -> f64 {
         match self {
-            Self::Share(share) => share * worth,
+            Self::Share(share) | Self::Scaled(share) => share * worth,
             Self::Points(points) => points,
         }
     }
@@ -129,8 +114,9 @@ impl Group {
         self.needing(&all_pass)
     }
 
+    /// What it pays if its condition holds.
     fn earned(&self, credits: &[Credit]) -> f64 {
-        if self.cases.is_empty() || !self.needs.holds(credits) {
+        if self.cases.is_empty() {
             return 0.0;
         }
         let own = self.cases.iter().map(|&case| credits[case]);
@@ -140,6 +126,12 @@ impl Group {
             }
             Pooling::Average => {
                 own.map(|credit| credit.of(self.worth)).sum::<f64>() / self.cases.len() as f64
+            }
+            Pooling::AverageUntilFailure => {
+                let passed = Vec::from_iter(own.take_while(|credit| credit.is_accepted()));
+                let counted = self.cases.len().min(passed.len() + 1);
+                passed.iter().map(|credit| credit.of(self.worth)).sum::<f64>() / counted as f64
+                    + 0.0
             }
             Pooling::Product => self.worth * own.map(Credit::share).product::<f64>(),
         }
@@ -176,16 +168,49 @@ impl Points {
 
     /// What each group pays, given what each case earned.
     pub fn by_group(&self, credits: &[Credit]) -> Vec<f64> {
-        let exact = self.groups.iter().map(|group| group.earned(credits));
-        match self.decimals {
-            Some(decimals) => exact.map(|points| round_to(points, decimals)).collect(),
-            None => exact.collect(),
+        let mut evaluation = Evaluation::new(credits);
+        let mut paid = Vec::new();
+        for group in &self.groups {
+            let exact = if evaluation.holds(&group.needs) { group.earned(credits) } else { 0.0 };
+            paid.push(match self.rounding {
+                Rounding::OfEachGroup(decimals) => round_to(exact, decimals),
+                _ => exact,
+            });
         }
+        paid
     }
 
-    /// The exact mark. It is rounded only to be shown, so that three thirds make a whole.
+    /// The mark. Unless its judge rounds it, it is exact, so that three thirds make a whole.
     pub fn earned(&self, credits: &[Credit]) -> f64 {
-        self.free + self.by_group(credits).iter().sum::<f64>()
+        let total = self.free + self.by_group(credits).iter().sum::<f64>();
+        let Rounding::OfTotal(decimals) = self.rounding else { return total };
+        let scale = 10_f64.powi(decimals);
+        (total * scale).round_ties_even() / scale
+    }
+
+    /// Whether these credits earn all that can be earned.
+    pub fn is_full(&self, credits: &[Credit]) -> bool {
+        let perfect = self.earned(&vec![Credit::FULL; credits.len()]);
+        round(self.earned(credits)) >= round(perfect.min(self.most()))
+    }
+
+    /// For each case, whether it can still change the mark. In `credits`, the cases that have not
+    /// run count as full. Where `is_rescored`, a validator may give points to a case that is worth none.
+    pub fn open_cases(&self, credits: &[Credit], is_rescored: bool) -> Vec<bool> {
+        let mut evaluation = Evaluation::new(credits);
+        let mut open = vec![false; credits.len()];
+        for group in &self.groups {
+            let has_zero = group.cases.iter().any(|&case| credits[case].share() == 0.0);
+            let is_lost = has_zero && matches!(group.pooling, Pooling::Lowest | Pooling::Product);
+            if is_lost || group.worth == 0.0 && !is_rescored || !evaluation.holds(&group.needs) {
+                continue;
+            }
+            for &case in &group.cases {
+                open[case] = true;
+            }
+            evaluation.mark_cases(&group.needs, &mut open);
+        }
+        open
     }
 
     pub fn most(&self) -> f64 {
@@ -256,7 +281,35 @@ mod tests {
     fn kilonova_rounds_each_term() {
         let exact = Points::by_test([("a", 5.0), ("b", 5.0)]);
         assert_eq!(earned(&exact, &[0.5, 0.5]), 5.0);
-        assert_eq!(earned(&Points { decimals: Some(0), ..exact }, &[0.5, 0.5]), 6.0);
+        assert_eq!(
+            earned(&Points { rounding: Rounding::OfEachGroup(0), ..exact }, &[0.5, 0.5]),
+            6.0
+        );
+    }
+
+    #[test]
+    fn cms_rounds_the_total_with_halves_to_even() {
+        let points =
+            Points { rounding: Rounding::OfTotal(0), ..Points::by_test([("a", 5.0), ("b", 2.0)]) };
+        assert_eq!(
+            [[0.5, 0.0], [0.5, 0.5], [0.5, 0.1]].map(|shares| earned(&points, &shares)),
+            [2.0, 4.0, 3.0]
+        );
+    }
+
+    #[test]
+    fn a_case_is_open_while_a_group_that_can_pay_holds_or_needs_it() {
+        let either = Condition::Any([Condition::all_pass(&[0, 1]), Condition::Passes(4)].into());
+        let points = Points::new(vec![
+            Group::new("lost", 10.0, vec![0, 1, 2]),
+            Group::new("open", 10.0, vec![2]).needing(&either),
+            Group::new("needs the lost one", 10.0, vec![3]).needing(&Condition::Passes(0)),
+            Group::new("sample", 0.0, vec![5]),
+        ]);
+        let mut credits = [Credit::FULL; 6];
+        credits[0] = Credit::NONE;
+        assert_eq!(points.open_cases(&credits, false), [false, false, true, false, true, false]);
+        assert!(points.open_cases(&credits, true)[5]);
     }
 
     #[test]

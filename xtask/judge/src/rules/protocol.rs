@@ -37,7 +37,7 @@ pub enum Argument {
 }
 
 /// What a checker's number of points is measured in, where its protocol leaves that open.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Scale {
     #[default]
     Usual,
@@ -121,6 +121,15 @@ pub const KILONOVA_LEGACY: &Protocol = &Protocol {
     decide: kilonova_legacy,
     ..BY_ARGUMENTS
 };
+/// What Kilonova makes of a `checker` among its attachments: it ignores the exit status.
+pub const KILONOVA: &Protocol = &Protocol { name: "kilonova", decide: printed_share, ..*CMS };
+/// The same for one that starts through testlib, and may still print a score of its own.
+pub const KILONOVA_TESTLIB: &Protocol = &Protocol {
+    name: "kilonova-testlib",
+    decide: |reply| printed_share(reply).or_else(|_| testlib(reply)),
+    ..*TESTLIB
+};
+/// Those that a user can name.
 const PROTOCOLS: [&Protocol; 6] = [TESTLIB, CMS, KATTIS, OLYMPIAD, INFOARENA, KILONOVA_LEGACY];
 
 pub const KATTIS_RIGHT: i32 = 42;
@@ -179,6 +188,10 @@ fn testlib_points(reply: &Reply, message: &str) -> Result<Option<Credit>> {
 
 fn cms(reply: &Reply) -> Result<Decision> {
     ensure!(reply.status == 0, "failed with status {}", reply.status);
+    printed_share(reply)
+}
+
+fn printed_share(reply: &Reply) -> Result<Decision> {
     let credit = share(reply.stdout.trim_start().lines().next().unwrap_or_default().trim(), 1.0)?;
     let message = match reply.stderr.trim() {
         "translate:partial" => "the output is partly right",
@@ -195,7 +208,9 @@ fn kattis(reply: &Reply) -> Result<Decision> {
         (KATTIS_RIGHT, ..) if reply.scale == Scale::Ignored => Credit::FULL,
         (KATTIS_RIGHT, None, None) => Credit::FULL,
         (KATTIS_RIGHT, Some(score), None) => Credit::Points(number(score.trim())?),
-        (KATTIS_RIGHT, None, Some(multiplier)) => share(multiplier.trim(), 1.0)?,
+        (KATTIS_RIGHT, None, Some(multiplier)) => {
+            Credit::Scaled(share(multiplier.trim(), 1.0)?.share())
+        }
         (KATTIS_RIGHT, ..) => bail!("wrote both score.txt and score_multiplier.txt"),
         (status, ..) => bail!("failed with status {status}"),
     };
@@ -246,6 +261,7 @@ mod tests {
         match (named(protocol).unwrap().decide)(&reply) {
             Ok(Decision { credit: Credit::Share(share), .. }) => share.to_string(),
             Ok(Decision { credit: Credit::Points(points), .. }) => format!("{points} points"),
+            Ok(Decision { credit: Credit::Scaled(share), .. }) => format!("accepted, {share}"),
             Err(_) => "failed".into(),
         }
     }
@@ -325,7 +341,7 @@ mod tests {
             (42, Some("250\n"), None, Scale::Usual, "250 points"),
             (42, Some("250\n"), None, Scale::Ignored, "1"),
             (43, Some("250\n"), None, Scale::Usual, "0"),
-            (42, None, Some("0.5\n"), Scale::Usual, "0.5"),
+            (42, None, Some("0.5\n"), Scale::Usual, "accepted, 0.5"),
             (42, Some("1"), Some("1"), Scale::Usual, "failed"),
             (42, Some("inf"), None, Scale::Usual, "failed"),
         ] {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 
@@ -35,6 +36,8 @@ pub struct Calling {
     pub protocol: Option<&'static Protocol>,
     pub scale: Scale,
     pub flags: CaseFlags,
+    /// The CPU time that it may use, if not the usual.
+    pub time: Option<Duration>,
 }
 
 /// The flags that a Kattis package gives its validator, by the name of the case.

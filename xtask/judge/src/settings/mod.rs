@@ -2,14 +2,18 @@
 //! same checks.
 
 mod comparison;
+mod groups;
 mod table;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 pub use self::comparison::{Adjustments, Calling, CaseFlags, Comparison};
+pub use self::groups::Groups;
 pub use self::table::{Table, file_name, size_limit, stem, time_limit, time_limit_in_seconds};
+use crate::compile::{Grader, Source};
 use crate::process::{Limits, MB};
 
 /// The output limit where neither a setting nor an answer suggests one.
@@ -25,8 +29,30 @@ pub struct Settings {
     pub stem: Option<String>,
     pub comparison: Option<Comparison>,
     pub adjustments: Adjustments,
+    pub compiler_flags: Option<CompilerFlags>,
+    pub slow_language_factor: Option<f64>,
+    pub grader: Option<Grader>,
+    pub groups: Option<Groups>,
+    pub model: Option<Model>,
+    /// The problem's other names, in the names of pupils' files.
+    pub also_called: Vec<String>,
     /// Notes on what was taken from which file.
     pub origins: Vec<String>,
+}
+
+/// What is added to the command of a C or C++ compiler.
+#[derive(Clone, Default)]
+pub struct CompilerFlags {
+    pub words: Vec<String>,
+    /// The folders that `-I` named, which a confined compiler must be allowed to read.
+    pub include: Vec<PathBuf>,
+}
+
+/// The solution that proves the settings, in place of those that the package calls right.
+#[derive(Clone)]
+pub enum Model {
+    File(Box<Source>),
+    None,
 }
 
 /// What one file among the tests gives.
@@ -77,6 +103,12 @@ impl Settings {
             stem: self.stem.or(weaker.stem),
             comparison: self.comparison.or(weaker.comparison),
             adjustments,
+            compiler_flags: self.compiler_flags.or(weaker.compiler_flags),
+            slow_language_factor: self.slow_language_factor.or(weaker.slow_language_factor),
+            grader: self.grader.or(weaker.grader),
+            groups: self.groups.or(weaker.groups),
+            model: self.model.or(weaker.model),
+            also_called: [self.also_called, weaker.also_called].concat(),
             origins: self.origins,
         })
     }
@@ -91,7 +123,10 @@ impl Settings {
             (self.output_limit.is_none() && given.output_limit.is_some(), "output limit"),
             (self.io.is_none() && given.io.is_some(), "input and output"),
             (self.stem.is_none() && given.stem.is_some(), "file names"),
-            (layer.has_points, "points"),
+            (self.compiler_flags.is_none() && given.compiler_flags.is_some(), "flags"),
+            (given.slow_language_factor.is_some(), "the time of Python and Java"),
+            (self.grader.is_none() && given.grader.is_some(), "the grader"),
+            (self.groups.is_none() && (layer.has_points || given.groups.is_some()), "points"),
         ] {
             if is_taken {
                 taken.push(what.to_string());
@@ -113,6 +148,8 @@ impl Settings {
             && self.memory.is_none()
             && self.io.is_none()
             && self.comparison.is_none()
+            && self.groups.is_none()
+            && self.model.is_none()
     }
 
     pub fn comparison(&self) -> Result<Comparison> {

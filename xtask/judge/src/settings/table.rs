@@ -3,11 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use fs_err as fs;
 use serde::Deserialize;
 
-use super::{Adjustments, Calling, Comparison, Files, Io, Settings};
-use crate::compile::{Source, Supplied};
+use super::groups::GroupTable;
+use super::{Adjustments, Calling, Comparison, CompilerFlags, Files, Groups, Io, Model, Settings};
+use crate::compile::language::Language;
+use crate::compile::{Grader, Source, Supplied};
 use crate::process::MB;
 use crate::rules::compare::{Words, tolerance};
 use crate::rules::protocol;
@@ -28,14 +31,33 @@ pub struct Table {
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
     pub protocol: Option<String>,
+    pub flags: Option<String>,
+    pub slow_language_factor: Option<f64>,
+    pub grader: Option<Vec<PathBuf>>,
+    pub model: Option<ModelKey>,
+    pub also_called: Option<Vec<String>>,
+    pub group: Option<Vec<GroupTable>>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "`model` must be a file's path in quotes, or false")]
+pub enum ModelKey {
+    File(PathBuf),
+    Wanted(bool),
 }
 
 impl Table {
-    /// The table's paths start from `folder`. `place_of` says where a key stands, for an error.
-    pub fn settings(&self, folder: &Path, place_of: impl Fn(&str) -> String) -> Result<Settings> {
+    /// The table is for the `problem` of this name, and its paths start from `folder`. `place_of`
+    /// says where a key stands, for an error.
+    pub fn settings(
+        &self,
+        problem: &str,
+        folder: &Path,
+        place_of: impl Fn(&str) -> String,
+    ) -> Result<Settings> {
         fn read<T, U>(
             value: Option<T>,
-            check: fn(T) -> Result<U>,
+            check: impl Fn(T) -> Result<U>,
             place: String,
         ) -> Result<Option<U>> {
             value.map(check).transpose().context(place)
@@ -71,7 +93,30 @@ impl Table {
                 protocol,
                 is_case_sensitive: self.ignore_case == Some(false),
             },
-            ..Settings::default()
+            compiler_flags: read(
+                self.flags.as_deref(),
+                |flags| compiler_flags(flags, folder),
+                place_of("flags"),
+            )?,
+            slow_language_factor: read(
+                self.slow_language_factor,
+                time_factor,
+                place_of("slow-language-factor"),
+            )?,
+            grader: read(
+                self.grader.as_deref(),
+                |paths| grader(problem, folder, paths),
+                place_of("grader"),
+            )?,
+            model: read(self.model.as_ref(), |key| model(key, folder), place_of("model"))?,
+            also_called: read(self.also_called.as_deref(), other_names, place_of("also-called"))?
+                .unwrap_or_default(),
+            groups: read(
+                self.group.clone(),
+                |tables| groups(tables, place_of("group")),
+                place_of("group"),
+            )?,
+            origins: Vec::new(),
         })
     }
 
@@ -92,6 +137,75 @@ impl Table {
             None
         })
     }
+}
+
+fn compiler_flags(text: &str, folder: &Path) -> Result<CompilerFlags> {
+    // No shell reads these, so a quote would become part of a flag.
+    ensure!(!text.contains(['"', '\'']), "flags are parted by spaces, and take no quotes");
+    let mut flags = CompilerFlags::default();
+    let mut words = text.split_whitespace();
+    ensure!(
+        words.clone().next().is_none_or(|word| word.starts_with('-')),
+        "a flag starts with `-`"
+    );
+    while let Some(word) = words.next() {
+        ensure!(!word.ends_with([',', ';']), "flags are parted by spaces alone");
+        let Some(attached) = word.strip_prefix("-I") else {
+            flags.words.push(word.into());
+            continue;
+        };
+        let name = if attached.is_empty() {
+            words.next().context("`-I` needs a folder")?
+        } else {
+            attached
+        };
+        flags.include.push(fs::canonicalize(folder.join(name))?);
+    }
+    Ok(flags)
+}
+
+fn time_factor(factor: f64) -> Result<f64> {
+    ensure!((1.0..=100.0).contains(&factor), "it must be from 1 to 100");
+    Ok(factor)
+}
+
+fn grader(problem: &str, folder: &Path, paths: &[PathBuf]) -> Result<Grader> {
+    let paths = Vec::from_iter(paths.iter().map(|path| folder.join(path)));
+    if let Some(missing) = paths.iter().find(|path| !path.is_file()) {
+        bail!("there is no file {}", missing.display());
+    }
+    let grader = Grader::importing(problem, &paths);
+    ensure!(!grader.by_language.is_empty(), "it names no source in a supported language");
+    Ok(grader)
+}
+
+fn model(key: &ModelKey, folder: &Path) -> Result<Model> {
+    match key {
+        ModelKey::Wanted(false) => Ok(Model::None),
+        ModelKey::Wanted(true) => bail!("it must be a file's path in quotes, or false"),
+        ModelKey::File(path) => {
+            let file = folder.join(path);
+            ensure!(file.is_file(), "there is no file {}", file.display());
+            Ok(Model::File(Source::new(file).into()))
+        }
+    }
+}
+
+fn other_names(names: &[String]) -> Result<Vec<String>> {
+    for name in names {
+        let is_one_name =
+            name.contains(char::is_alphanumeric) && !name.contains([',', ';', '/', '*']);
+        ensure!(
+            is_one_name && Language::of(name).is_none(),
+            "`{name}` is not one name, without an extension"
+        );
+    }
+    Ok(names.iter().map(|name| name.trim().into()).collect())
+}
+
+fn groups(tables: Vec<GroupTable>, place: String) -> Result<Groups> {
+    ensure!(!tables.is_empty(), "there is no group");
+    Ok(Groups { place, tables })
 }
 
 pub fn time_limit(ms: f64) -> Result<Duration> {
@@ -127,5 +241,6 @@ pub fn file_name(name: &str) -> Result<String> {
 
 fn is_plain_name(name: &str) -> bool {
     (1..=100).contains(&name.len())
-        && name.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter))
+        && name.trim() == name
+        && name.chars().all(|letter| letter.is_alphanumeric() || "-_. ".contains(letter))
 }

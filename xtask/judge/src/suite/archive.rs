@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::listing::Listing;
 use super::settings_file::SettingsFile;
-use super::{CaseKind, Suite, inspect, layout, package};
+use super::{CaseKind, Suite, foreign, inspect, layout, package};
 use crate::files::{self, scratch::Scratch, text};
 use crate::settings::{Layer, Table};
 
@@ -16,8 +16,40 @@ pub const SETTINGS_SUFFIX: &str = ".judge.toml";
 /// Someone's tests. A zip is unpacked in `scratch`.
 pub fn read(path: &Path, scratch: &Scratch) -> Result<Suite> {
     let listing = Listing::open(path, scratch)?;
-    let mut suite = package::read(&listing)?;
-    if let Some(layer) = settings_beside(path)? {
+    let settings = settings_beside(path)?;
+    let settings_file = settings_path(path)?;
+    if let Some(name) = listing
+        .names()
+        .iter()
+        .find(|name| name.to_lowercase().contains("judge.toml") && !layout::is_clutter(name))
+    {
+        bail!(
+            "{} is not read there; the settings of these tests belong in {}",
+            listing.show(name),
+            settings_file.display()
+        );
+    }
+    let package = package::find(&listing)?;
+    let unread = foreign::unread_files(&listing, package.is_some())?;
+    if let (Some(file), None) = (unread.first(), &settings) {
+        let tests = layout::pair(&listing.names()).tests;
+        bail!(
+            "{file} is not read, so the limits and points are unknown. Put them in {}, such as:\n\n{}",
+            settings_file.display(),
+            foreign::example(tests.first().map_or("1", |(input, _)| layout::case_name(input)))
+        );
+    }
+    let mut suite = match package {
+        Some(package) => package.read()?,
+        None => package::kilonova::read(&listing)?,
+    };
+    if let Some(layer) = settings {
+        suite.notes.extend(
+            unread
+                .iter()
+                .map(|file| format!("{file} is not read; {} stands in for it", layer.file)),
+        );
+        suite.possible_tools.clear();
         suite.layers.insert(0, layer);
     }
     suite.header_folders.extend(listing.folders_with("testlib.h")?);
@@ -31,12 +63,29 @@ pub fn read(path: &Path, scratch: &Scratch) -> Result<Suite> {
 pub fn settings_beside(archive: &Path) -> Result<Option<Layer>> {
     let path = settings_path(archive)?;
     if !path.exists() {
+        refuse_misnamed(&path)?;
         return Ok(None);
     }
     let file = SettingsFile { shown: path.display().to_string(), text: text::read_string(&path)? };
     let table: Table = file.toml()?;
-    let settings = table.settings(&path.with_file_name(""), |key| file.place_of(key))?;
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let problem = name.trim_end_matches(SETTINGS_SUFFIX);
+    let settings = table.settings(problem, &path.with_file_name(""), |key| file.place_of(key))?;
     Ok(Some(file.gives(settings)))
+}
+
+/// A file such as `Sum.judge.toml` or `sum.judge.toml.txt` was meant to be the settings at `path`.
+fn refuse_misnamed(path: &Path) -> Result<()> {
+    let key = |path: &Path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        name.replace(".zip.", ".").replace(".txt", "").replace(".toml", "")
+    };
+    for other in files::list(&Path::new(".").join(path).with_file_name("")).unwrap_or_default() {
+        if key(&other) == key(path) && other.is_file() {
+            bail!("{} is not read under that name; call it {}", other.display(), path.display());
+        }
+    }
+    Ok(())
 }
 
 /// Whether anything in a folder looks like an input.
@@ -66,10 +115,12 @@ pub fn fixtures(folder: &Path) -> Result<Suite> {
         Some(("refused", _)) => CaseKind::Refused,
         _ => CaseKind::Legal,
     };
-    let (cases, mut unused) = listing.cases(&listing.names(), kind_of);
+    let mut pairing = layout::pair(&listing.names());
+    let cases = listing.cases(&pairing, kind_of);
+    let unused = &mut pairing.unused;
     unused.retain(|&file| file != "mistakes.c");
     let mut suite = Suite::of(cases);
     inspect::find_blank_answers(&mut suite);
-    inspect::note_unused(&mut suite, &unused);
+    inspect::note_unused(&mut suite, unused);
     Ok(suite)
 }

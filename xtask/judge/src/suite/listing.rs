@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
+use super::layout::Pairing;
 use super::settings_file::SettingsFile;
 use super::{Case, CaseKind, Defect, layout};
 use crate::compile::{Source, Supplied};
@@ -76,6 +77,11 @@ impl Listing {
         Self { shown: self.shown.clone(), root: format!("{}{folder}", self.root), paths }
     }
 
+    /// What starts the name of each of its cases.
+    pub fn root(&self) -> &str {
+        &self.root
+    }
+
     pub fn path(&self, name: &str) -> Option<&Path> {
         self.paths.get(name).map(PathBuf::as_path)
     }
@@ -144,20 +150,10 @@ impl Listing {
         Case { name, defect: Some(Defect::Broken(defect)), ..Case::default() }
     }
 
-    /// The cases among the files called `names`, in any layout, and the files that are left.
-    pub fn cases<'a>(
-        &self,
-        names: &[&'a str],
-        kind_of: impl Fn(&str) -> CaseKind,
-    ) -> (Vec<Case>, Vec<&'a str>) {
-        let pairing = layout::pair(names);
-        let mut cases = Vec::new();
-        for (input, answer) in pairing.tests {
-            cases.push(self.case(input, answer, kind_of(input)));
-        }
-        for answer in pairing.orphans {
-            cases.push(self.orphan(answer));
-        }
-        (cases, pairing.unused)
+    /// The cases that some of its files make up.
+    pub fn cases(&self, pairing: &Pairing, kind_of: impl Fn(&str) -> CaseKind) -> Vec<Case> {
+        let tests =
+            pairing.tests.iter().map(|&(input, answer)| self.case(input, answer, kind_of(input)));
+        tests.chain(pairing.orphans.iter().map(|answer| self.orphan(answer))).collect()
     }
 }

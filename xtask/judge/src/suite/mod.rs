@@ -1,6 +1,7 @@
 //! Finds tests, with their answers, points and settings.
 
 pub mod archive;
+mod foreign;
 mod inspect;
 mod layout;
 mod listing;
@@ -10,11 +11,16 @@ mod properties;
 mod settings_file;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
 
-use crate::compile::{Source, Supplied};
+use anyhow::{Result, bail};
+
+use crate::compile::{BuildRules, Source, Supplied};
+use crate::files::counted;
 use crate::rules::expectation::Expectation;
 use crate::rules::points::{FULL_MARKS, Points, Scoring};
-use crate::settings::{Layer, Settings};
+use crate::settings::{Groups, Layer, Settings};
 
 #[derive(Clone, Default)]
 pub struct Case {
@@ -62,6 +68,12 @@ pub struct Suite {
     pub layers: Vec<Layer>,
     /// The limits that its judge has where nothing gives any.
     pub usual_limits: Settings,
+    /// How its judge derives a time limit where nothing gives one.
+    pub time_rule: Option<TimeRule>,
+    /// How its judge builds a solution. Settings may add to this.
+    pub build: BuildRules,
+    /// Among loose tests, the unused sources that are called like a checker or a grader.
+    pub possible_tools: Vec<String>,
     /// Where it keeps `testlib.h`.
     pub header_folders: Vec<PathBuf>,
     /// The solutions that come with the tests.
@@ -72,13 +84,26 @@ pub struct Suite {
     pub notes: Vec<String>,
 }
 
+/// The limit is so many times the slowest accepted solution's time, rounded up to a whole step.
+#[derive(Clone, Copy, Debug)]
+pub struct TimeRule {
+    pub factor: f64,
+    pub step: Duration,
+}
+
 #[derive(Clone)]
 pub struct OwnSolution {
+    /// Whether its time goes into a derived limit, if it is a right one.
+    pub counts_for_time: bool,
     pub program: Supplied,
     pub expectation: Expectation,
 }
 
 impl OwnSolution {
+    fn new(program: Supplied, expectation: Expectation) -> Self {
+        Self { program, expectation, counts_for_time: true }
+    }
+
     /// Its source, or why it cannot be judged on this suite.
     pub fn source(&self, suite: &Suite) -> Result<&Source, &str> {
         let source = self.program.source()?;
@@ -128,13 +153,58 @@ impl Suite {
         answers > 0 && answers == self.blank_answers.len()
     }
 
+    pub fn build_rules(&self, settings: &Settings) -> Arc<BuildRules> {
+        let flags = settings.compiler_flags.clone().unwrap_or_default();
+        Arc::new(BuildRules {
+            slow_language_factor: settings.slow_language_factor,
+            flags: flags.words,
+            include: [flags.include, self.build.include.clone()].concat(),
+            grader: settings.grader.clone(),
+            ..self.build.clone()
+        })
+    }
+
+    /// Replaces its points with those of a settings file.
+    pub fn regroup(&mut self, groups: &Groups) -> Result<()> {
+        if self.cases.is_empty() {
+            return Ok(());
+        }
+        let points = groups.points(&Vec::from_iter(self.cases.iter().map(|case| &*case.name)))?;
+        for case in &mut self.cases {
+            // A group pays by shares, whatever a checker is told that a case is worth.
+            case.worth.get_or_insert(FULL_MARKS);
+        }
+        self.scoring = Scoring::Points(points);
+        self.note_ungrouped();
+        Ok(())
+    }
+
+    fn note_ungrouped(&mut self) {
+        let mut is_grouped = vec![false; self.cases.len()];
+        for &case in
+            self.points().iter().flat_map(|points| &points.groups).flat_map(|group| &group.cases)
+        {
+            is_grouped[case] = true;
+        }
+        let ungrouped = self.cases.iter().zip(is_grouped).filter(|(_, is_grouped)| !is_grouped);
+        let names = Vec::from_iter(ungrouped.map(|(case, _)| &case.name));
+        if !names.is_empty() {
+            self.notes.push(format!(
+                "no group holds, and so nothing is paid for, {}",
+                counted(&names, "test")
+            ));
+        }
+    }
+
     /// Makes it fit to mark a class on: every case has an answer, and the cases carry points.
-    pub fn prepare_for_marking(&mut self, name: &str) -> anyhow::Result<()> {
+    pub fn prepare_for_marking(&mut self) -> Result<()> {
         self.cases.retain(|case| !case.is_unchecked());
         match &self.scoring {
             Scoring::Points(_) => {}
             Scoring::Unknown(reason) => {
-                anyhow::bail!("the points of {name} cannot be computed, since {reason}")
+                bail!(
+                    "its points cannot be computed, since {reason}; a settings file can give them as groups"
+                )
             }
             Scoring::PassOrFail => {
                 self.notes.push(format!("its tests carry no points, so they share {FULL_MARKS}"));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::files::{self, text};
+use crate::files::text;
 use crate::rules::points::FULL_MARKS;
 
 /// Finds a test's index by its number.
@@ -33,9 +33,14 @@ impl<'a> Numbering<'a> {
     }
 }
 
-/// The first that fits of `N-anything`, `grader_testN` and the name's last run of digits.
-pub fn number_in(name: &str) -> Option<u64> {
-    let name = files::split(name).1.to_lowercase();
+/// The first that fits of `N-anything`, `grader_testN` and the last run of digits, in the name of
+/// a test's file or else of its folder.
+pub fn number_in(path: &str) -> Option<u64> {
+    path.rsplit('/').take(2).find_map(number_in_part)
+}
+
+fn number_in_part(name: &str) -> Option<u64> {
+    let name = name.to_lowercase();
     let runs: Vec<&str> =
         name.split(|other: char| !other.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
     let first = runs.first()?;

@@ -40,6 +40,10 @@ impl<'a> Properties<'a> {
         keys.difference(&KNOWN.split(' ').collect()).map(|key| key.to_string()).collect()
     }
 
+    pub fn most_source_bytes(&self) -> Result<Option<u64>> {
+        self.get("source_size", whole)
+    }
+
     pub fn settings(&self) -> Result<Settings> {
         let io = |word: &str| {
             let is_console: bool = word.to_lowercase().parse()?;
@@ -109,10 +113,6 @@ impl<'a> Properties<'a> {
         let mut groups = Vec::new();
         for numbers in list.split(',') {
             groups.push(ranges(numbers, |number| tests.case(number))?);
-        }
-        let held: BTreeSet<&usize> = groups.iter().flatten().collect();
-        for (case, name) in tests.names.iter().enumerate() {
-            ensure!(held.contains(&case), "test {name} is in no group");
         }
         ensure!(!groups.iter().any(Vec::is_empty), "a group is empty");
         Ok(groups)
@@ -203,7 +203,6 @@ mod tests {
             ("test_name=x.in", "p:1: test_name: `x.in` cannot be"),
             ("groups=0-3", "p:1: groups: there are no `weights`"),
             ("weights=100", "p:1: weights: there are 1 of them, for 0 groups"),
-            ("groups=0-2\nweights=100", "p:1: groups: test 3 is in no group"),
             ("groups=0-3,\nweights=50,50", "p:1: groups: a group is empty"),
             ("groups=0-99999999999\nweights=100", "p:1: groups: there is no test 4"),
             ("groups=3-0\nweights=100", "p:1: groups: `3-0` runs backwards"),

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, anyhow};
 use serde::de::DeserializeOwned;
+use serde_yaml_ng::{Mapping, Value};
 
 use crate::settings::{Layer, Settings};
 
@@ -26,6 +27,25 @@ impl SettingsFile {
         })
     }
 
+    /// A note for each of the `keys` that is not among the `known` ones, which are parted by spaces.
+    pub fn unknown_keys<'a>(
+        &self,
+        keys: impl IntoIterator<Item = &'a str>,
+        known: &str,
+    ) -> Vec<String> {
+        let unknown =
+            keys.into_iter().filter(|key| !known.split_whitespace().any(|own| own == *key));
+        unknown.map(|key| format!("`{key}` in {} is not read", self.shown)).collect()
+    }
+
+    /// The same for the map at the end of a `path` of keys in a YAML file.
+    pub fn unknown_yaml_keys(&self, path: &[&str], known: &str) -> Result<Vec<String>> {
+        let top: Value = self.yaml()?;
+        let map = path.iter().fold(&top, |map, key| &map[key]).as_mapping();
+        Ok(self
+            .unknown_keys(map.into_iter().flat_map(Mapping::keys).filter_map(Value::as_str), known))
+    }
+
     /// `FILE:LINE` for the byte at `offset`.
     pub fn place_at(&self, offset: usize) -> String {
         let line = 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
@@ -35,7 +55,7 @@ impl SettingsFile {
     /// `FILE:LINE: KEY` for the line that sets `key`.
     pub fn place_of(&self, key: &str) -> String {
         let sets_key = |line: &str| {
-            let mut words = line.split([':', '=', '{', ',']);
+            let mut words = line.split([':', '=', '{', ',', '[', ']']);
             !line.trim_start().starts_with('#') && words.any(|word| word.trim() == key)
         };
         let line = 1 + self.text.lines().position(sets_key).unwrap_or(0);

@@ -69,7 +69,7 @@ fn nothing_is_dropped_in_silence() {
         "tests/3.ok is an answer without its input",
         "1 blank answer: 4",
         "4 repeats 1",
-        "task.yaml is not read",
+        "1 unused file: task.yaml",
         "1/4  WA 1  incomplete 2",
     ];
     workshop.expect(judge, 1, &parts);

@@ -79,7 +79,10 @@ fn each_protocol_gets_its_files_and_gives_a_share() {
         workshop.script("checker", &format!("case $(cat \"{files}\" | xargs) in {cases} esac"));
         let call =
             format!("{JUDGE} seven --files sum --checker checker --protocol {protocol} --json a");
-        workshop.expect(&call, 1, &["1/2  WA 1  60 points", "(earns 0.5 of its points)"]);
+        match protocol {
+            "kattis" => workshop.expect(&call, 0, &["2/2  AC  60 points"]),
+            _ => workshop.expect(&call, 1, &["1/2  WA 1  60 points", "(earns 0.5 of its points)"]),
+        };
         assert!(workshop.read("a").contains(r#""share": 0.5"#));
     }
 }

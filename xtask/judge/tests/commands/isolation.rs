@@ -30,7 +30,7 @@ fn totals(workshop: &Workshop) -> String {
 }
 
 fn is_confined(printed: &str) -> bool {
-    is_available("Landlock and seccomp", !printed.contains("there is no"))
+    is_available("Landlock and seccomp", !printed.contains("on this system solutions can"))
 }
 
 #[test]

@@ -6,8 +6,9 @@ use anyhow::{Result, ensure};
 
 use super::{Check, widest};
 use crate::compile::Source;
-use crate::pipeline::Submission;
+use crate::pipeline::{Judgement, Submission, TimeOrigin};
 use crate::report::terminal::quoted;
+use crate::rules::Verdict;
 use crate::suite::{OwnSolution, archive};
 
 impl Check<'_> {
@@ -19,6 +20,10 @@ impl Check<'_> {
             tests.display()
         );
         let task = self.task(suite, None)?;
+        // Tests that are not whole can show nothing about a solution.
+        if !task.faults.is_empty() {
+            return Ok(());
+        }
         let label = |name: &str| {
             quoted(
                 &Path::new(name).strip_prefix(tests).unwrap_or(name.as_ref()).display().to_string(),
@@ -27,7 +32,7 @@ impl Check<'_> {
         let mut expectations = Vec::new();
         let mut submissions = Vec::new();
         for solution in &task.suite.solutions {
-            let OwnSolution { program, expectation } = solution;
+            let OwnSolution { program, expectation, .. } = solution;
             let source = match solution.source(&task.suite) {
                 Ok(source) => source,
                 Err(reason) => {
@@ -37,7 +42,7 @@ impl Check<'_> {
                 }
             };
             let source = Source { sanitize: self.args.sanitize, ..source.clone() };
-            let runs_every_case = !expectation.is_met_by_timeouts();
+            let runs_every_case = !expectation.allows_skipping();
             submissions.push(Submission { runs_every_case, ..Submission::of_source(source) });
             expectations.push(expectation);
         }
@@ -51,6 +56,10 @@ impl Check<'_> {
         for ((label, judgement), expectation) in labels.iter().zip(&judgements).zip(expectations) {
             if expectation.holds(&judgement.achieved()) {
                 self.summary.add_solution(true);
+            } else if was_left_out_of_the_limit(judgement) {
+                self.console.note(&format!(
+                    "{label} is not counted: it is too slow here for a limit that comes from compiled solutions"
+                ));
             } else if judgement.require_compiler().is_ok() {
                 self.summary.add_solution(false);
                 self.fail(format!(
@@ -62,4 +71,12 @@ impl Check<'_> {
         self.judgements.extend(judgements);
         Ok(())
     }
+}
+
+/// Kattis runs Python several times as fast as it runs here, and derives its limit from that too.
+fn was_left_out_of_the_limit(judgement: &Judgement) -> bool {
+    let language = judgement.program.as_ref().ok().and_then(|program| program.language);
+    judgement.task.time_origin == TimeOrigin::Derived
+        && language.is_some_and(|language| !language.is_compiled)
+        && judgement.count(Verdict::TimeLimit) > 0
 }

@@ -7,6 +7,7 @@ mod results;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use fs_err as fs;
@@ -18,7 +19,7 @@ use super::{Console, Flags, Host, from_here};
 use crate::class::{self, Class, HandIn, Unassigned};
 use crate::compile::NotBuilt;
 use crate::files::{self, counted, text};
-use crate::pipeline::{Judge, Purpose, Submission};
+use crate::pipeline::{Judge, Purpose, Submission, TimeOrigin};
 use crate::report::marks::Marks;
 use crate::report::summary::Summary;
 use crate::report::terminal::quoted;
@@ -71,14 +72,15 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
     };
 
     let pupils = class.pupils.iter().map(|pupil| pupil.name.clone());
-    let record = Record::new(&args.class, pupils.collect())?;
+    let mut record = Record::new(&args.class, pupils.collect())?;
     // Nobody is judged for a folder that cannot be written.
     drop(Results::new(out, record.clone())?);
 
     if let Some(gaps) = judge.confinement_gaps() {
         console.note(&gaps);
     }
-    let mut marks = mark(args, &judge, &contest, class, console)?;
+    record.derived_limits = Record::read(out)?.derived_limits;
+    let mut marks = mark(args, &judge, &contest, class, &mut record, console)?;
     let title = files::resolved(&args.class)?.file_name().unwrap_or_default().display().to_string();
     let results = Results::new(out, record)?;
     for name in &results.edited {
@@ -156,11 +158,17 @@ fn mark(
     judge: &Judge,
     contest: &Contest,
     class: Class,
+    record: &mut Record,
     console: &mut Console,
 ) -> Result<Marks> {
     let mut tasks = Vec::new();
     for entry in &contest.entries {
-        tasks.push(entry.task(args, judge, console)?);
+        let kept_limit = record.derived_limits.remove(&entry.name).map(Duration::from_millis);
+        let task = entry.task(args, judge, kept_limit, console)?;
+        if task.time_origin == TimeOrigin::Derived {
+            record.derived_limits.insert(entry.name.clone(), task.limits.time.as_millis() as u64);
+        }
+        tasks.push(task);
     }
     let mut reports = Vec::new();
     for (problem, (entry, task)) in contest.entries.iter().zip(&tasks).enumerate() {

@@ -2,15 +2,18 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::Args;
 use crate::class::{self, Problems, fold};
 use crate::commands::{Console, Host, Problem, from_here};
 use crate::files;
-use crate::pipeline::{Judge, Task};
+use crate::pipeline::{Judge, Proof, Task, TimeOrigin};
+use crate::report::explain::{self, SavedPaths};
 use crate::report::terminal::quoted;
+use crate::settings::{Layer, Model};
 use crate::suite::Suite;
 use crate::suite::archive::{self, SETTINGS_SUFFIX};
 
@@ -77,34 +80,72 @@ impl<'a> Contest<'a> {
     /// The names that a pupil's file may have: the problem's, and that of its `NAME.in`.
     pub fn names(&self, args: &Args) -> Result<Problems> {
         let mut names = Vec::new();
+        let mut called = Vec::new();
         for Entry { name, problem, tests } in &self.entries {
             let settings = args
                 .flags
                 .settings(tests.as_ref().unwrap_or(&Suite::default()), problem.as_deref())?;
             let mut own = vec![name.clone()];
             own.extend(settings.used_stem().map(String::from));
+            called.extend(settings.also_called.clone());
+            own.extend(settings.also_called);
             names.push(own);
         }
         names.extend(self.others.iter().map(|name| vec![name.clone()]));
+        for (index, own) in names.iter().enumerate() {
+            for name in &own[1..] {
+                let is_taken =
+                    |other: &&Vec<String>| other.iter().any(|known| fold(known) == fold(name));
+                let mut others = names[..index].iter().chain(&names[index + 1..]);
+                if let Some(other) = others.find(is_taken).filter(|_| called.contains(name)) {
+                    bail!("`{name}` is a name of both {} and {}", own[0], other[0]);
+                }
+            }
+        }
         Ok(Problems { names, marked: self.entries.len() })
     }
 }
 
 impl Entry<'_> {
-    pub fn task(&self, args: &Args, judge: &Judge, console: &mut Console) -> Result<Arc<Task>> {
+    /// The task, once its model has proved it. `kept_limit` is the time limit that an earlier run derived.
+    pub fn task(
+        &self,
+        args: &Args,
+        judge: &Judge,
+        kept_limit: Option<Duration>,
+        console: &mut Console,
+    ) -> Result<Arc<Task>> {
         let name = &self.name;
         let mut suite = match (&self.tests, &self.problem) {
             (None, Some(problem)) => problem.tests(judge)?,
             (tests, _) => tests.clone().unwrap_or_default(),
         };
-        suite.prepare_for_marking(name)?;
         if self.problem.is_none() && suite.layers.iter().all(|layer| layer.settings.is_empty()) {
             suite.notes.push(format!(
                 "it has no crate and no settings, so flags and defaults hold; {name}{SETTINGS_SUFFIX} can give some"
             ));
         }
 
-        let task = judge.task(&args.flags.settings(&suite, self.problem.as_deref())?, suite)?;
+        let mut settings = args.flags.settings(&suite, self.problem.as_deref())?;
+        if let (Some(tool), None) = (suite.possible_tools.first(), &settings.comparison) {
+            bail!(
+                "{tool} looks like a checker or a grader, and nothing says how it is called; name it in \
+                 {name}{SETTINGS_SUFFIX}, or leave that file empty to mark without it"
+            );
+        }
+        let kept_limit =
+            kept_limit.filter(|_| settings.time.is_none() && suite.time_rule.is_some());
+        if let Some(limit) = kept_limit {
+            settings.time = kept_limit;
+            suite.notes.push(format!(
+                "the time limit of {0} ms is kept from the earlier marking; `time-limit-ms = {0}` in a settings file fixes it",
+                limit.as_millis()
+            ));
+        }
+        let mut task = judge.task(&settings, suite).with_context(|| name.clone())?;
+        if kept_limit.is_some() {
+            Arc::make_mut(&mut task).time_origin = TimeOrigin::Derived;
+        }
         for note in &task.notes {
             console.note(&format!("{name}: {note}"));
         }
@@ -115,7 +156,37 @@ impl Entry<'_> {
             task.faults.is_empty(),
             "the tests of {name} must be mended before anyone is marked"
         );
+        if self.tests.is_some() || task.model.is_some() {
+            self.prove(&task, judge, console)?;
+        }
+        ensure!(
+            task.time_origin != TimeOrigin::Unknown,
+            "{name} states no time limit, and no accepted solution runs here to derive one; give \
+             --time-limit, or `time-limit-ms` in {name}{SETTINGS_SUFFIX}"
+        );
         Ok(task)
+    }
+
+    fn prove(&self, task: &Arc<Task>, judge: &Judge, console: &mut Console) -> Result<()> {
+        let name = &self.name;
+        match judge.prove(task)? {
+            Proof::By(model) => console.note(&format!("{name}: the model {model} earns full points")),
+            Proof::NoModel => console.note(&format!(
+                "{name}: there is no model solution, so nothing has proved its settings; `model` in {name}{SETTINGS_SUFFIX} can name one"
+            )),
+            Proof::Failed(model) => {
+                let input = model.explained().map(|(case, ..)| from_here(&case.input));
+                console.explain(&model, &SavedPaths { input: input.unwrap_or_default(), ..SavedPaths::default() });
+                console.row(&model.name, 0, &model);
+                bail!(
+                    "the model {} does not earn full points, so the settings of {name} may be wrong. In \
+                     {name}{SETTINGS_SUFFIX}, these keys may help: {}. To mark without the proof, write `model = false`.",
+                    model.name,
+                    explain::keys_that_may_help(&model)
+                );
+            }
+        }
+        Ok(())
     }
 }
 
@@ -127,12 +198,17 @@ fn archives(
 ) -> Result<Vec<(String, PathBuf)>> {
     let paths = files::list(folder)?;
     let is_archive = |path: &Path| path.is_dir() || files::has_extension(path, "zip");
-    // A checker or an interactor that a settings file names may lie among the tests.
+    // The programs that a settings file names may lie among the tests.
     let mut programs = Vec::new();
     for path in paths.iter().filter(|path| is_archive(path)) {
-        let comparison =
-            archive::settings_beside(path)?.and_then(|layer| layer.settings.comparison);
-        let Some(comparison) = comparison else { continue };
+        let Some(Layer { settings, .. }) = archive::settings_beside(path)? else { continue };
+        if let Some(Model::File(model)) = &settings.model {
+            programs.push(model.file.clone());
+        }
+        let graders =
+            settings.grader.iter().flat_map(|grader| grader.by_language.values()).flatten();
+        programs.extend(graders.map(|(_, path)| path.clone()));
+        let comparison = settings.comparison.unwrap_or_default();
         for program in [comparison.checker(), comparison.interactor()].into_iter().flatten() {
             programs.extend(program.source().map(|source| source.file.clone()));
         }

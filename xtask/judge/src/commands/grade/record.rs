@@ -20,12 +20,15 @@ pub struct Record {
     pub pupils: BTreeSet<String>,
     /// For each file, the hashes that show it to be unedited. Versions 2 and 3 give none.
     pub files: BTreeMap<String, Vec<String>>,
+    /// The time limits that were derived, in ms, by the name of the problem.
+    #[serde(default)]
+    pub derived_limits: BTreeMap<String, u64>,
 }
 
 impl Record {
     pub fn new(class: &Path, pupils: BTreeSet<String>) -> Result<Self> {
         let class = Some(files::name_of(&files::resolved(class)?));
-        Ok(Self { version: VERSION, class, pupils, files: BTreeMap::new() })
+        Ok(Self { version: VERSION, class, pupils, ..Self::default() })
     }
 
     /// That of any version of the folder. It is empty if the folder holds no results.

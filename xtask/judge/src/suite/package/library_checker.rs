@@ -2,16 +2,19 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde::Deserialize;
 
-use super::own_solution;
+use super::{own_solution, require_generated};
 use crate::compile::Supplied;
 use crate::process::MB;
 use crate::rules::protocol::TESTLIB;
 use crate::settings::{self, Calling, Comparison, Io, Settings};
 use crate::suite::listing::Listing;
 use crate::suite::{CaseKind, OwnSolution, Suite};
+
+/// Those that are read, and then those that only name the problem or make its tests.
+const KEYS: &str = "timelimit checker tests solutions  title forum params verifier";
 
 #[derive(Deserialize)]
 struct Info {
@@ -34,6 +37,8 @@ struct Tests {
 struct Solution {
     name: String,
     expect: Option<Verdict>,
+    /// An older way to say that it must fail somehow.
+    wrong: bool,
     allow_wa: bool,
     allow_re: bool,
     allow_tle: bool,
@@ -52,11 +57,6 @@ enum Verdict {
 pub fn read(package: &Listing) -> Result<Suite> {
     let file = package.file("info.toml")?;
     let info: Info = file.toml()?;
-    ensure!(
-        !package.names_from("in/").is_empty(),
-        "{} has no tests beside it; Library Checker's generate.py makes them",
-        file.shown
-    );
 
     let mut suite = Suite::default();
     for Tests { name, number } in &info.tests {
@@ -67,6 +67,9 @@ pub fn read(package: &Listing) -> Result<Suite> {
             suite.cases.push(package.case(&input, Some(&answer), CaseKind::Legal));
         }
     }
+    require_generated(package, &suite.cases, true, "Library Checker's generate.py makes them")?;
+    let table: toml::Table = file.toml()?;
+    suite.notes.extend(file.unknown_keys(table.keys().map(String::as_str), KEYS));
     let comparison = Comparison::Checker {
         checker: package.program(info.checker.as_deref().unwrap_or("checker.cpp")),
         calling: Calling::by(TESTLIB),
@@ -79,6 +82,7 @@ pub fn read(package: &Listing) -> Result<Suite> {
     }));
     suite.usual_limits.memory = Some(2048 * MB);
     suite.header_folders.extend(common_folder(package));
+    suite.build.include.extend(common_folder(package));
     if package.has("sol/correct.cpp") {
         suite.solutions.push(own_solution(package.program("sol/correct.cpp"), "accepted"));
     }
@@ -99,7 +103,7 @@ impl Solution {
         if self.function {
             source = Supplied::unusable(source.name(), "it is a function, which needs a grader");
         }
-        let mut words = vec!["accepted"];
+        let mut words = vec![if self.wrong { "rejected" } else { "accepted" }];
         for (is_allowed, verdict) in [
             (self.allow_wa, Verdict::Wa),
             (self.allow_re, Verdict::Re),

@@ -9,10 +9,11 @@ mod polygon;
 use anyhow::{Error, Result, anyhow, bail};
 
 use super::listing::Listing;
-use super::{OwnSolution, Suite, layout};
+use super::{Case, OwnSolution, Suite, layout};
 use crate::compile::Supplied;
 use crate::files;
 use crate::rules::expectation::Expectation;
+use crate::rules::home::{self, HomeRules};
 use crate::settings::{self, Files, Io};
 
 struct Format {
@@ -21,6 +22,7 @@ struct Format {
     /// Where it keeps its tests.
     tests: &'static [&'static str],
     read: fn(&Listing) -> Result<Suite>,
+    home: &'static HomeRules,
 }
 
 /// Tests in none of these formats are read as Kilonova reads them.
@@ -29,13 +31,31 @@ const FORMATS: [Format; 4] = [
         markers: &["problem.yaml", "domjudge-problem.ini"],
         tests: &["data/secret/", "data/sample/"],
         read: kattis::read,
+        home: home::KATTIS,
     },
-    Format { markers: &["problem.xml"], tests: &["tests/"], read: polygon::read },
-    Format { markers: &["task.yaml"], tests: &["input/"], read: cms::read },
-    Format { markers: &["info.toml"], tests: &["in/"], read: library_checker::read },
+    Format {
+        markers: &["problem.xml"],
+        tests: &["tests/"],
+        read: polygon::read,
+        home: home::POLYGON,
+    },
+    Format { markers: &cms::MARKERS, tests: &["input/"], read: cms::read, home: home::CMS },
+    Format {
+        markers: &["info.toml"],
+        tests: &["in/"],
+        read: library_checker::read,
+        home: home::LIBRARY_CHECKER,
+    },
 ];
 
-pub fn read(listing: &Listing) -> Result<Suite> {
+/// A package in one of the formats.
+pub struct Package {
+    files: Listing,
+    format: &'static Format,
+}
+
+/// The package that the tests are, unless they are loose ones.
+pub fn find(listing: &Listing) -> Result<Option<Package>> {
     let names = listing.names();
     let markers = markers(&names);
     for &(marker, format) in &markers {
@@ -52,22 +72,39 @@ pub fn read(listing: &Listing) -> Result<Suite> {
                 listing.show(root)
             );
         }
-        return (format.read)(&package);
+        return Ok(Some(Package { files: package, format }));
     }
-    if let Some((marker, format)) = markers.first()
-        && first_complete_test(&names).is_none()
-    {
-        // Its reader knows why a package may have no tests.
-        return (format.read)(&listing.within(files::split(marker).0));
+    // Without its tests it is still that package, unless loose ones lie there in their place.
+    let bare = markers.first().filter(|_| first_complete_test(&names).is_none());
+    Ok(bare
+        .map(|&(marker, format)| Package { files: listing.within(files::split(marker).0), format }))
+}
+
+impl Package {
+    pub fn read(&self) -> Result<Suite> {
+        let mut suite = (self.format.read)(&self.files)?;
+        suite.build.home = self.format.home;
+        Ok(suite)
     }
-    let mut suite = kilonova::read(listing)?;
-    for (marker, format) in markers {
-        let folder = format.tests[0];
-        suite.notes.push(format!(
-            "{marker} is not read: its limits and points are left out, as no {folder} lies beside it"
-        ));
+}
+
+/// Fails if the tests of a package have yet to be made, which `tool` does.
+fn require_generated(
+    package: &Listing,
+    cases: &[Case],
+    needs_answers: bool,
+    tool: &str,
+) -> Result<()> {
+    let lacks_input = |case: &Case| case.input.as_os_str().is_empty() && case.defect.is_some();
+    let lacks_answers = needs_answers && cases.iter().all(|case| case.answer.is_none());
+    if cases.is_empty() || lacks_answers || cases.iter().any(lacks_input) {
+        return Err(not_generated(package, tool));
     }
-    Ok(suite)
+    Ok(())
+}
+
+fn not_generated(package: &Listing, tool: &str) -> Error {
+    anyhow!("the tests of {} are not all generated yet; {tool}", package.show(""))
 }
 
 /// The files that may mark a package, the shallowest first.
@@ -110,5 +147,5 @@ fn own_solution(mut program: Supplied, words: &str) -> OwnSolution {
         let reason = format!("`{words}` is no expectation that this judge knows");
         program = Supplied::unusable(program.name(), reason);
     }
-    OwnSolution { program, expectation: expectation.unwrap_or_default() }
+    OwnSolution::new(program, expectation.unwrap_or_default())
 }

@@ -1,14 +1,15 @@
 //! A full package of Polygon: `problem.xml`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result, anyhow, bail};
 use roxmltree::{Document, Node};
 
-use super::{cannot_run, file_or_stream, named_io, own_solution};
+use super::{cannot_run, file_or_stream, named_io, own_solution, require_generated};
 use crate::compile::Supplied;
 use crate::process::MB;
-use crate::rules::points::{Condition, Group, Points, Scoring};
+use crate::rules::condition::Condition;
+use crate::rules::points::{Group, Points, Scoring};
 use crate::rules::protocol::{Scale, TESTLIB};
 use crate::settings::{self, Calling, Comparison, Layer, Settings};
 use crate::suite::listing::{Listing, PYTHON_2};
@@ -76,14 +77,10 @@ pub fn read(package: &Listing) -> Result<Suite> {
     let settings = settings(package, problem, judging, testset)?;
     let mut suite = Suite::of(cases(package, testset)?);
     let is_interactive = !problem.all("assets/interactor").is_empty();
-    let lacks_answers = !is_interactive && suite.cases.iter().all(|case| case.answer.is_none());
-    if lacks_answers || suite.cases.iter().all(|case| !case.input.exists()) {
-        bail!(
-            "{} is of a standard package, without the tests; take the full one, …$linux.zip",
-            file.shown
-        );
-    }
-    suite.scoring = scoring(testset, &suite.cases)?;
+    let advice = "a standard package lacks them, so take the full one, …$linux.zip";
+    require_generated(package, &suite.cases, !is_interactive, advice)?;
+    suite.notes = unknown_parts(problem, judging, testset);
+    suite.scoring = scoring(testset, &suite.cases, is_percent(judging))?;
     suite.layers.push(Layer { has_points: suite.points().is_some(), ..file.gives(settings) });
     for solution in problem.all("assets/solutions/solution") {
         suite.solutions.push(own_solution(source(package, solution)?, solution.attribute("tag")));
@@ -91,7 +88,41 @@ pub fn read(package: &Listing) -> Result<Suite> {
     Ok(suite)
 }
 
+fn is_percent(judging: Element) -> bool {
+    judging.attribute("treat-points-from-checker-as-percent") == "true"
+}
+
+/// Each list has the attributes and children that are read, and then those with no bearing on a mark.
+fn unknown_parts(problem: Element, judging: Element, testset: Element) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (elements, known) in [
+        (problem.all("assets"), "checker interactor solutions  validators validator programs"),
+        (
+            vec![judging],
+            "input-file output-file run-count treat-points-from-checker-as-percent testset  cpu-name cpu-speed",
+        ),
+        (
+            vec![testset],
+            "name time-limit memory-limit test-count input-path-pattern answer-path-pattern tests groups  output-path-pattern",
+        ),
+        (testset.all("tests/test"), "group points sample  method cmd description from-file"),
+        (testset.all("groups/group"), "name points points-policy dependencies  feedback-policy"),
+    ] {
+        for Element { node, file } in elements {
+            let children =
+                node.children().filter(Node::is_element).map(|child| child.tag_name().name());
+            notes.extend(
+                file.unknown_keys(node.attributes().map(|own| own.name()).chain(children), known),
+            );
+        }
+    }
+    notes
+}
+
 fn refuse_what_cannot_run(problem: Element, judging: Element) -> Result<()> {
+    if let Some(scorer) = problem.all("assets/scorer").first() {
+        return Err(cannot_run(&scorer.place(), "a scorer"));
+    }
     for asset in problem.all("files/resources/file/assets/asset") {
         if asset.attribute("name") == "solution" {
             return Err(cannot_run(&asset.place(), "a grader to link with"));
@@ -116,8 +147,7 @@ fn settings(
         file_or_stream(if is_stream { "" } else { name }).with_context(|| judging.place())
     };
     let program = |path| problem.all(path).first().map(|&asset| source(package, asset)).transpose();
-    let is_percent = judging.attribute("treat-points-from-checker-as-percent") == "true";
-    let scale = if is_percent { Scale::Percent } else { Scale::TestPoints };
+    let scale = if is_percent(judging) { Scale::Percent } else { Scale::TestPoints };
     let comparison = Comparison::by_programs(
         program("assets/checker")?,
         program("assets/interactor")?,
@@ -172,12 +202,14 @@ fn with_number(pattern: &str, number: usize) -> Result<String> {
     filled().with_context(|| format!("`{pattern}` is no pattern such as tests/%02d"))
 }
 
-fn scoring(testset: Element, cases: &[Case]) -> Result<Scoring> {
+fn scoring(testset: Element, cases: &[Case], is_percent: bool) -> Result<Scoring> {
     let tests = testset.all("tests/test");
     let declared = testset.all("groups/group");
-    let cases_of = |group: &str| -> Vec<usize> {
-        (0..tests.len()).filter(|&case| tests[case].attribute("group") == group).collect()
-    };
+    let mut by_group: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (case, test) in tests.iter().enumerate() {
+        by_group.entry(test.attribute("group")).or_default().push(case);
+    }
+    let cases_of = |group: &str| by_group.get(group).cloned().unwrap_or_default();
     let worth = |case: usize| cases[case].worth.unwrap_or_default();
     let alone = |case: usize| Group::of_test(&cases[case].name, worth(case), case);
 
@@ -186,16 +218,24 @@ fn scoring(testset: Element, cases: &[Case]) -> Result<Scoring> {
     for &group in &declared {
         let name = group.attribute("name");
         let own = cases_of(name);
-        ungrouped.retain(|case| !own.contains(case));
+        for case in &own {
+            ungrouped.remove(case);
+        }
         let needed: Vec<usize> =
             dependencies(group, &declared)?.into_iter().flat_map(cases_of).collect();
         let needs = Condition::all_pass(&needed);
         match group.attribute("points-policy") {
             "complete-group" => {
                 let in_tests = own.iter().map(|&case| worth(case)).sum();
-                let whole =
+                let mut whole =
                     Group::new(format!("group {name}"), group.points()?.unwrap_or(in_tests), own);
-                groups.push(whole.all_or_nothing().needing(&needs));
+                if is_percent {
+                    // The lowest percentage decides, among its dependencies' tests too.
+                    whole.cases.extend(needed);
+                    groups.push(whole);
+                } else {
+                    groups.push(whole.all_or_nothing().needing(&needs));
+                }
             }
             "each-test" | "" => {
                 groups.extend(own.into_iter().map(|case| alone(case).needing(&needs)))

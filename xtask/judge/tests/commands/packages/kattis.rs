@@ -1,6 +1,6 @@
 //! Packages of Kattis and DOMjudge.
 
-use super::{CHECK, kattis};
+use super::{CHECK, Package, kattis};
 
 #[test]
 fn kattis_gives_limits_and_a_way_of_comparing() {
@@ -33,7 +33,12 @@ fn kattis_gives_limits_and_a_way_of_comparing() {
     package.refuses("problem.yaml", "type: [pass-fail, multi-pass]", "several passes");
     package.refuses("problem.yaml", "validation: custom", "the package has none");
     package.refuses(".timelimit", "soon", "p/.timelimit:1");
-    package.refuses("include/cpp/main.cpp", "", "a grader to link with");
+    package.refuses("domjudge-problem.ini", "special_compare = 'own'", "only its DOMjudge has");
+    package.refuses(
+        "generators/generators.yaml",
+        "data: {secret: {data: [a: g, b: g, c: g, d: g, e: g]}}",
+        "not all generated",
+    );
     package.refuses("data/secret/a/2.yaml", "args: [a]", "arguments for the solution");
     package.refuses("output_validator/build", "", "the checker p/output_validator/build");
 }
@@ -105,11 +110,12 @@ fn kattis_scores_by_its_older_files() {
         ("data/sample/testdata.yaml", "accept_score: 0\nreject_score: 0"),
     ]);
     package.pays(&[("3", 75.0), ("34", 0.0)]);
-    for (file, rare) in [
-        ("", "grader_flags: min"),
-        ("", "grader_flags: avg"),
-        ("b/", "grader_flags: avg\non_reject: break"),
-    ] {
+    package.add(&[(
+        "data/secret/b/testdata.yaml",
+        "accept_score: 50\ngrader_flags: avg\non_reject: break",
+    )]);
+    package.pays(&[("5", 75.0), ("4", 50.0)]);
+    for (file, rare) in [("", "grader_flags: min"), ("", "grader_flags: avg")] {
         let name = format!("data/secret/{file}testdata.yaml");
         let before = package.0.read(format!("p/{name}"));
         package.add(&[(&name, rare)]);
@@ -168,7 +174,7 @@ fn a_pupils_page_names_the_groups_of_kattis() {
         ("data/secret/b/test_group.yaml", "max_score: 60"),
     ]);
     package.0.write("class/Ana/p.py", "print(min(4, int(input())))");
-    package.0.expect("grade class p --tests . --out marks", 0, &[]);
+    package.0.expect("grade class p --tests . --out marks --time-limit 5000", 0, &[]);
     let page = package.0.read("marks/Ana.txt");
     assert!(page.contains(" a   40 of 40 points  2/2 passed"), "{page}");
     assert!(page.contains(" b    0 of 60 points  1/2 passed"), "{page}");
@@ -212,7 +218,7 @@ fn a_packages_own_solutions_are_held_to_what_it_expects() {
         ("submissions/accepted/right.py", "print(input())"),
         ("submissions/accepted/old.py", "#!/usr/bin/env python2\nprint 1"),
         ("submissions/accepted/right.hs", ""),
-        ("submissions/accepted/two/main.py", ""),
+        ("submissions/accepted/two/main.py", "print(input())"),
         ("submissions/partially_accepted/one.py", "print(1)"),
         ("submissions/run_time_error-or-wrong_answer/crash.py", "raise ValueError"),
         ("submissions/rejected/zero.py", "print(0)"),
@@ -221,9 +227,9 @@ fn a_packages_own_solutions_are_held_to_what_it_expects() {
     let parts = [
         "old.py is not judged: it is Python 2",
         "right.hs is not judged: its language",
-        "two is not judged: it is a folder",
+        "two/main.py  ",
         "`slow` is no expectation",
-        "4 passed, 0 failed",
+        "5 passed, 0 failed",
     ];
     package.0.expect("check --tests p", 0, &parts);
     package.add(&[
@@ -233,7 +239,77 @@ fn a_packages_own_solutions_are_held_to_what_it_expects() {
         ("submissions/rejected/broken.py", "("),
     ]);
     let parts =
-        ["crash.py differs from what the package expects: wrong_answer", "4 passed, 4 failed"];
+        ["crash.py differs from what the package expects: wrong_answer", "5 passed, 4 failed"];
     package.0.expect("check --tests p", 1, &parts);
     package.0.expect("check --tests tests", 2, &["holds no solutions"]);
+}
+
+#[test]
+fn the_folders_of_kattis_forbid_verdicts_and_its_yaml_overrules_them() {
+    let mixed = "n = input()\nassert n != '2'\nprint(0 if n == '3' else n)";
+    let package = kattis(&[
+        ("problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 5}"),
+        ("submissions/wrong_answer/mixed.py", mixed),
+        ("submissions/brute_force/crashes.py", "raise ValueError"),
+    ]);
+    let check = |status, part| package.0.expect("check --tests p", status, &[part]);
+    check(1, "mixed.py differs from what the package expects: wrong_answer\n1 passed");
+    package.add(&[("submissions/submissions.yaml", "wrong_answer: {permitted: [AC, WA, RTE]}")]);
+    check(0, "2 passed");
+    package.add(&[(
+        "submissions/submissions.yaml",
+        "'*/{crashes,mixed}.py':\n  sample: {permitted: [AC]}",
+    )]);
+    check(1, "0 passed, 2 failed");
+}
+
+#[test]
+fn a_scaled_score_is_accepted_also_for_the_groups_that_require_it() {
+    let validator = "import sys\nif input() == 'half':\n    \
+        open(sys.argv[3] + 'score_multiplier.txt', 'w').write('0.5')\nsys.exit(42)";
+    let package = kattis(&[
+        ("problem.yaml", "problem_format_version: 2025-09\ntype: scoring"),
+        ("output_validator/v.py", validator),
+        ("data/secret/a/test_group.yaml", "max_score: 40\nscore_aggregation: min"),
+        ("data/secret/b/test_group.yaml", "max_score: 60\nrequire_pass: secret/a"),
+    ]);
+    package.expect("/2", 0, &["5/5  AC  80 points"]);
+}
+
+#[test]
+fn each_key_of_kattis_is_honoured_refused_or_named() {
+    let problem = "type: scoring\ngrading: {accept_score: 20, on_reject: continue}\nlimits: {codes: 1}\nconstants: {n: 1}";
+    let package =
+        kattis(&[("problem.yaml", problem), ("data/secret/testdata.yaml", "acept_score: 1")]);
+    package.expect("", 0, &["100 points", "`codes` in p/problem.yaml", "`acept_score` in p/data"]);
+    package.refuses("output_validators/v.py", "LIMIT = {{n}}", "`constants`");
+    package.add(&[("problem.yaml", "languages: [c]\nlimits: {code: 1}")]);
+    package.0.write("a.py", "");
+    package.0.write("b.c", " ".repeat(1025));
+    let parts = ["does not allow Python", "1025 bytes, and the problem allows 1024"];
+    package.0.expect("check --tests p --solution a.py b.c", 1, &parts);
+}
+
+#[test]
+fn domjudge_uses_the_validator_that_its_export_holds() {
+    let package = kattis(&[
+        ("domjudge-problem.ini", "special_compare='v'"),
+        ("output_validators/v/v.c", "int main(void) { return 42; }"),
+        ("output_validators/v/build", "#!/bin/sh\ng++ -O2 v.c -o run\n"),
+    ]);
+    package.expect("2", 0, &["5/5  AC", "of 10000 ms"]);
+}
+
+#[test]
+fn a_long_chain_of_required_groups_is_scored() {
+    let package =
+        Package::new(&[("problem.yaml", "problem_format_version: 2025-09\ntype: scoring")]);
+    for group in 10..60 {
+        let earlier = Vec::from_iter((10..group).map(|other| format!("secret/{other}"))).join(",");
+        let keys = format!("max_score: 2\nrequire_pass: [{earlier}]");
+        package.add(&[(&format!("data/secret/{group}/test_group.yaml"), &keys)]);
+        package.add_tests("data/secret/#/a.in", "data/secret/#/a.ans", [group]);
+    }
+    package.add(&[("data/secret/40/a.ans", "other")]);
+    package.expect("", 1, &["49/50  WA 1  60 points"]);
 }

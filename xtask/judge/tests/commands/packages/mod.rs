@@ -1,6 +1,10 @@
 //! Other judges' packages. All are for the problem whose answer is its input, a test's number.
 
+mod graders;
+mod home_rules;
 mod kattis;
+mod proof;
+mod settings;
 
 use std::os::unix::fs::symlink;
 
@@ -52,6 +56,15 @@ impl Package {
         }
     }
 
+    /// Marks a class of these files, in which the problem is called `p`.
+    #[track_caller]
+    fn grade(&self, pupils: &[(&str, &str)], status: i32, parts: &[&str]) -> String {
+        for (name, text) in pupils {
+            self.0.write(format!("class/{name}"), text);
+        }
+        self.0.expect("grade class p --tests . --out marks", status, parts)
+    }
+
     #[track_caller]
     fn needs_files(&self) {
         self.0.script("echo", "cat");
@@ -74,6 +87,23 @@ impl Package {
 
 const CMS_CHECKER: &str = "import sys\n_, right, got = (open(name).read() for name in sys.argv[1:])\n\
     print(1 if got == right else 0.5 if got == 'half\\n' else 0)";
+
+/// Four tests of CMS, on the standard streams.
+fn cms(keys: &str) -> Package {
+    let task = format!("name: queue\ntime_limit: 1\ninfile: ''\noutfile: ''\n{keys}");
+    let package = Package::new(&[("task.yaml", &task)]);
+    package.add_tests("input/input#.txt", "output/output#.txt", 0..4);
+    package
+}
+
+/// The loose tests 1 to 4.
+fn loose() -> Package {
+    let package = Package::new(&[]);
+    package.add_tests("#.in", "#.ok", 1..=4);
+    package
+}
+
+const ECHO: &str = "#include <stdio.h>\nint main(void) { putchar(getchar()); }";
 
 /// Test 1 is the sample, 2 and 3 are in the group `a`, and 4 and 5 in `b`.
 fn kattis(files: &[(&str, &str)]) -> Package {
@@ -120,7 +150,7 @@ fn polygon_gives_files_groups_and_a_checker_with_its_own_scale() {
     let percent =
         POLYGON.replace("<judging", r#"<judging treat-points-from-checker-as-percent="true""#);
     package.add(&[("problem.xml", &percent)]);
-    package.pays(&[("/6", 95.1)]);
+    package.pays(&[("/6", 95.1), ("/3", 26.5), ("/1", 16.7)]);
 
     let interactor = r#"<assets><interactor><source path="ask.py"/></interactor>"#;
     let pass_or_fail = POLYGON.replace("points=", "weight=").replace("-file=", "-name=");
@@ -152,14 +182,12 @@ fn cms_gives_files_subtasks_and_a_checker() {
     package.add(&[("output/output0.txt", "0\n")]);
     package.refuses("check/checker", "\x7FELF", "it has no source");
     package.add(&[("check/checker", "\x7FELF"), ("check/checker.py", CMS_CHECKER)]);
-    package.add(&[(
-        "gen/GEN",
-        "# A remark\n#ST: 20\n1\n\n# ST: 80\n2 # more\n#COPY: a\n#STDEP: a\n3",
-    )]);
+    package.add(&[("gen/GEN", "# A remark\n#ST: 20\n1\n\n# ST: 80\n2 # more\n#COPY: a\n3")]);
     package.pays(&[("0", 80.0), ("3", 20.0), ("/12", 60.0)]);
     for (kind, parameters, points) in [
         ("Sum", "10", 30.0),
         ("GroupMin", "[[20, 1], [80, 3]]", 60.0),
+        ("GroupMin", "[[20, ['000']], {max_score: 80, testcases: ['001', '003']}]", 60.0),
         ("GroupMul", "[[20, '000'], [80, '00[1-3]']]", 40.0),
     ] {
         package.add(&[(
@@ -177,7 +205,10 @@ fn cms_gives_files_subtasks_and_a_checker() {
     package.refuses("gen/GEN", "#ST: 20\n#ST: 80\n1\n", "subtask 1 has no tests");
     package.add(&[("gen/GEN", "#ST: 0\n#ST: 100\n1\n")]);
     package.expect("", 0, &["1/1  AC  100 points", "gen/GEN: points", "3 unused files"]);
-    package.refuses("sol/grader.cpp", "", "a grader to link with");
+    package.refuses("sol/grader.cpp", "", "has no `name`");
+    package.refuses("check/controller.py", "", "a controller");
+    package.refuses("gen/GEN", "#ST: 100\n#STDEP: a\n1", "gen/GEN:2: no subtask is called `a`");
+    package.refuses("gen/GEN", "1\n2\n3\n4\n5", "not all generated yet");
     package.refuses("cor/manager.cpp", "", "a manager");
     package.refuses("task.yaml", "output_only: true", "output only");
 }
@@ -190,7 +221,10 @@ fn library_checker_has_its_header_in_the_repository() {
         int main(int, char **files) { return FIRST(2) != FIRST(3); }";
     let package =
         Package::new(&[("info.toml", info), ("checker.cpp", checker), ("gen/example_00.in", "")]);
-    package.add(&[("sol/wa.py", "print(0)")]);
+    package.add(&[
+        ("sol/wa.py", "print(0)"),
+        ("sol/correct.cpp", &format!("#include \"testlib.h\"\n{ECHO}")),
+    ]);
     package.expect("", 2, &["generate.py"]);
     package.add_tests("in/example_0#.in", "out/example_0#.out", 0..2);
     package.expect("", 2, &["needs testlib.h"]);
@@ -198,7 +232,7 @@ fn library_checker_has_its_header_in_the_repository() {
     package.0.expect(
         "check --tests p",
         0,
-        &["sol/wa.py  1/2  WA 1", "of 2048 MB", "needs a grader"],
+        &["1/2  WA 1", "sol/correct.cpp  2/2", "of 2048 MB", "needs a grader"],
     );
     package.expect("", 0, &["of 2000 ms", "input and output"]);
     // Its protocol is known, so the checker is trusted even if it accepts anything.
@@ -225,9 +259,8 @@ fn kilonova_gives_a_checker_its_own_rounding_and_real_scores() {
     package.pays(&[("", 100.0), ("/1", 10.0)]);
     package.expect("", 0, &["p/grader.properties: points"]);
     package.add(&[("grader.properties", "default_score=10")]);
-    package.pays(&[("1", 70.0)]);
-    package.add(&[("grader.properties", "time=1")]);
-    package.expect("", 0, &["3/3  AC  at most"]);
+    package.pays(&[("1", 77.0)]);
+    package.refuses("attachments/.output_only", "", "output only");
     package.refuses("grader.properties", "task_type=communication", "the task type communication");
     package.add(&[("attachments/main.cpp", "")]);
     package.refuses("attachments/main.cpp.att_props", r#"{"exec": true}"#, "a grader to link with");

@@ -7,10 +7,16 @@ use serde_yaml_ng::Value;
 use crate::suite::listing::Listing;
 use crate::suite::package::cannot_run;
 use crate::suite::settings_file::SettingsFile;
-use crate::suite::{Case, CaseKind};
+use crate::suite::{CaseKind, Suite};
 
 pub const SAMPLE: &str = "data/sample/";
 pub const SECRET: &str = "data/secret/";
+
+/// The keys that are read or refused, and then those with no bearing on a mark.
+const KEYS: &str = "on_reject grading grader_flags accept_score reject_score range output_validator_flags \
+    max_score score_aggregation require_pass static_validation_score scoring output_validator_args args \
+    input_validator_flags input_validator_args static_validator_args input_visualizer_args \
+    output_visualizer_args full_feedback hint description";
 
 /// A list of words, or one string of them.
 #[derive(Clone, Default)]
@@ -46,6 +52,8 @@ impl<'de> Deserialize<'de> for WordList {
 /// The keys of `testdata.yaml`, then those of `test_group.yaml` and of a test's own file.
 #[derive(Default, Deserialize)]
 pub struct Keys {
+    /// Only `problem.yaml` has this.
+    pub objective: Option<WordList>,
     pub on_reject: Option<OnReject>,
     pub grading: Option<Grading>,
     pub grader_flags: Option<WordList>,
@@ -67,7 +75,9 @@ pub struct Keys {
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "kebab-case")]
 pub enum OnReject {
+    #[serde(alias = "first_error")]
     Break,
+    #[serde(alias = "grade")]
     Continue,
 }
 
@@ -115,15 +125,15 @@ pub struct Flags {
 }
 
 impl Folder {
-    /// Reads `data`, and adds its tests to `cases`.
-    pub fn read_all(package: &Listing, cases: &mut Vec<Case>) -> Result<Self> {
-        Self::read(package, "data/", &Flags::default(), cases)
+    /// Reads `data`, and adds its tests to the suite.
+    pub fn read_all(package: &Listing, suite: &mut Suite) -> Result<Self> {
+        Self::read(package, "data/", &Flags::default(), suite)
     }
 
-    fn read(package: &Listing, name: &str, flags: &Flags, cases: &mut Vec<Case>) -> Result<Self> {
+    fn read(package: &Listing, name: &str, flags: &Flags, suite: &mut Suite) -> Result<Self> {
         let legacy_file = package.optional_file(&format!("{name}testdata.yaml"))?;
         let file = legacy_file.or(package.optional_file(&format!("{name}test_group.yaml"))?);
-        let (keys, flags) = read_keys(file.as_ref(), flags)?;
+        let (keys, flags) = read_keys(file.as_ref(), flags, &mut suite.notes)?;
 
         let mut names = package.children(name);
         names.sort_by_key(|child| child.strip_suffix(".in").unwrap_or(child.trim_end_matches('/')));
@@ -133,17 +143,20 @@ impl Folder {
             if child.ends_with(".files/") {
                 return Err(cannot_run(&package.show(child), "more files than one input"));
             } else if child.ends_with('/') {
-                children.push(Child::Folder(Self::read(package, child, &flags, cases)?.into()));
+                children.push(Child::Folder(Self::read(package, child, &flags, suite)?.into()));
             } else if let Some(stem) = child.strip_suffix(".in") {
                 let own_file = package.optional_file(&format!("{stem}.yaml"))?;
-                let (_, flags) = read_keys(own_file.as_ref(), &flags)?;
-                children.push(Child::Test(Test { case: cases.len(), flags }));
-                cases.push(package.case(child, Some(&format!("{stem}.ans")), CaseKind::Legal));
-            } else if child
-                .strip_suffix(".ans")
-                .is_some_and(|stem| !package.has(&format!("{stem}.in")))
-            {
-                cases.push(package.orphan(child));
+                let (_, flags) = read_keys(own_file.as_ref(), &flags, &mut suite.notes)?;
+                children.push(Child::Test(Test { case: suite.cases.len(), flags }));
+                suite.cases.push(package.case(
+                    child,
+                    Some(&format!("{stem}.ans")),
+                    CaseKind::Legal,
+                ));
+            } else if child.strip_suffix(".ans").is_some_and(|stem| {
+                !package.has(&format!("{stem}.in")) && !package.has(&format!("{stem}.interaction"))
+            }) {
+                suite.cases.push(package.orphan(child));
             }
         }
         Ok(Self { name: name.into(), file, keys, children })
@@ -183,9 +196,14 @@ impl Folder {
 }
 
 /// A file's keys, and the flags that hold below it.
-fn read_keys(file: Option<&SettingsFile>, inherited: &Flags) -> Result<(Keys, Flags)> {
+fn read_keys(
+    file: Option<&SettingsFile>,
+    inherited: &Flags,
+    notes: &mut Vec<String>,
+) -> Result<(Keys, Flags)> {
     let Some(file) = file else { return Ok((Keys::default(), inherited.clone())) };
     let keys: Keys = file.yaml()?;
+    notes.extend(file.unknown_yaml_keys(&[], KEYS)?);
     if keys.args.as_ref().is_some_and(|args| !args.0.is_empty()) {
         return Err(cannot_run(&file.place_of("args"), "arguments for the solution"));
     }

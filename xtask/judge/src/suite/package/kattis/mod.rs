@@ -1,161 +1,144 @@
 //! A package of Kattis or DOMjudge, in any version of its format: `problem.yaml`.
 
 mod data;
+mod problem;
+mod programs;
 mod scoring;
+mod submissions;
 
 use std::collections::HashMap;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use serde::Deserialize;
+use anyhow::{Context, Result};
+use serde_yaml_ng::Value;
 
-use self::data::{Folder, WordList};
-use super::{cannot_run, own_solution};
+use self::data::{Folder, SECRET};
+use self::problem::{DOMJUDGE_SETTINGS, Domjudge, ProblemYaml};
+use super::{cannot_run, not_generated};
 use crate::compile::Supplied;
-use crate::compile::language::Language;
-use crate::files::{self, text};
 use crate::process::MB;
 use crate::rules::compare::Words;
 use crate::rules::points::Scoring;
 use crate::rules::protocol::{KATTIS, Scale};
-use crate::settings::{self, Calling, CaseFlags, Comparison, Io, Layer, Settings};
+use crate::settings::{Calling, CaseFlags, Comparison, Io, Layer, Settings};
+use crate::suite::Suite;
 use crate::suite::listing::Listing;
-use crate::suite::points_file::amount;
 use crate::suite::settings_file::SettingsFile;
-use crate::suite::{OwnSolution, Suite};
-
-const DOMJUDGE_SETTINGS: &str = "domjudge-problem.ini";
-const VERSIONS: &[&str] = &["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09"];
-const TYPES: &[&str] = &["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"];
-const VALIDATIONS: &[&str] = &["default", "custom", "interactive", "score", "multi-pass"];
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Problem {
-    problem_format_version: WordList,
-    r#type: WordList,
-    validation: WordList,
-    validator_flags: WordList,
-    limits: Option<Limits>,
-    #[serde(alias = "grading")]
-    scoring: Option<Goal>,
-}
-
-#[derive(Clone, Copy, Default, Deserialize)]
-struct Limits {
-    time_limit: Option<f64>,
-    memory: Option<f64>,
-    output: Option<f64>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Goal {
-    objective: WordList,
-}
-
-impl Problem {
-    /// A misspelt word would otherwise count as absent, and change the marks in silence.
-    fn refuse_unknown_words(&self, file: &SettingsFile) -> Result<()> {
-        for (key, words, known) in [
-            ("problem_format_version", &self.problem_format_version, VERSIONS),
-            ("type", &self.r#type, TYPES),
-            ("validation", &self.validation, VALIDATIONS),
-            ("objective", &self.objective(), &["max", "min"]),
-        ] {
-            if let Some(word) = words.first_unknown(known) {
-                bail!("{}: `{word}` is none of {}", file.place_of(key), known.join(", "));
-            }
-        }
-        Ok(())
-    }
-
-    fn is(&self, kind: &str) -> bool {
-        self.r#type.has(kind) || self.validation.has(kind)
-    }
-
-    fn is_legacy(&self) -> bool {
-        self.problem_format_version.0.iter().all(|version| version.starts_with("legacy"))
-    }
-
-    fn objective(&self) -> WordList {
-        self.scoring.as_ref().map(|goal| goal.objective.clone()).unwrap_or_default()
-    }
-}
 
 pub fn read(package: &Listing) -> Result<Suite> {
     let absent = || SettingsFile { shown: package.show(DOMJUDGE_SETTINGS), text: String::new() };
     let file = package.optional_file("problem.yaml")?.unwrap_or_else(absent);
-    let problem: Problem = file.yaml()?;
-    problem.refuse_unknown_words(&file)?;
-    for (kind, what) in [("multi-pass", "several passes"), ("submit-answer", "output only")] {
-        if problem.is(kind) {
-            return Err(cannot_run(&file.shown, what));
-        }
-    }
-    if let Some(name) = package.names_from("include/").first() {
-        return Err(cannot_run(&package.show(name), "a grader to link with"));
-    }
-
     let mut suite = Suite::default();
-    let data = Folder::read_all(package, &mut suite.cases)?;
-    let comparison = comparison(package, &file, &problem, &data, &suite)?;
-    let limits = problem.limits.unwrap_or_default();
+    let mut problem = ProblemYaml::read(&file, &mut suite.notes)?;
+    let domjudge = Domjudge::read(package, &mut suite.notes)?;
+    refuse_what_cannot_run(package, &problem)?;
+    let data = Folder::read_all(package, &mut suite)?;
+    require_secret_tests(package, &suite)?;
+
+    problem.validator_flags.0.extend(domjudge.validator_flags.clone());
     suite.layers.push(file.gives(Settings {
-        time: file.check("time_limit", limits.time_limit, settings::time_limit_in_seconds)?,
-        memory: file.check("memory", limits.memory, settings::size_limit)?,
-        output_limit: file.check("output", limits.output, settings::size_limit)?,
         io: Some(Io::STREAMS),
-        comparison: Some(comparison),
-        ..Settings::default()
+        comparison: Some(comparison(package, &file, &problem, &domjudge, &data, &suite)?),
+        grader: programs::grader(package),
+        ..problem.limit_settings(&file)?
     }));
-    suite.layers.extend(domjudge_limits(package)?);
+    suite.layers.extend(domjudge.layers);
     suite.usual_limits.time = Some(Duration::from_secs(10));
     suite.usual_limits.memory = Some(2048 * MB);
+    if !package.has(DOMJUDGE_SETTINGS) {
+        suite.time_rule = Some(problem.time_rule(&file)?);
+    }
+    suite.build = problem.build_rules(&file)?;
 
     if problem.is("scoring") {
         suite.scoring = if problem.objective().has("min") {
             Scoring::Unknown("problem.yaml asks for the lowest score".into())
         } else {
-            scoring::read(&data, &suite.cases, problem.is_legacy())?
+            let keys = problem.scoring.take().unwrap_or_default();
+            let top = Folder { name: String::new(), file: Some(file), keys, children: Vec::new() };
+            scoring::read(&top, &data, &suite.cases, problem.is_legacy())?
         };
         let file = format!("the YAML files under {}", package.show("data"));
         suite.layers.push(Layer { file, has_points: suite.points().is_some(), ..Layer::default() });
     }
-    suite.solutions = solutions(package);
+    suite.solutions = submissions::read(package, problem.is_legacy())?;
+    for solution in &mut suite.solutions {
+        if let Ok(source) = solution.program.source()
+            && uses_constants(&source.text(), &problem)
+        {
+            solution.program =
+                Supplied::unusable(&source.name, "it uses the package's `constants`");
+        }
+    }
     Ok(suite)
 }
 
-/// DOMjudge keeps the time limit in files of its own.
-fn domjudge_limits(package: &Listing) -> Result<Vec<Layer>> {
-    let mut layers = Vec::new();
-    for name in [".timelimit", DOMJUDGE_SETTINGS] {
-        let Some(file) = package.optional_file(name)? else { continue };
-        for (number, line) in text::statements(&file.text) {
-            let place = format!("{}:{number}", file.shown);
-            let bare_key = if name == DOMJUDGE_SETTINGS { "" } else { "timelimit" };
-            let (key, value) = line.split_once('=').unwrap_or((bare_key, line));
-            let value = value.trim().trim_matches(['"', '\'']);
-            if key.trim() == "timelimit" {
-                let time =
-                    amount(value).and_then(settings::time_limit_in_seconds).context(place)?;
-                layers.push(file.gives(Settings { time: Some(time), ..Settings::default() }));
-            } else if key.starts_with("special_") && !value.is_empty() {
-                return Err(cannot_run(&place, "a program that only its DOMjudge has"));
+fn uses_constants(text: &str, problem: &ProblemYaml) -> bool {
+    let mut names = problem.constants.iter().flat_map(|map| map.keys()).filter_map(Value::as_str);
+    names.any(|name| {
+        text.contains(&format!("{{{{{name}}}}}")) || text.contains(&format!("{{{{{name}."))
+    })
+}
+
+fn refuse_what_cannot_run(package: &Listing, problem: &ProblemYaml) -> Result<()> {
+    if let Some(name) = package.names_from("static_validator").first() {
+        return Err(cannot_run(&package.show(name), "a static validator"));
+    }
+    if problem.constants.is_some() {
+        let mut names = package.names_from("data/");
+        names.retain(|name| name.ends_with(".yaml"));
+        for name in
+            [names, package.names_from("output_validator"), package.names_from("include/")].concat()
+        {
+            if uses_constants(&package.file(name)?.text, problem) {
+                return Err(cannot_run(&package.show(name), "`constants` in that file"));
             }
         }
     }
-    Ok(layers)
+    Ok(())
+}
+
+/// Many packages are published with only their samples, or with a few tests that were made by hand.
+fn require_secret_tests(package: &Listing, suite: &Suite) -> Result<()> {
+    /// A folder has `data`, which is a map or a list of maps. Anything else is one test at least.
+    fn count(node: &Value) -> usize {
+        let data = &node["data"];
+        if data.is_null() {
+            let is_folder = node.as_mapping().is_some_and(|keys| {
+                keys.keys().any(|key| {
+                    key.as_str().is_some_and(|key| {
+                        key == "include" || key == "data" || key.ends_with(".yaml")
+                    })
+                })
+            });
+            return usize::from(!is_folder);
+        }
+        let maps = data.as_sequence().map_or(std::slice::from_ref(data), Vec::as_slice);
+        maps.iter().filter_map(Value::as_mapping).flat_map(|map| map.values()).map(count).sum()
+    }
+    let mut listed = 1;
+    if let Some(file) = package.optional_file("generators/generators.yaml")? {
+        listed = count(&file.yaml::<Value>()?["data"]["secret"]).max(1);
+    }
+    let secret = format!("{}{SECRET}", package.root());
+    if suite.cases.iter().filter(|case| case.name.starts_with(&secret)).count() < listed {
+        return Err(not_generated(package, "its generators must first fill data/secret"));
+    }
+    Ok(())
 }
 
 fn comparison(
     package: &Listing,
     file: &SettingsFile,
-    problem: &Problem,
+    problem: &ProblemYaml,
+    domjudge: &Domjudge,
     data: &Folder,
     suite: &Suite,
 ) -> Result<Comparison> {
-    let validator = validator(package, problem);
+    let validator = programs::validator(package, problem.is("custom") || problem.is("interactive"));
+    if let (Some(place), None) = (&domjudge.special_program, &validator) {
+        return Err(cannot_run(place, "a program that only its DOMjudge has"));
+    }
     let words = Words { ignores_case: true, ..Words::default() };
     let mut flags = HashMap::new();
     for test in data.tests() {
@@ -167,87 +150,19 @@ fn comparison(
         }
         flags.insert(suite.cases[test.case].name.clone(), all);
     }
-    let gives_scores = problem.is("scoring") && (!problem.is_legacy() || problem.is("score"));
     let flags = CaseFlags(flags.into());
     let Some(validator) = validator else { return Ok(Comparison::Words { words, flags }) };
+    let gives_scores = problem.is("scoring") && (!problem.is_legacy() || problem.is("score"));
     let scale = if gives_scores { Scale::Usual } else { Scale::Ignored };
-    let calling = Calling { scale, flags, ..Calling::by(KATTIS) };
-    Ok(if problem.is("interactive") {
+    let calling = Calling {
+        protocol: Some(KATTIS),
+        scale,
+        flags,
+        time: Some(problem.validation_time(file)?),
+    };
+    Ok(if problem.is("interactive") || domjudge.is_interactive {
         Comparison::Interactive { interactor: validator, checker: None, calling }
     } else {
         Comparison::Checker { checker: validator, calling }
     })
-}
-
-fn validator(package: &Listing, problem: &Problem) -> Option<Supplied> {
-    let own = package.children("output_validator/");
-    match own[..] {
-        [] => {}
-        [sole] => return Some(program(package, sole)),
-        _ => return Some(program(package, "output_validator/")),
-    }
-    let legacy = package.children("output_validators/");
-    let is_wanted = problem.is("custom") || problem.is("interactive");
-    let folder = package.show("output_validators");
-    match legacy[..] {
-        _ if !is_wanted && (problem.is_legacy() || legacy.is_empty()) => None,
-        [] => {
-            Some(Supplied::unusable(folder, "problem.yaml asks for one, and the package has none"))
-        }
-        [sole] => Some(program(package, sole)),
-        _ => {
-            Some(Supplied::unusable(folder, "this judge runs one validator, and here are several"))
-        }
-    }
-}
-
-/// A file, or a folder whose sources are built together.
-fn program(package: &Listing, name: &str) -> Supplied {
-    if !name.ends_with('/') {
-        return package.program(name);
-    }
-    let unusable = |reason| Supplied::unusable(package.show(name), reason);
-    if package.has(&format!("{name}build")) || package.has(&format!("{name}run")) {
-        return unusable("this judge runs no `build` or `run` script; name its source with a flag");
-    }
-    let mut sources = package.children(name);
-    sources.retain(|file| Language::of(file).is_some());
-    let is_linked = |file: &&str| Language::of(file).is_some_and(Language::takes_several_sources);
-    let is_main = |file: &&&str| {
-        files::split(file).1.to_lowercase().trim_start_matches('_').starts_with("main")
-    };
-    match sources[..] {
-        [] => unusable("it has no source in a supported language"),
-        [sole] => package.program(sole),
-        _ if sources.iter().all(is_linked) => {
-            // C++ comes first, since its compiler takes C too.
-            sources.sort_by_key(|file| file.ends_with(".c"));
-            let mut program = package.program(sources[0]);
-            if let Supplied::Source(first) = &mut program {
-                let others = sources[1..].iter().filter_map(|file| package.path(file));
-                first.companions.extend(others.map(Into::into));
-            }
-            program
-        }
-        _ => match sources.iter().find(is_main) {
-            Some(main) => package.program(main),
-            None => unusable("it has several sources, and none is called main"),
-        },
-    }
-}
-
-fn solutions(package: &Listing) -> Vec<OwnSolution> {
-    let mut solutions = Vec::new();
-    for folder in package.children("submissions/").into_iter().filter(|name| name.ends_with('/')) {
-        let expectation = files::split(folder.trim_end_matches('/')).1;
-        for name in package.children(folder) {
-            let source = if name.ends_with('/') {
-                Supplied::unusable(package.show(name), "it is a folder")
-            } else {
-                package.program(name)
-            };
-            solutions.push(own_solution(source, expectation));
-        }
-    }
-    solutions
 }

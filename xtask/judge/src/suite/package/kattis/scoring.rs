@@ -1,11 +1,14 @@
 //! Turns a tree of Kattis's groups into the flat groups of [`Points`].
 
+use std::collections::HashMap;
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
 use super::data::{Aggregation, Child, Folder, Grading, OnReject, SAMPLE, SECRET, WordList};
-use crate::rules::points::{Condition, FULL_MARKS, Group, Points, Pooling, Scoring};
+use crate::rules::condition::Condition;
+use crate::rules::points::{FULL_MARKS, Group, Points, Pooling, Scoring};
 use crate::suite::Case;
 use crate::suite::points_file::amount;
 
@@ -29,15 +32,16 @@ fn unsupported<T>(folder: &Folder, key: &str, what: &str) -> Result<T> {
     bail!(Unsupported(format!("{} asks for {what}", folder.place_of(key))))
 }
 
-pub fn read(data: &Folder, cases: &[Case], is_legacy: bool) -> Result<Scoring> {
-    match points(data, cases, is_legacy) {
+/// `top` has the keys that `problem.yaml` gives to all the groups.
+pub fn read(top: &Folder, data: &Folder, cases: &[Case], is_legacy: bool) -> Result<Scoring> {
+    match points(top, data, cases, is_legacy) {
         Ok(points) => Ok(Scoring::Points(points)),
         Err(error) => Ok(Scoring::Unknown(error.downcast::<Unsupported>()?.0)),
     }
 }
 
 /// Drafts of the newer format still use the older files, so the files decide.
-fn points(data: &Folder, cases: &[Case], mut is_legacy: bool) -> Result<Points> {
+fn points(top: &Folder, data: &Folder, cases: &[Case], mut is_legacy: bool) -> Result<Points> {
     for folder in data.folders() {
         if folder.keys.scoring.is_some() {
             return unsupported(folder, "scoring", "the scoring of a draft of the format");
@@ -51,7 +55,7 @@ fn points(data: &Folder, cases: &[Case], mut is_legacy: bool) -> Result<Points> 
             is_legacy = file.shown.ends_with("testdata.yaml") || has_legacy_keys;
         }
     }
-    if is_legacy { legacy_points(data, cases) } else { newer_points(data, cases) }
+    if is_legacy { legacy_points(top, data, cases) } else { newer_points(data, cases) }
 }
 
 fn number(folder: &Folder, key: &str, words: &WordList) -> Result<f64> {
@@ -118,15 +122,17 @@ struct Part {
     accepted: Condition,
 }
 
-fn legacy_points(data: &Folder, cases: &[Case]) -> Result<Points> {
+fn legacy_points(top: &Folder, data: &Folder, cases: &[Case]) -> Result<Points> {
     let defaults =
         Rules { accept_score: 1.0, on_reject: OnReject::Break, grader_flags: WordList::default() };
-    let Part { groups, accepted } = legacy_part(data, &defaults, cases)?;
+    let Part { groups, accepted } = legacy_part(data, &defaults.within(top)?, cases)?;
     // A submission that is rejected as a whole has no score.
     let mut points =
         Points::new(groups.into_iter().map(|group| group.needing(&accepted)).collect());
-    let top = data.folders().into_iter().filter(|folder| matches!(&*folder.name, "data/" | SECRET));
-    let mut highest = top.filter_map(|folder| amount(folder.keys.range.as_ref()?.0.get(1)?).ok());
+    let outer =
+        data.folders().into_iter().filter(|folder| matches!(&*folder.name, "data/" | SECRET));
+    let mut highest =
+        outer.chain([top]).filter_map(|folder| amount(folder.keys.range.as_ref()?.0.get(1)?).ok());
     points.most = highest.next();
     Ok(points)
 }
@@ -136,33 +142,35 @@ fn legacy_part(folder: &Folder, inherited: &Rules, cases: &[Case]) -> Result<Par
     let breaks = rules.on_reject == OnReject::Break;
     let ignores_sample = folder.name == "data/" && rules.grader_flags.has("ignore_sample");
 
-    let mut groups = Vec::new();
-    let mut verdicts = Vec::new();
-    let mut is_reached = Condition::Always;
+    let mut parts = Vec::new();
+    let mut is_counted = Vec::new();
     for child in &folder.children {
-        let part = match child {
+        parts.push(match child {
             Child::Folder(inner) if inner.tests().is_empty() => continue,
             Child::Folder(inner) => legacy_part(inner, &rules, cases)?,
             Child::Test(test) => Part {
                 groups: vec![Group::of_test(&cases[test.case].name, rules.accept_score, test.case)],
                 accepted: Condition::Passes(test.case),
             },
-        };
-        let accepted = is_reached.and(&part.accepted);
-        if !matches!(child, Child::Folder(inner) if ignores_sample && inner.name == SAMPLE) {
-            groups.extend(part.groups.into_iter().map(|group| group.needing(&is_reached)));
-            verdicts.push(accepted.clone());
-        }
-        if breaks {
-            is_reached = accepted;
-        }
+        });
+        is_counted
+            .push(!matches!(child, Child::Folder(inner) if ignores_sample && inner.name == SAMPLE));
+    }
+    let own_verdicts: Arc<[Condition]> = parts.iter().map(|part| part.accepted.clone()).collect();
+    let mut groups = Vec::new();
+    let mut verdicts = Vec::new();
+    for (place, part) in parts.into_iter().enumerate().filter(|(place, _)| is_counted[*place]) {
+        let is_reached = Condition::First(own_verdicts.clone(), if breaks { place } else { 0 });
+        verdicts.push(is_reached.and(&part.accepted));
+        groups.extend(part.groups.into_iter().map(|group| group.needing(&is_reached)));
     }
 
     let has_only_tests = folder.children.iter().all(|child| matches!(child, Child::Test(_)));
     let whole = |pooling| vec![Group { pooling, ..whole_group(folder, rules.accept_score) }];
     match rules.choice(SCORE_FLAGS) {
         "min" if has_only_tests => groups = whole(Pooling::Lowest),
-        "avg" if has_only_tests && !breaks => groups = whole(Pooling::Average),
+        "avg" if has_only_tests && breaks => groups = whole(Pooling::AverageUntilFailure),
+        "avg" if has_only_tests => groups = whole(Pooling::Average),
         "sum" => {}
         _ if verdicts.len() == 1 => {}
         rare => {
@@ -172,7 +180,7 @@ fn legacy_part(folder: &Folder, inherited: &Rules, cases: &[Case]) -> Result<Par
     let accepted = match rules.choice(VERDICT_FLAGS) {
         "always_accept" => Condition::Always,
         _ if rules.grader_flags.has("accept_if_any_accepted") => Condition::Any(verdicts.into()),
-        _ => Condition::All(verdicts.into()),
+        _ => Condition::all(verdicts),
     };
     Ok(Part { groups, accepted })
 }
@@ -187,6 +195,7 @@ fn newer_points(data: &Folder, cases: &[Case]) -> Result<Points> {
     let mut subtasks = secret.folders();
     subtasks.retain(|folder| folder.name != SECRET && folder.file.is_some());
 
+    let requirements = requirements(&folders)?;
     let mut groups = Vec::new();
     if subtasks.is_empty() || aggregation == Aggregation::PassFail {
         groups = aggregate(secret, aggregation, most, cases);
@@ -198,13 +207,12 @@ fn newer_points(data: &Folder, cases: &[Case]) -> Result<Points> {
                 return unsupported(subtask, "max_score", "a score that is unbounded");
             };
             let aggregation = subtask.keys.score_aggregation.unwrap_or(Aggregation::PassFail);
-            let needs = requirements(subtask, &folders)?;
+            let needs = &requirements[&*subtask.name];
             let own = aggregate(subtask, aggregation, worth, cases);
-            groups.extend(own.into_iter().map(|group| group.needing(&needs)));
+            groups.extend(own.into_iter().map(|group| group.needing(needs)));
         }
     }
-    let needs = requirements(secret, &folders)?;
-    Ok(Points::new(groups.into_iter().map(|group| group.needing(&needs)).collect()))
+    Ok(Points::new(groups.into_iter().map(|group| group.needing(&requirements[SECRET])).collect()))
 }
 
 fn max_score(folder: &Folder) -> Result<Option<f64>> {
@@ -223,17 +231,22 @@ fn aggregate(folder: &Folder, aggregation: Aggregation, worth: f64, cases: &[Cas
     }
 }
 
-/// A group that is not run counts as failed, so what it requires is required too.
-fn requirements(folder: &Folder, all: &[&Folder]) -> Result<Condition> {
-    let mut needs = Condition::Always;
-    for name in folder.keys.require_pass.iter().flat_map(|names| &names.0) {
-        let path = format!("data/{name}/");
-        let mut earlier = all.iter().take_while(|other| other.name != folder.name);
-        let Some(required) = earlier.find(|other| other.name == path) else {
-            bail!("{}: `{name}` is no earlier group", folder.place_of("require_pass"));
-        };
-        needs =
-            needs.and(&Condition::all_pass(&required.cases())).and(&requirements(required, all)?);
+/// What each folder requires, by its name. A group that is not run counts as failed, so what that
+/// one requires is required too.
+fn requirements<'a>(folders: &[&'a Folder]) -> Result<HashMap<&'a str, Condition>> {
+    let mut requirements = HashMap::new();
+    let mut passes: HashMap<&str, Condition> = HashMap::new();
+    for folder in folders {
+        let mut needed = Vec::new();
+        for name in folder.keys.require_pass.iter().flat_map(|names| &names.0) {
+            let Some(required) = passes.get(&*format!("data/{name}/")) else {
+                bail!("{}: `{name}` is no earlier group", folder.place_of("require_pass"));
+            };
+            needed.push(required.clone());
+        }
+        let needs = Condition::all(needed);
+        passes.insert(&folder.name, needs.and(&Condition::all_pass(&folder.cases())));
+        requirements.insert(&*folder.name, needs);
     }
-    Ok(needs)
+    Ok(requirements)
 }

@@ -1,0 +1,52 @@
+//! The one table of how each judge builds, times and rounds. A package is judged by the rules of
+//! its home judge.
+
+use super::points::Rounding;
+
+#[derive(Debug)]
+pub struct HomeRules {
+    /// They are defined in C, C++, Rust and Pascal.
+    pub macros: &'static [&'static str],
+    /// Python and Java get so many times the time limit.
+    pub slow_language_factor: f64,
+    pub pascal: PascalMode,
+    /// A package may ask for other decimals.
+    pub rounding: Rounding,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PascalMode {
+    /// `integer` has 16 bits.
+    Default,
+    Object,
+    /// Object Pascal, or else the default mode.
+    Either,
+}
+
+const fn rules(
+    macros: &'static [&'static str],
+    pascal: PascalMode,
+    rounding: Rounding,
+) -> HomeRules {
+    HomeRules { macros, slow_language_factor: 1.0, pascal, rounding }
+}
+
+pub const CMS: &HomeRules = &rules(&["EVAL"], PascalMode::Default, Rounding::OfTotal(0));
+/// DOMjudge's defaults are the same.
+pub const KATTIS: &HomeRules = &rules(&[], PascalMode::Default, Rounding::None);
+pub const KILONOVA: &HomeRules =
+    &rules(&["ONLINE_JUDGE", "KNOVA"], PascalMode::Object, Rounding::OfEachGroup(0));
+pub const LIBRARY_CHECKER: &HomeRules =
+    &rules(&["ONLINE_JUDGE"], PascalMode::Either, Rounding::None);
+pub const POLYGON: &HomeRules = &rules(&["ONLINE_JUDGE"], PascalMode::Either, Rounding::None);
+/// For tests that come from no judge.
+pub const LOOSE: &HomeRules = &HomeRules {
+    slow_language_factor: 2.0,
+    ..rules(&["ONLINE_JUDGE"], PascalMode::Either, Rounding::None)
+};
+
+impl Default for &'static HomeRules {
+    fn default() -> Self {
+        LOOSE
+    }
+}

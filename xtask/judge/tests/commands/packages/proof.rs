@@ -1,0 +1,100 @@
+//! No marks without proof.
+
+use super::{ECHO, Package, cms, kattis, loose};
+
+const ANA: [(&str, &str); 1] = [("Ana/p.c", ECHO)];
+
+#[test]
+fn a_model_that_fails_stops_the_marking() {
+    let package = cms("");
+    package.grade(&ANA, 0, &["nothing has proved its settings"]);
+    package.add(&[("sol/solution.py", "print(1)"), ("sol/solution.hs", "")]);
+    let parts = ["1/4  WA 3", "the model ./p/sol/solution.py does not earn full points", "`files`"];
+    package.grade(&[], 2, &parts);
+    package.0.write("p.judge.toml", "model = false");
+    package.grade(&[], 0, &["Ana    100"]);
+    package.0.write("p.judge.toml", "model = 'class/Ana/p.c'");
+    package.grade(&[], 0, &["the model ./class/Ana/p.c earns full points"]);
+    package.0.write("p.judge.toml", "");
+    package.add(&[("sol/solution.c", ECHO)]);
+    package.grade(&[], 0, &["the model ./p/sol/solution.c earns"]);
+}
+
+#[test]
+fn kattis_derives_its_limit_and_the_results_keep_it() {
+    let package = kattis(&[("problem.yaml", "limits: {time_multiplier: 10, time_resolution: 2}")]);
+    package.grade(&ANA, 2, &["no accepted solution runs here", "--time-limit"]);
+    let slow =
+        "import time\nn = input()\nwhile n == '1' and time.process_time() < 0.21: pass\nprint(n)";
+    package.add(&[("submissions/accepted/slow.py", slow)]);
+    let printed = package.expect("", 0, &["from 10 times the", "slow.py; `time-limit-ms = "]);
+    assert!(!printed.contains("of 2000 ms"), "{printed}");
+    package.add(&[("submissions/accepted/quick.c", ECHO)]);
+    package.grade(&[], 0, &["so it is 2000 ms", "quick.c"]);
+    package.add(&[("problem.yaml", "")]);
+    package.grade(&[], 0, &["the time limit of 2000 ms is kept"]);
+    package.expect("", 0, &["of 1000 ms"]);
+}
+
+#[test]
+fn a_package_without_its_tests_blames_no_solution() {
+    let package = Package::new(&[("problem.yaml", ""), ("submissions/accepted/a.c", ECHO)]);
+    package.add_tests("data/sample/#.in", "data/sample/#.ans", [1]);
+    package.0.expect("check --tests p", 2, &["not all generated yet"]);
+}
+
+#[test]
+fn the_settings_of_another_judge_stop_the_run_until_ours_are_there() {
+    for (name, text) in [
+        ("init.yml", "archive: a.zip\ntest_cases: []"),
+        ("config.yml", "scores:\n  1: 100"),
+        ("testdata/config.yaml", "\u{FEFF}time: 1s\r\n"),
+        ("problem.json", r#"{"name": "p", "time_limit": 1}"#),
+        ("gen/cases.gen", ""),
+        ("task.yaml", "time_limit: 1"),
+        ("problem.xml", r#"<problem><judging input-file=""/></problem>"#),
+    ] {
+        let package = loose();
+        package.add(&[(name, text)]);
+        package.expect("", 2, &[name, "Put them in p.judge.toml", "[[group]]"]);
+        package.0.write("p.judge.toml", "");
+        package.expect("", 0, &[name, "is not read"]);
+    }
+    let package = loose();
+    package.add(&[("config.yml", "theme: dark"), ("verif_p.cpp", "")]);
+    package.expect("", 0, &["2 unused files"]);
+    package.grade(&ANA, 2, &["verif_p.cpp looks like a checker"]);
+}
+
+#[test]
+fn an_unnamed_protocol_is_tried_on_well_formed_outputs() {
+    let package = loose();
+    let refuses = |flag: &str, program: &str, part: &str| {
+        package.0.script("tool", program);
+        package.0.expect(
+            &format!("check --tests p --solution tool {flag} tool"),
+            2,
+            &[part, "--protocol"],
+        );
+    };
+    refuses(
+        "--checker",
+        r#"grep -qx '[0-9]' "$2" || exit 9; echo 0.0"#,
+        "the answer of another test",
+    );
+    refuses("--checker", r#"grep -qx '[12]' "$2" || exit 9; echo 0.0"#, "gives full marks to");
+    refuses("--interactor", "echo 0.0 >&2", "does not reject a program that ends at once");
+    refuses("--interactor", "read word || exit 9", "failed with status 9");
+}
+
+#[test]
+fn a_lost_group_is_not_waited_for_whatever_the_jobs() {
+    let package =
+        Package::new(&[("grader.properties", "groups=1-7,8-9\nweights=60,40\ntime=0.05")]);
+    package.add_tests("#.in", "#.ok", 1..=9);
+    package.0.write("slow.c", "#include <stdio.h>\nint main(void) { int n = getchar(); for (volatile int k = n; k < '8';); putchar(n); }");
+    for jobs in [1, 9] {
+        let call = format!("check --tests p --solution slow.c --jobs {jobs}");
+        package.0.expect(&call, 1, &["2/9  TLE 3  skipped 4  40 points"]);
+    }
+}
