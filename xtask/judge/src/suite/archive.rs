@@ -40,7 +40,7 @@ pub fn read(path: &Path, scratch: &Scratch) -> Result<Suite> {
         );
     }
     let mut suite = match package {
-        Some(package) => package.read()?,
+        Some(package) => package.read(scratch)?,
         None => package::kilonova::read(&listing)?,
     };
     if let Some(layer) = settings {

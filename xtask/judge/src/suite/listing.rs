@@ -86,6 +86,11 @@ impl Listing {
         self.paths.get(name).map(PathBuf::as_path)
     }
 
+    /// From now on, the files of these names lie at these paths.
+    pub fn relocate(&mut self, files: Vec<(String, PathBuf)>) {
+        self.paths.extend(files);
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.paths.contains_key(name)
     }

@@ -11,7 +11,7 @@ use anyhow::{Error, Result, anyhow, bail};
 use super::listing::Listing;
 use super::{Case, OwnSolution, Suite, layout};
 use crate::compile::Supplied;
-use crate::files;
+use crate::files::{self, scratch::Scratch};
 use crate::rules::expectation::Expectation;
 use crate::rules::home::{self, HomeRules};
 use crate::settings::{self, Files, Io};
@@ -81,8 +81,9 @@ pub fn find(listing: &Listing) -> Result<Option<Package>> {
 }
 
 impl Package {
-    pub fn read(&self) -> Result<Suite> {
-        let mut suite = (self.format.read)(&self.files)?;
+    pub fn read(self, scratch: &Scratch) -> Result<Suite> {
+        let files = kattis::constants::fill_in(self.files, scratch)?;
+        let mut suite = (self.format.read)(&files)?;
         suite.build.home = self.format.home;
         Ok(suite)
     }

@@ -38,6 +38,11 @@ fn cms_rounds_a_task_and_follows_the_dependencies_of_task_maker() {
     let subtasks = "#ST: 30\n#STDEP: b\n0\n#ST: 30\n#STNAME: b\n1\n#ST: 40\n#STDEP: *\n2\n3";
     package.add(&[("gen/GEN", subtasks)]);
     package.pays(&[("0", 30.0), ("1", 0.0), ("2", 60.0)]);
+
+    std::fs::remove_file(package.0.path("p/task.yaml")).unwrap();
+    package.add(&[("task.yaml.orig", "time_limit: 1")]);
+    package.0.script("echo", "cat");
+    package.0.expect(super::CHECK, 0, &["100 points"]);
 }
 
 fn download(files: &[(&str, &str)]) -> Package {

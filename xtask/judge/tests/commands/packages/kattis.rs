@@ -282,7 +282,9 @@ fn each_key_of_kattis_is_honoured_refused_or_named() {
     let package =
         kattis(&[("problem.yaml", problem), ("data/secret/testdata.yaml", "acept_score: 1")]);
     package.expect("", 0, &["100 points", "`codes` in p/problem.yaml", "`acept_score` in p/data"]);
-    package.refuses("output_validators/v.py", "LIMIT = {{n}}", "`constants`");
+    package.add(&[("output_validators/v.py", "raise SystemExit(41 + {{n}})")]);
+    package.add(&[("data/secret/testdata.yaml", "accept_score: {{n.value}}")]);
+    package.expect("2", 0, &["5/5  AC  24 points"]);
     package.add(&[("problem.yaml", "languages: [c]\nlimits: {code: 1}")]);
     package.0.write("a.py", "");
     package.0.write("b.c", " ".repeat(1025));

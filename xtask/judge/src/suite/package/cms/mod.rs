@@ -53,9 +53,7 @@ struct TaskYaml {
     timeout: Option<f64>,
     memory_limit: Option<f64>,
     memlimit: Option<f64>,
-    #[serde(default = "usual_input")]
     infile: Option<String>,
-    #[serde(default = "usual_output")]
     outfile: Option<String>,
     n_input: Option<u16>,
     total_value: Option<f64>,
@@ -68,17 +66,19 @@ struct TaskYaml {
     output_optional_testcases: Option<String>,
 }
 
-fn usual_input() -> Option<String> {
-    Some("input.txt".into())
-}
-
-fn usual_output() -> Option<String> {
-    Some("output.txt".into())
-}
-
 pub fn read(package: &Listing) -> Result<Suite> {
-    let file = package.file(MARKERS[usize::from(!package.has(MARKERS[0]))])?;
-    let task: TaskYaml = file.yaml()?;
+    let is_task_makers = !package.has(MARKERS[0]);
+    let file = package.file(MARKERS[usize::from(is_task_makers)])?;
+    let mut task: TaskYaml = file.yaml()?;
+    // Where nothing is said, CMS uses files and task-maker the standard streams.
+    let keys: Value = file.yaml()?;
+    for (key, name, usual) in
+        [("infile", &mut task.infile, "input.txt"), ("outfile", &mut task.outfile, "output.txt")]
+    {
+        if keys.get(key).is_none() && !is_task_makers {
+            *name = Some(usual.into());
+        }
+    }
     refuse_other_kinds(package, &file, &task)?;
 
     let mut suite = Suite { notes: file.unknown_yaml_keys(&[], KEYS)?, ..Suite::default() };

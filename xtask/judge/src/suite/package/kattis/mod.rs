@@ -1,5 +1,6 @@
 //! A package of Kattis or DOMjudge, in any version of its format: `problem.yaml`.
 
+pub mod constants;
 mod data;
 mod problem;
 mod programs;
@@ -15,7 +16,6 @@ use serde_yaml_ng::Value;
 use self::data::{Folder, SECRET};
 use self::problem::{DOMJUDGE_SETTINGS, Domjudge, ProblemYaml};
 use super::{cannot_run, not_generated};
-use crate::compile::Supplied;
 use crate::process::MB;
 use crate::rules::compare::Words;
 use crate::rules::points::Scoring;
@@ -31,7 +31,9 @@ pub fn read(package: &Listing) -> Result<Suite> {
     let mut suite = Suite::default();
     let mut problem = ProblemYaml::read(&file, &mut suite.notes)?;
     let domjudge = Domjudge::read(package, &mut suite.notes)?;
-    refuse_what_cannot_run(package, &problem)?;
+    if let Some(name) = package.names_from("static_validator").first() {
+        return Err(cannot_run(&package.show(name), "a static validator"));
+    }
     let data = Folder::read_all(package, &mut suite)?;
     require_secret_tests(package, &suite)?;
 
@@ -62,40 +64,7 @@ pub fn read(package: &Listing) -> Result<Suite> {
         suite.layers.push(Layer { file, has_points: suite.points().is_some(), ..Layer::default() });
     }
     suite.solutions = submissions::read(package, problem.is_legacy())?;
-    for solution in &mut suite.solutions {
-        if let Ok(source) = solution.program.source()
-            && uses_constants(&source.text(), &problem)
-        {
-            solution.program =
-                Supplied::unusable(&source.name, "it uses the package's `constants`");
-        }
-    }
     Ok(suite)
-}
-
-fn uses_constants(text: &str, problem: &ProblemYaml) -> bool {
-    let mut names = problem.constants.iter().flat_map(|map| map.keys()).filter_map(Value::as_str);
-    names.any(|name| {
-        text.contains(&format!("{{{{{name}}}}}")) || text.contains(&format!("{{{{{name}."))
-    })
-}
-
-fn refuse_what_cannot_run(package: &Listing, problem: &ProblemYaml) -> Result<()> {
-    if let Some(name) = package.names_from("static_validator").first() {
-        return Err(cannot_run(&package.show(name), "a static validator"));
-    }
-    if problem.constants.is_some() {
-        let mut names = package.names_from("data/");
-        names.retain(|name| name.ends_with(".yaml"));
-        for name in
-            [names, package.names_from("output_validator"), package.names_from("include/")].concat()
-        {
-            if uses_constants(&package.file(name)?.text, problem) {
-                return Err(cannot_run(&package.show(name), "`constants` in that file"));
-            }
-        }
-    }
-    Ok(())
 }
 
 /// Many packages are published with only their samples, or with a few tests that were made by hand.

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
-use serde_yaml_ng::Mapping;
 
 use super::data::{Keys, WordList};
 use crate::compile::{BuildRules, COMPILER_LIMITS};
@@ -68,7 +67,6 @@ pub struct ProblemYaml {
     #[serde(alias = "grading")]
     pub scoring: Option<Keys>,
     languages: WordList,
-    pub constants: Option<Mapping>,
 }
 
 /// Times are in seconds and sizes in MB, but `code` is in KB.
