@@ -1,20 +1,11 @@
-//! Finds whose each file is, from the paths alone, in any of the four forms of hand-in.
+//! Finds whose each file is, from the paths alone, in any form of hand-in.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::LazyLock;
+use std::collections::{BTreeMap, HashMap};
 
-use regex_lite::Regex;
-
+use super::downloads::{self, Downloads, Found, PupilPattern};
+use super::flat::{self, Evidence, Reading};
 use super::names::{FileKind, Mention, Problems, bare_name, folder_name, is_zip};
 use crate::files::split;
-
-/// A folder of Moodle's download, or the start of a file's name in its flat form.
-static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(.*/)?([^/]+)_(\d+)_assignsubmission_[a-z]+_?/?(.*)$").expect("a valid pattern")
-});
-/// What a browser adds to the name of a second download.
-static COPY_MARK: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\(\d+\)").expect("a valid pattern"));
 
 /// One of a pupil's files.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,18 +25,71 @@ pub struct HandIns {
     pub by_pupil: BTreeMap<String, Vec<Work>>,
     /// The paths of the files that are nobody's.
     pub strays: Vec<usize>,
+    pub notes: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+/// What is known of a class before its files are looked at.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub problems: &'a Problems,
+    /// The name of its folder or zip, which for a download may name the problem.
+    pub class_name: &'a str,
+    pub pattern: Option<&'a PupilPattern>,
+}
+
+/// Whose a path is, and the fields of its [`Work`].
+struct Owner {
+    pupil: String,
+    name: String,
+    problem: Option<usize>,
+}
+
+enum Placed {
+    Known(Owner),
+    /// Its name has these readings, among which the whole class decides.
+    Open(Vec<Reading>),
+    /// A later version has replaced it.
+    Superseded,
+    Stray,
 }
 
 /// In `paths`, a folder's name ends in `/`, and an opened zip is a folder.
-pub fn sort_out(paths: &[&str], problems: &Problems) -> HandIns {
-    let class = Forms::new(paths, problems);
+pub fn sort_out(paths: &[&str], setting: Setting) -> HandIns {
     let mut hand_ins = HandIns::default();
-    for (index, path) in paths.iter().enumerate() {
+    let mut placed = Vec::new();
+    if let Some(pattern) = setting.pattern {
+        placed.extend(paths.iter().map(|path| by_pattern(path, pattern, setting.problems)));
+    } else {
+        let found = Vec::from_iter(paths.iter().map(|path| downloads::find(path)));
+        let forms = Forms::new(paths, Downloads::of(found.iter().flatten()), setting);
+        placed.extend(
+            paths.iter().zip(&found).map(|(path, found)| forms.place(path, found.as_ref())),
+        );
+        hand_ins.warnings = forms.downloads.warnings();
+    }
+    if placed.iter().any(|place| matches!(place, Placed::Superseded)) {
+        hand_ins.notes.push("only the last version of each pupil's hand-in counts".into());
+    }
+    let open = placed
+        .iter()
+        .filter_map(|place| if let Placed::Open(readings) = place { Some(readings) } else { None });
+    let evidence = Evidence::of(open);
+
+    for (index, (path, place)) in paths.iter().zip(placed).enumerate() {
         let is_file = !path.is_empty() && !path.ends_with('/');
-        let Some(Owner { pupil, name, problem }) = class.owner(path) else {
-            if is_file {
-                hand_ins.strays.push(index);
-            }
+        let owner = match place {
+            Placed::Known(owner) => Some(owner),
+            Placed::Open(readings) => evidence.choose(&readings).map(|reading| Owner {
+                pupil: reading.pupil.clone(),
+                name: path.to_string(),
+                problem: Some(reading.problem),
+            }),
+            Placed::Superseded => continue,
+            Placed::Stray => None,
+        };
+        let Some(Owner { pupil, name, problem }) = owner else {
+            hand_ins.strays.extend(is_file.then_some(index));
             continue;
         };
         let works = hand_ins.by_pupil.entry(pupil).or_default();
@@ -57,43 +101,39 @@ pub fn sort_out(paths: &[&str], problems: &Problems) -> HandIns {
     hand_ins
 }
 
-pub fn is_moodles(folder: &str) -> bool {
-    MOODLE.is_match(folder)
-}
-
-/// Whose a path is, and the fields of its [`Work`].
-struct Owner {
-    pupil: String,
-    name: String,
-    problem: Option<usize>,
+fn by_pattern(path: &str, pattern: &PupilPattern, problems: &Problems) -> Placed {
+    let Some((pupil, [before, after])) = pattern.split(path) else { return Placed::Stray };
+    let pupil = pupil.to_string();
+    if let Some(inside) = after.strip_prefix('/').or_else(|| after.strip_prefix(".zip/")) {
+        let name = format!("{}{inside}", split(before).0);
+        return Placed::Known(Owner { pupil, name, problem: None });
+    }
+    if !after.contains('/') && !FileKind::of(path).may_be_work() {
+        return Placed::Stray;
+    }
+    // The pupil's name stays in the path, and must not be taken for a problem's.
+    let without_pupil = format!("{before} {after}");
+    let mut names =
+        [bare_name(&without_pupil)].into_iter().chain(split(&without_pupil).0.rsplit('/'));
+    let problem = match names.find_map(|name| problems.mentioned_in(name)) {
+        Some(Mention::Of(problem)) => Some(problem),
+        _ => None,
+    };
+    Placed::Known(Owner { pupil, name: path.into(), problem })
 }
 
 /// What must be known of the whole class to place one path.
 struct Forms<'a> {
-    problems: &'a Problems,
+    setting: Setting<'a>,
+    downloads: Downloads<'a>,
     /// The top folders that hold everyone's solutions to one problem.
     problem_folders: HashMap<&'a str, usize>,
     has_pupil_folders: bool,
-    /// The folders that only lead to Moodle's.
-    above_moodle: HashSet<&'a str>,
-    /// The names that two pupils of one download have.
-    namesakes: HashSet<&'a str>,
 }
 
 impl<'a> Forms<'a> {
-    fn new(paths: &[&'a str], problems: &'a Problems) -> Self {
-        let mut numbers = HashMap::new();
-        let mut namesakes = HashSet::new();
-        let mut above_moodle = HashSet::new();
-        for parts in paths.iter().filter_map(|path| MOODLE.captures(path)) {
-            let [folder, name, number] =
-                [1, 2, 3].map(|part| parts.get(part).map_or("", |part| part.as_str()));
-            above_moodle.extend(folder.match_indices('/').map(|(slash, _)| &folder[..=slash]));
-            if *numbers.entry((folder, name)).or_insert(number) != number {
-                namesakes.insert(name);
-            }
-        }
-
+    fn new(paths: &[&'a str], downloads: Downloads<'a>, setting: Setting<'a>) -> Self {
+        let problems = setting.problems;
         let mut by_top: HashMap<&str, Vec<&str>> = HashMap::new();
         for (top, rest) in paths.iter().filter_map(|path| path.split_once('/')) {
             by_top.entry(top).or_default().push(rest);
@@ -108,66 +148,71 @@ impl<'a> Forms<'a> {
                 problem_folders.insert(top, problem);
             }
         }
-        Self { problems, problem_folders, has_pupil_folders, above_moodle, namesakes }
+        Self { setting, downloads, problem_folders, has_pupil_folders }
     }
 
-    fn owner(&self, path: &str) -> Option<Owner> {
-        if self.above_moodle.contains(path) {
-            return None;
+    fn place(&self, path: &str, found: Option<&Found>) -> Placed {
+        if let Some(found) = found {
+            return self.in_a_download(found);
         }
-        if let Some(parts) = MOODLE.captures(path) {
-            let mut pupil = parts[2].to_string();
-            if self.namesakes.contains(&parts[2]) {
-                pupil += &format!("_{}", &parts[3]);
-            }
-            let above = parts.get(1).map_or("", |folder| folder.as_str());
-            let problem = above.split('/').find_map(|part| self.problems.called(folder_name(part)));
-            return Some(Owner { pupil, name: parts[4].into(), problem });
+        if self.downloads.surround(path) {
+            return Placed::Stray;
         }
-        let Some((top, rest)) = path.split_once('/') else { return self.flat_owner(path) };
+        let Some((top, rest)) = path.split_once('/') else { return self.at_the_top(path) };
         let Some(&problem) = self.problem_folders.get(top) else {
-            return Some(Owner {
+            return Placed::Known(Owner {
                 pupil: folder_name(top).into(),
                 name: rest.into(),
                 problem: None,
             });
         };
-        let pupil = match rest.split_once('/') {
-            Some((folder, _)) => self.without_name_of(problem, folder_name(folder))?,
-            None if FileKind::of(rest).may_be_work() => {
-                self.without_name_of(problem, bare_name(rest))?
-            }
-            None => return None,
+        let name = match rest.split_once('/') {
+            Some((folder, _)) => folder_name(folder),
+            None if FileKind::of(rest).may_be_work() => bare_name(rest),
+            None => return Placed::Stray,
         };
-        Some(Owner { pupil, name: path.into(), problem: Some(problem) })
+        Placed::Open(flat::readings(name, Some(problem), self.setting.problems))
     }
 
-    fn flat_owner(&self, file: &str) -> Option<Owner> {
+    fn in_a_download(&self, found: &Found) -> Placed {
+        if self.downloads.is_superseded(found) {
+            return Placed::Superseded;
+        }
+        let problems = self.setting.problems;
+        let folders = || found.above.rsplit('/').map(folder_name);
+        let mut problem = folders().find_map(|folder| problems.called(folder));
+        // A name such as `INFO9-sum-411.zip` counts only for a file that names no problem itself.
+        let mut own_names = split(found.rest).0.split('/').chain([bare_name(found.rest)]);
+        if problem.is_none()
+            && own_names.all(|name| problems.mentioned_in(name).is_none())
+            && let Some(Mention::Of(named)) = folders()
+                .chain([self.setting.class_name])
+                .find_map(|name| problems.mentioned_in(name))
+        {
+            problem = Some(named);
+        }
+        Placed::Known(Owner {
+            pupil: self.downloads.pupil(found),
+            name: found.rest.into(),
+            problem,
+        })
+    }
+
+    fn at_the_top(&self, file: &str) -> Placed {
+        let problems = self.setting.problems;
         let kind = FileKind::of(file);
         let stem = bare_name(file);
-        let owner = |pupil, problem| Some(Owner { pupil, name: file.into(), problem });
-        let is_only_choice = self.problems.marked == 1 && !self.has_pupil_folders;
-        match self.problems.mentioned_in(stem) {
-            _ if !kind.may_be_work() => None,
-            _ if kind == FileKind::Archive && self.problems.called(stem).is_none() => {
-                owner(stem.into(), None)
-            }
-            Some(Mention::Of { problem, .. }) => {
-                owner(self.without_name_of(problem, stem)?, Some(problem))
-            }
-            None if is_only_choice => owner(tidied(stem)?, None),
-            _ => None,
-        }
-    }
-
-    /// The pupil's name in a text such as `sum - Ana Pop`.
-    fn without_name_of(&self, problem: usize, text: &str) -> Option<String> {
-        match self.problems.mentioned_in(text) {
-            Some(Mention::Of { problem: named, place }) if named == problem => {
-                let [before, after] = [&text[..place.start], &text[place.end..]].map(trimmed);
-                tidied(&format!("{before} {after}"))
-            }
-            _ => tidied(text),
+        let whole = |pupil| Placed::Known(Owner { pupil, name: file.into(), problem: None });
+        if !kind.may_be_work() {
+            Placed::Stray
+        } else if kind == FileKind::Archive && problems.called(stem).is_none() {
+            whole(stem.into())
+        } else if problems.mentioned_in(stem).is_some() {
+            Placed::Open(flat::readings(stem, None, problems))
+        } else if problems.marked == 1 && !self.has_pupil_folders {
+            flat::tidied(stem).map_or(Placed::Stray, whole)
+        } else {
+            Placed::Stray
         }
     }
 }
@@ -186,15 +231,4 @@ fn is_namesake_of_a_problem(inside: &[&str], problems: &Problems, has_pupil_fold
     } else {
         sources.peek().is_some() && sources.all(|path| is_by_problem(&path))
     }
-}
-
-fn trimmed(text: &str) -> &str {
-    text.trim_matches([' ', '_', '-', '.', ','])
-}
-
-/// A pupil's name with spaces for `_`, unless nothing is left of it.
-fn tidied(name: &str) -> Option<String> {
-    let name = COPY_MARK.replace_all(name, " ").replace('_', " ").replace("()", " ");
-    let name = Vec::from_iter(trimmed(&name).split_whitespace()).join(" ");
-    name.contains(char::is_alphanumeric).then_some(name)
 }

@@ -48,11 +48,30 @@ fn precedence(work: &Work) -> Precedence {
     Precedence { zips: work.zips, is_among_everyones: work.problem.is_some() }
 }
 
-/// `is_copy` says whether two files hold the same, and so leave nothing to choose.
+/// The two things that the names of files cannot tell.
+pub trait Contents {
+    /// Whether two files hold the same, and so leave nothing to choose.
+    fn is_copy(&self, a: &Work, b: &Work) -> bool;
+    /// Whether `part` is no program itself, but a piece of the one in `main`.
+    fn is_part_of(&self, part: &Work, main: &Work) -> bool;
+}
+
+pub struct NamesOnly;
+
+impl Contents for NamesOnly {
+    fn is_copy(&self, _: &Work, _: &Work) -> bool {
+        false
+    }
+
+    fn is_part_of(&self, _: &Work, _: &Work) -> bool {
+        false
+    }
+}
+
 pub fn match_up<'a>(
     works: &'a [Work],
     problems: &Problems,
-    is_copy: impl Fn(&Work, &Work) -> bool,
+    contents: &dyn Contents,
 ) -> Matches<'a> {
     let clues = Clues::new(works, problems);
     let sources = Vec::from_iter(works.iter().filter(|work| FileKind::of(&work.name).is_source()));
@@ -83,8 +102,14 @@ pub fn match_up<'a>(
             choices.push(Choice::Missing(near));
             continue;
         };
+        if let [named] = candidates[..]
+            && !problems.with_grader.contains(&problem)
+            && let Some(project) = clues.project_around(named, works, contents)
+        {
+            candidates = project;
+        }
         used.extend(candidates.iter().map(|work| work.path));
-        candidates.dedup_by(|a, b| is_copy(a, b));
+        candidates.dedup_by(|a, b| contents.is_copy(a, b));
         choices.push(choose(candidates, rule));
     }
     let is_left = |work: &&Work| {
@@ -95,14 +120,17 @@ pub fn match_up<'a>(
     Matches { choices, unassigned: works.iter().filter(is_left).collect() }
 }
 
+fn is_main(work: &Work) -> bool {
+    bare_name(&work.name).eq_ignore_ascii_case("main")
+}
+
 fn choose(mut candidates: Vec<&Work>, rule: MatchedBy) -> Choice<'_> {
     if let [source] = candidates[..] {
         return Choice::One { source, rule, helpers: Vec::new() };
     }
     let folder = split(&candidates[0].name).0;
     let are_together = candidates.iter().all(|work| split(&work.name).0 == folder);
-    let is_main = |index: &usize| bare_name(&candidates[*index].name).eq_ignore_ascii_case("main");
-    match Vec::from_iter((0..candidates.len()).filter(is_main))[..] {
+    match Vec::from_iter((0..candidates.len()).filter(|&index| is_main(candidates[index])))[..] {
         [main] if are_together => {
             Choice::One { source: candidates.remove(main), rule, helpers: candidates }
         }
@@ -135,6 +163,27 @@ impl<'a> Clues<'a> {
             }
         }
         clues
+    }
+
+    /// The sources in the folder of `named`, if that is only a helper of a `main` there, and the
+    /// folder holds no other problem's solution.
+    fn project_around<'w>(
+        &self,
+        named: &Work,
+        works: &'w [Work],
+        contents: &dyn Contents,
+    ) -> Option<Vec<&'w Work>> {
+        let is_beside = |work: &&Work| {
+            split(&work.name).0 == split(&named.name).0
+                && work.problem == named.problem
+                && FileKind::of(&work.name).is_source()
+        };
+        let project = Vec::from_iter(works.iter().filter(is_beside));
+        let mut others = project.iter().filter(|work| work.path != named.path);
+        if others.clone().any(|work| self.problems.called(bare_name(&work.name)).is_some()) {
+            return None;
+        }
+        others.any(|main| is_main(main) && contents.is_part_of(named, main)).then_some(project)
     }
 
     /// The one marked problem that a source may serve, and by which rule.
@@ -181,7 +230,7 @@ impl<'a> Clues<'a> {
     /// The problem, marked or not, that the form of the hand-in or a word says a file is for.
     fn by_word(&self, work: &Work) -> Option<usize> {
         match (work.problem, self.mention(work)) {
-            (Some(problem), _) | (None, Some(Mention::Of { problem, .. })) => Some(problem),
+            (Some(problem), _) | (None, Some(Mention::Of(problem))) => Some(problem),
             _ => None,
         }
     }
@@ -189,7 +238,7 @@ impl<'a> Clues<'a> {
     /// The nearest name that mentions any problem decides.
     fn mention(&self, work: &Work) -> Option<Mention> {
         let own = self.problems.mentioned_in(bare_name(&work.name));
-        let project = || self.projects.get(split(&work.name).0).cloned();
+        let project = || self.projects.get(split(&work.name).0).copied();
         let folder =
             || folders(&work.name).find_map(|folder| self.problems.mentioned_in(last_part(folder)));
         own.or_else(project).or_else(folder)

@@ -2,10 +2,13 @@
 //!
 //! Only `walk`, `links` and this file look at the disk. The rest are pure functions of a list of paths.
 
+mod downloads;
+mod flat;
 mod forms;
 mod links;
 mod matching;
 mod names;
+mod rows;
 #[cfg(test)]
 mod tests;
 mod tools;
@@ -15,20 +18,23 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use self::forms::Work;
-use self::matching::{Choice, MatchedBy};
-use self::names::{FileKind, folder_name, language_of, split_extension};
+pub use self::downloads::PupilPattern;
+use self::forms::{HandIns, Setting, Work};
+use self::matching::{Choice, Contents, MatchedBy};
+use self::names::{FileKind, bare_name, language_of, split_extension};
 pub use self::names::{Problems, fold, is_hidden};
-use self::tools::ToolFolders;
 use self::walk::{Entry, Walk};
-use crate::compile::Source;
-use crate::files::{self, scratch::Scratch, some_of};
+use crate::compile::{self, Source};
+use crate::files::{self, scratch::Scratch, some_of, text};
 
 pub struct Class {
     pub pupils: Vec<Pupil>,
     /// The sources that are nobody's, and then the other such files, by their paths in the class.
     pub stray_work: Vec<String>,
     pub other_strays: Vec<String>,
+    /// What was decided about the class as a whole, and what may make its ranking false.
+    pub notes: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 pub struct Pupil {
@@ -63,27 +69,26 @@ pub fn read(
     class: &Path,
     passed_over: &[&Path],
     problems: &Problems,
+    pattern: Option<&PupilPattern>,
     scratch: &Scratch,
 ) -> Result<Class> {
     let passed_over: Vec<PathBuf> =
         passed_over.iter().flat_map(|path| path.canonicalize()).collect();
-    let mut entries =
-        Walk { scratch, passed_over: passed_over.clone(), entries: Vec::new() }.class(class)?;
-    if class.is_file() {
-        unwrap(
-            &mut entries,
-            &files::name_of(class.file_stem().unwrap_or_default().as_ref()),
-            problems,
-        );
-    }
+    let mut walk = Walk { scratch, passed_over, entries: Vec::new(), notes: Vec::new() };
+    walk.class(class)?;
+    let Walk { passed_over, mut entries, notes, .. } = walk;
+    let class_name =
+        files::name_of(files::resolved(class)?.file_name().unwrap_or_default().as_ref());
+    let setting = Setting { problems, class_name: names::folder_name(&class_name), pattern };
     let paths = Vec::from_iter(entries.iter().map(|entry| entry.name.as_str()));
-    let hand_ins = forms::sort_out(&paths, problems);
+    let mut hand_ins = rows::hand_ins(&paths, setting)?;
+    hand_ins.notes.extend(notes);
     // The tests may lie around the class, which is then not out of bounds itself.
     let real_class = files::resolved(class)?;
     let guarded =
         Vec::from_iter(passed_over.into_iter().filter(|folder| !real_class.starts_with(folder)));
     links::cut(&mut entries, &hand_ins, &guarded);
-    Ok(sort_out(&entries, problems))
+    Ok(match_up(&entries, hand_ins, problems))
 }
 
 /// Whether a pupil may have meant the file with this name as a solution.
@@ -91,41 +96,60 @@ pub fn may_be_work(name: &str) -> bool {
     FileKind::of(name).may_be_work()
 }
 
-/// A zip is often made of the class's folder, and so has all the pupils in one top folder.
-fn unwrap(entries: &mut [Entry], zip_name: &str, problems: &Problems) {
-    let Some(top) = entries.first().map(|entry| entry.name.clone()) else { return };
-    let inside: Option<Vec<&str>> =
-        entries.iter().map(|entry| entry.name.strip_prefix(&top)).collect();
-    let (Some(inside), Some(name)) = (inside, top.strip_suffix('/')) else { return };
-    let is_class = name == zip_name || forms::sort_out(&inside, problems).by_pupil.len() > 1;
-    if is_class && problems.called(folder_name(name)).is_none() && !forms::is_moodles(name) {
-        for entry in entries {
-            entry.name.drain(..top.len());
-        }
-    }
-}
-
-fn sort_out(entries: &[Entry], problems: &Problems) -> Class {
-    let paths = Vec::from_iter(entries.iter().map(|entry| entry.name.as_str()));
-    let tools = ToolFolders::among(&paths);
-    let hand_ins = forms::sort_out(&paths, problems);
+fn match_up(entries: &[Entry], hand_ins: HandIns, problems: &Problems) -> Class {
     let mut pupils = Vec::new();
-    for (name, mut works) in hand_ins.by_pupil {
-        let has_any_file = !works.is_empty();
-        works.retain(|work| !tools.hold(paths[work.path]));
-        pupils.push(PupilsFiles { entries, works: &works, has_any_file }.pupil(name, problems));
+    for (name, works) in hand_ins.by_pupil {
+        pupils.push(PupilsFiles { entries, works: &works }.pupil(name, problems));
     }
     pupils.sort_by(|a, b| natord::compare_ignore_case(&a.name, &b.name));
-    let strays = hand_ins.strays.into_iter().map(|index| paths[index].to_string());
+    let strays = hand_ins.strays.into_iter().map(|index| entries[index].name.clone());
     let (stray_work, other_strays) = strays.partition(|path| may_be_work(path));
-    Class { pupils, stray_work, other_strays }
+    Class { pupils, stray_work, other_strays, notes: hand_ins.notes, warnings: hand_ins.warnings }
 }
 
 /// One pupil's files.
 struct PupilsFiles<'a> {
     entries: &'a [Entry],
     works: &'a [Work],
-    has_any_file: bool,
+}
+
+impl Contents for PupilsFiles<'_> {
+    fn is_copy(&self, a: &Work, b: &Work) -> bool {
+        split_extension(&a.name).1 == split_extension(&b.name).1
+            && self.path(a).is_file()
+            && self.path(b).is_file()
+            && files::have_same_bytes(self.path(a), self.path(b)).unwrap_or(false)
+    }
+
+    fn is_part_of(&self, part: &Work, main: &Work) -> bool {
+        let Some(language) =
+            language_of(&main.name).filter(|&own| language_of(&part.name) == Some(own))
+        else {
+            return false;
+        };
+        let text = |work| {
+            if self.path(work).is_file() {
+                text::read_string(self.path(work)).unwrap_or_default()
+            } else {
+                String::new()
+            }
+        };
+        let mentions = |text: &str, word: &str| {
+            text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                .any(|own| own == word)
+        };
+        match language.name {
+            "Python" => text(main).lines().any(|line| {
+                let modules = line
+                    .trim()
+                    .strip_prefix("import ")
+                    .or(line.trim().strip_prefix("from ").and_then(|rest| rest.split(' ').next()));
+                modules.is_some_and(|modules| mentions(modules, bare_name(&part.name)))
+            }),
+            "Pascal" => mentions(&text(part).to_lowercase(), "implementation"),
+            _ => !compile::has_main(&text(part)) && compile::has_main(&text(main)),
+        }
+    }
 }
 
 impl PupilsFiles<'_> {
@@ -134,13 +158,7 @@ impl PupilsFiles<'_> {
     }
 
     fn pupil(&self, name: String, problems: &Problems) -> Pupil {
-        let is_copy = |a: &Work, b: &Work| {
-            split_extension(&a.name).1 == split_extension(&b.name).1
-                && self.path(a).is_file()
-                && self.path(b).is_file()
-                && files::have_same_bytes(self.path(a), self.path(b)).unwrap_or(false)
-        };
-        let matches = matching::match_up(self.works, problems, is_copy);
+        let matches = matching::match_up(self.works, problems, self);
         let mut unassigned = Vec::new();
         for work in matches.unassigned {
             let path = self.entries[work.path].name.clone();
@@ -176,10 +194,10 @@ impl PupilsFiles<'_> {
             Choice::Several(works) => {
                 HandIn::Unusable(format!("none was judged of {}; keep one", self.list(works)))
             }
-            Choice::Missing(_) if !self.has_any_file => {
+            Choice::Missing(_) if self.works.is_empty() => {
                 HandIn::Absent("nothing was handed in".into())
             }
-            Choice::Missing(near) if near.is_empty() && (has_work || self.works.is_empty()) => {
+            Choice::Missing(near) if near.is_empty() && has_work => {
                 HandIn::Absent("no source for it was found".into())
             }
             Choice::Missing(near) => {
@@ -197,7 +215,11 @@ impl PupilsFiles<'_> {
         let mut own_files = Vec::new();
         for other in self.works.iter().filter(|work| FileKind::of(&work.name).may_be_needed()) {
             let Entry { name, path, .. } = &self.entries[other.path];
-            own_files.push((name.clone(), path.clone()));
+            // A download may have put the pupil's name before the file's own.
+            own_files.push((
+                format!("{}{}", files::split(name).0, files::split(&other.name).1),
+                path.clone(),
+            ));
         }
         let remark = match rule {
             _ if !helpers.is_empty() => Some(format!(

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 use crate::compile::language::Language;
 use crate::files::split;
 
@@ -90,25 +93,50 @@ pub fn is_hidden(name: &str) -> bool {
 
 /// `Pixel Digits`, `pixel_digits` and `pixel-digits` are one name.
 pub fn fold(name: &str) -> String {
-    name.to_lowercase().replace(['-', '_', ' '], "")
+    lowercase(name).replace(['-', '_', ' '], "")
+}
+
+/// What stays of a name whatever its letter case, separators and Unicode form.
+pub fn letters(text: &str) -> String {
+    lowercase(text).replace(|letter| !is_in_word(letter), "")
+}
+
+/// macOS writes `ș` as a letter and an accent, and older Romanian keyboards give it a cedilla.
+fn lowercase(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    String::from_iter(text.nfd()).to_lowercase().replace('\u{327}', "\u{326}")
+}
+
+fn is_in_word(letter: char) -> bool {
+    letter.is_alphanumeric() || !letter.is_ascii() && is_combining_mark(letter)
 }
 
 /// The known problems, each with the names that it goes by.
+#[derive(Clone, Default)]
 pub struct Problems {
+    /// The indices of those whose solutions have no `main`, since a grader calls them.
+    pub with_grader: Vec<usize>,
     pub names: Vec<Vec<String>>,
     /// So many of them, from the first, are to be marked.
     pub marked: usize,
 }
 
-/// A problem's name among the words of a text.
-#[derive(Clone, Debug, PartialEq)]
+/// What a text says of the problem that it is for.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mention {
-    Of {
-        problem: usize,
-        place: Range<usize>,
-    },
+    Of(usize),
     /// The longest names in it are of two problems.
     Unclear,
+}
+
+/// A problem's name among the words of a text.
+pub struct Occurrence {
+    pub problem: usize,
+    pub place: Range<usize>,
+    /// The length of the name.
+    pub letters: usize,
 }
 
 impl Problems {
@@ -122,37 +150,42 @@ impl Problems {
         problem < self.marked
     }
 
-    /// The longest name that is one or more whole words of `text`.
+    /// The problem of the longest name that is one or more whole words of `text`.
     pub fn mentioned_in(&self, text: &str) -> Option<Mention> {
-        let words = words(text);
-        let mut longest = 0;
-        let mut found = None;
+        let all = self.occurrences(text);
+        let longest = all.iter().max_by_key(|found| found.letters)?;
+        let is_rival = |other: &Occurrence| {
+            other.letters == longest.letters && other.problem != longest.problem
+        };
+        Some(if all.iter().any(is_rival) { Mention::Unclear } else { Mention::Of(longest.problem) })
+    }
+
+    /// Each name that is one or more whole words of `text`, and no part of a longer one there.
+    pub fn occurrences(&self, text: &str) -> Vec<Occurrence> {
+        let words = Vec::from_iter(
+            words(text).into_iter().map(|word| (letters(&text[word.clone()]), word)),
+        );
+        let mut found = Vec::new();
         for (problem, names) in self.names.iter().enumerate() {
             for name in names.iter().map(|name| letters(name)) {
-                let Some(place) = find_words(text, &words, &name) else { continue };
-                let is_same =
-                    matches!(found, Some(Mention::Of { problem: own, .. }) if own == problem);
-                if name.len() > longest {
-                    longest = name.len();
-                    found = Some(Mention::Of { problem, place });
-                } else if name.len() == longest && !is_same {
-                    found = Some(Mention::Unclear);
+                for place in (0..words.len()).filter_map(|first| spelling(&name, &words[first..])) {
+                    found.push(Occurrence { problem, place, letters: name.len() });
                 }
             }
         }
+        let places = Vec::from_iter(found.iter().map(|own| own.place.clone()));
+        found.retain(|Occurrence { place, .. }| {
+            !places
+                .iter()
+                .any(|outer| outer != place && outer.start <= place.start && place.end <= outer.end)
+        });
         found
     }
-}
-
-fn letters(text: &str) -> String {
-    text.to_lowercase().replace(|other: char| !other.is_alphanumeric(), "")
 }
 
 /// The places of the runs of letters and digits.
 fn words(text: &str) -> Vec<Range<usize>> {
     let mut words: Vec<Range<usize>> = Vec::new();
-    // macOS spells `ș` as `s` and an accent, which must not end the word.
-    let is_in_word = |c: char| c.is_alphanumeric() || ('\u{300}'..='\u{36F}').contains(&c);
     for (start, letter) in text.char_indices().filter(|&(_, letter)| is_in_word(letter)) {
         let end = start + letter.len_utf8();
         match words.last_mut() {
@@ -163,17 +196,12 @@ fn words(text: &str) -> Vec<Range<usize>> {
     words
 }
 
-/// The place of the first run of `words` that spells `name`.
-fn find_words(text: &str, words: &[Range<usize>], name: &str) -> Option<Range<usize>> {
-    for (index, first) in words.iter().enumerate() {
-        for last in &words[index..] {
-            let spelt = letters(&text[first.start..last.end]);
-            if spelt == name {
-                return Some(first.start..last.end);
-            }
-            if !name.starts_with(&spelt) {
-                break;
-            }
+/// The place of the first few `words`, if together they spell `name`.
+fn spelling(mut name: &str, words: &[(String, Range<usize>)]) -> Option<Range<usize>> {
+    for (word, place) in words {
+        name = name.strip_prefix(word)?;
+        if name.is_empty() {
+            return Some(words[0].1.start..place.end);
         }
     }
     None

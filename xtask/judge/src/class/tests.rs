@@ -7,10 +7,24 @@ use super::*;
 /// The files are `paths`. The problems `sum`, `sum-of-digits` and so on are known, and the first
 /// few are `marked`.
 fn class(paths: &[&str], marked: usize) -> Class {
-    let entry = |path: &&str| Entry { name: path.to_string(), path: path.into(), trouble: None };
     let names = ["sum", "sum-of-digits", "max", "sah 2sah", "c"];
     let names = names.map(|names| names.split(' ').map(String::from).collect()).into();
-    sort_out(&Vec::from_iter(paths.iter().map(entry)), &Problems { names, marked })
+    let problems = Problems { names, marked, ..Problems::default() };
+    let setting = Setting { problems: &problems, class_name: "class", pattern: None };
+    // A class that is refused, or looked into, has its own tests.
+    let mut hand_ins = forms::sort_out(paths, setting);
+    let tools = tools::ToolFolders::among(paths);
+    for works in hand_ins.by_pupil.values_mut() {
+        works.retain(|work| !tools.hold(paths[work.path]));
+    }
+    match_up(&entries(paths), hand_ins, &problems)
+}
+
+pub fn entries(paths: &[&str]) -> Vec<Entry> {
+    paths
+        .iter()
+        .map(|path| Entry { name: path.to_string(), path: path.into(), trouble: None })
+        .collect()
 }
 
 /// Shows what is judged as `PUPIL:PROBLEM=FILE`, with `!` if that is remarked on. A problem whose

@@ -25,19 +25,29 @@ pub struct Walk<'a> {
     /// Folders that may lie among the pupils', and are not theirs. Each path is canonical.
     pub passed_over: Vec<PathBuf>,
     pub entries: Vec<Entry>,
+    pub notes: Vec<String>,
 }
 
 impl Walk<'_> {
-    pub fn class(mut self, class: &Path) -> Result<Vec<Entry>> {
+    pub fn class(&mut self, class: &Path) -> Result<()> {
         ensure!(class.exists(), "there is no folder {0}, and no zip {0}", class.display());
         let folder = if class.is_dir() {
             class.into()
         } else {
-            zip::unpack(class, self.scratch)
+            self.unpack(class, &class.display().to_string())
                 .with_context(|| format!("cannot unpack {} as a zip", class.display()))?
         };
-        self.folder(&folder, "", 0)?;
-        Ok(self.entries)
+        self.folder(&folder, "", 0)
+    }
+
+    fn unpack(&mut self, file: &Path, name: &str) -> Result<PathBuf> {
+        let unpacked = zip::unpack(file, self.scratch)?;
+        if unpacked.has_guessed_names {
+            self.notes.push(format!(
+                "the names in {name} are in a code page of Windows, and may be garbled"
+            ));
+        }
+        Ok(unpacked.folder)
     }
 
     /// Adds what is in `folder`, with `prefix` before each name. It lies in so many `zips`.
@@ -77,7 +87,7 @@ impl Walk<'_> {
     fn zip(&mut self, name: String, path: PathBuf, zips: usize) -> Result<()> {
         let mut trouble = "it lies in too many other zips".to_string();
         if zips < MOST_NESTED_ZIPS {
-            match zip::unpack(&path, self.scratch) {
+            match self.unpack(&path, &name) {
                 Ok(folder) => {
                     let name = name + "/";
                     self.entries.push(Entry { name: name.clone(), path, trouble: None });

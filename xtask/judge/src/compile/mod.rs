@@ -29,7 +29,7 @@ use self::precompiled::Headers;
 pub use self::program::{Built, CompileError, NotBuilt, Program};
 pub use self::rules::BuildRules;
 use self::source::first_bytes;
-pub use self::source::{Source, Supplied};
+pub use self::source::{Source, Supplied, has_main};
 use self::toolchain::Toolchain;
 use crate::files::{self, scratch::Scratch};
 use crate::process::{self, Ending, Limits, MB};

@@ -108,13 +108,11 @@ impl Source {
 
     /// The same, linked with those of its helpers that are no programs themselves, if it has any.
     pub(super) fn with_helpers(&self) -> Option<Self> {
-        static MAIN: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("a valid pattern"));
         let is_linked =
             |language: Option<&Language>| language.is_some_and(Language::takes_several_sources);
         let is_part = |file: &&PathBuf| {
             is_linked(Language::of(file))
-                && text::read_string(file).is_ok_and(|text| !MAIN.is_match(&text))
+                && text::read_string(file).is_ok_and(|text| !has_main(&text))
         };
         let companions = Vec::from_iter(self.helpers.iter().filter(is_part).cloned());
         (is_linked(self.language) && !companions.is_empty())
@@ -133,6 +131,13 @@ impl Source {
             None => vec![language.compiler.into()],
         }
     }
+}
+
+/// Whether the text of a source in C, C++, Java or Rust defines `main`.
+pub fn has_main(text: &str) -> bool {
+    static MAIN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("a valid pattern"));
+    MAIN.is_match(text)
 }
 
 /// Enough of a source to know an executable by, or why it cannot be read.

@@ -13,14 +13,21 @@ const MOST_FILES: usize = 100_000;
 const MOST_GB: u128 = 4;
 const LONGEST_LINK: u64 = 4096;
 
-/// Unpacks `file` into a new folder, which lasts as long as `scratch`.
-pub fn unpack(file: &Path, scratch: &Scratch) -> Result<PathBuf> {
-    let folder = scratch.folder()?;
-    unpack_into(file, folder.path())?;
-    Ok(folder.keep())
+pub struct Unpacked {
+    /// It lasts as long as the scratch folder.
+    pub folder: PathBuf,
+    /// Some names are in a code page. A zip does not say which, so they are read as code page 437.
+    pub has_guessed_names: bool,
 }
 
-fn unpack_into(file: &Path, folder: &Path) -> Result<()> {
+pub fn unpack(file: &Path, scratch: &Scratch) -> Result<Unpacked> {
+    let folder = scratch.folder()?;
+    let has_guessed_names = unpack_into(file, folder.path())?;
+    Ok(Unpacked { folder: folder.keep(), has_guessed_names })
+}
+
+/// Says whether any name is not UTF-8.
+fn unpack_into(file: &Path, folder: &Path) -> Result<bool> {
     let mut zip = ZipArchive::new(BufReader::new(File::open(file)?))?;
     ensure!(zip.len() <= MOST_FILES, "it holds more than {MOST_FILES} files");
     ensure!(!zip.has_duplicate_names(), "two of its files have the same name");
@@ -32,9 +39,11 @@ fn unpack_into(file: &Path, folder: &Path) -> Result<()> {
     ensure!(size <= MOST_GB << 30, "it unpacks to more than {MOST_GB} GB");
 
     let mut links = Vec::new();
+    let mut has_guessed_names = false;
     for index in 0..zip.len() {
         let entry = zip.by_index(index)?;
         let name = entry.name()?.into_owned();
+        has_guessed_names |= str::from_utf8(entry.name_raw()).is_err();
         let inside = entry
             .enclosed_name()
             .with_context(|| format!("its file `{name}` would land outside the folder"))?;
@@ -51,7 +60,8 @@ fn unpack_into(file: &Path, folder: &Path) -> Result<()> {
             write(entry, size, &path).with_context(|| format!("at `{name}`"))?;
         }
     }
-    make_links(&links, folder)
+    make_links(&links, folder)?;
+    Ok(has_guessed_names)
 }
 
 fn write(entry: impl Read, size: u64, target: &Path) -> Result<()> {

@@ -31,7 +31,8 @@ impl Listing {
             return Self::of_folder(path);
         }
         let folder = zip::unpack(path, scratch)
-            .with_context(|| format!("cannot unpack {} as a zip", path.display()))?;
+            .with_context(|| format!("cannot unpack {} as a zip", path.display()))?
+            .folder;
         Ok(Self { shown: path.into(), ..Self::of_folder(&folder)? })
     }
 

@@ -138,6 +138,35 @@ fn a_project_is_linked_with_its_helpers_but_not_with_its_drafts() {
 }
 
 #[test]
+fn a_helper_with_the_problems_name_is_not_taken_for_the_solution() {
+    let workshop = contest(&["a"], 1);
+    workshop.write("class/Ana/a/main.c", c_program(r#"int one(void); printf("%d", one());"#));
+    workshop.write("class/Ana/a/a.c", "int one(void) { return 1; }");
+    workshop.write("class/Bob/main.py", "from a import one\nprint(one)");
+    workshop.write("class/Bob/a.py", "one = 1");
+    workshop.write("class/Dan/main.py", "from math import cos as a");
+    workshop.write("class/Dan/a.py", ONE);
+    workshop.write("class/Eva/a/main.c", c_program(""));
+    workshop.write("class/Eva/a/a.c", c_program(r#"puts("1");"#));
+    workshop.expect(GRADE, 0, &["Ana    100", "Bob    100", "Dan    100", "Eva    100"]);
+}
+
+#[test]
+fn a_zip_with_names_in_a_code_page_keeps_its_marks() {
+    let workshop = contest(&["a"], 1);
+    let mut zip = zipped(&[("Xtefan/a.py", ECHO), ("Ana/a.py", ECHO)]);
+    for start in Vec::from_iter(memchr::memmem::find_iter(&zip, b"Xtefan")) {
+        zip[start] = 0xB8;
+    }
+    workshop.write("9A.zip", zip);
+    workshop.expect(
+        &GRADE.replace("class", "9A.zip"),
+        0,
+        &["tefan  100", "9A.zip are in a code page"],
+    );
+}
+
+#[test]
 fn totals_are_exact_and_a_class_on_zero_brings_a_warning() {
     let workshop = contest(&["a", "b", "c", "d"], 3);
     workshop.write("class/Whole/a.py", ECHO);
@@ -209,7 +238,7 @@ fn every_name_gets_a_row_and_a_page() {
         b"\xBAtefan",
         b"\xAAtefan",
         &b"ana"[..],
-        b"Ana",
+        b"Bob",
         long.as_bytes(),
         format!("{long}s").as_bytes(),
     ] {

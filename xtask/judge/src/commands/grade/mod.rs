@@ -16,7 +16,7 @@ use self::problems::Contest;
 use self::record::Record;
 use self::results::Results;
 use super::{Console, Flags, Host, from_here};
-use crate::class::{self, Class, HandIn, Unassigned};
+use crate::class::{self, Class, HandIn, PupilPattern, Unassigned};
 use crate::compile::NotBuilt;
 use crate::files::{self, counted, text};
 use crate::pipeline::{Judge, Purpose, Submission, TimeOrigin};
@@ -43,6 +43,9 @@ pub struct Args {
     /// Where to write the ranking, the report and a page for each pupil
     #[arg(long, value_name = "DIR", required_unless_present = "dry_run")]
     out: Option<PathBuf>,
+    /// Where the pupil's name stands in a path, such as '*/{pupil}' or '{pupil}_*'
+    #[arg(long, value_name = "PATTERN")]
+    pupil: Option<PupilPattern>,
     /// Only show who is matched with which file
     #[arg(long)]
     dry_run: bool,
@@ -59,7 +62,16 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
     let judge = host.folders()?.judge(args.flags.jobs, Purpose::Marking)?;
     let contest = Contest::find(args, host, &judge, console)?;
     let passed_over = Vec::from_iter(args.tests.iter().chain(&args.out).map(PathBuf::as_path));
-    let class = class::read(&args.class, &passed_over, &contest.names(args)?, &judge.scratch)?;
+    let class = class::read(
+        &args.class,
+        &passed_over,
+        &contest.names(args)?,
+        args.pupil.as_ref(),
+        &judge.scratch,
+    )?;
+    for warning in &class.warnings {
+        console.warn(warning);
+    }
     let mut notes = notes_on_hand_ins(&args.class, &contest, &class);
     if class.pupils.is_empty() {
         print_notes(&notes, console);
@@ -266,7 +278,7 @@ fn notes_on_hand_ins(folder: &Path, contest: &Contest, class: &Class) -> Vec<Str
     let not_assigned = |path: &str| {
         format!("not assigned to any problem: {}", quoted(&from_here(&folder.join(path))))
     };
-    let mut notes = Vec::new();
+    let mut notes = class.notes.clone();
     for pupil in &class.pupils {
         for (entry, hand_in) in contest.entries.iter().zip(&pupil.hand_ins) {
             if let HandIn::Source { remark: Some(words), .. } | HandIn::Unusable(words) = hand_in {

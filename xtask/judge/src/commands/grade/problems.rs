@@ -81,10 +81,12 @@ impl<'a> Contest<'a> {
     pub fn names(&self, args: &Args) -> Result<Problems> {
         let mut names = Vec::new();
         let mut called = Vec::new();
+        let mut with_grader = Vec::new();
         for Entry { name, problem, tests } in &self.entries {
             let settings = args
                 .flags
                 .settings(tests.as_ref().unwrap_or(&Suite::default()), problem.as_deref())?;
+            with_grader.extend(settings.grader.is_some().then_some(names.len()));
             let mut own = vec![name.clone()];
             own.extend(settings.used_stem().map(String::from));
             called.extend(settings.also_called.clone());
@@ -102,7 +104,7 @@ impl<'a> Contest<'a> {
                 }
             }
         }
-        Ok(Problems { names, marked: self.entries.len() })
+        Ok(Problems { with_grader, names, marked: self.entries.len() })
     }
 }
 

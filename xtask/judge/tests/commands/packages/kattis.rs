@@ -285,7 +285,10 @@ fn each_key_of_kattis_is_honoured_refused_or_named() {
     package.add(&[("output_validators/v.py", "raise SystemExit(41 + {{n}})")]);
     package.add(&[("data/secret/testdata.yaml", "accept_score: {{n.value}}")]);
     package.expect("2", 0, &["5/5  AC  24 points"]);
-    package.add(&[("problem.yaml", "languages: [c]\nlimits: {code: 1}")]);
+    package.add(&[
+        ("problem.yaml", "languages: [c]\nlimits: {code: 1}"),
+        ("data/secret/testdata.yaml", ""),
+    ]);
     package.0.write("a.py", "");
     package.0.write("b.c", " ".repeat(1025));
     let parts = ["does not allow Python", "1025 bytes, and the problem allows 1024"];
