@@ -22,7 +22,7 @@ pub use self::downloads::PupilPattern;
 use self::forms::{HandIns, Setting, Work};
 use self::matching::{Choice, Contents, MatchedBy};
 use self::names::{FileKind, bare_name, language_of, split_extension};
-pub use self::names::{Problems, fold, is_hidden};
+pub use self::names::{Problems, fold, is_hidden, letters};
 use self::walk::{Entry, Walk};
 use crate::compile::{self, Source};
 use crate::files::{self, scratch::Scratch, some_of, text};
@@ -55,7 +55,6 @@ pub enum HandIn {
     Absent(String),
 }
 
-#[derive(Clone)]
 pub struct Unassigned {
     /// Its path in the class, and in the pupil's hand-in.
     pub path: String,

@@ -8,7 +8,7 @@ use anstream::{eprintln, print, println};
 use crate::pipeline::{Judgement, Task};
 use crate::report::explain::{self, SavedPaths};
 use crate::report::rows;
-use crate::report::terminal::{bad, escaped, escaped_lines};
+use crate::report::terminal::{bad, escaped, escaped_lines, padding};
 
 #[derive(Default)]
 pub struct Console {
@@ -64,7 +64,7 @@ impl Console {
 
     /// Prints a solution's row, with its label so wide, and its remarks.
     pub fn row(&mut self, label: &str, width: usize, judgement: &Judgement) {
-        println!("{label:width$}  {}", rows::row(judgement));
+        println!("{label}{}  {}", padding(label, width), rows::row(judgement));
         self.remarks(label, judgement);
     }
 

@@ -27,7 +27,7 @@ pub fn save(
         input = keep(&folder, case, &files)?;
     }
     let mut saved = SavedPaths { input: from_here(&input), ..SavedPaths::default() };
-    if let Some(output) = &evidence.output {
+    if let Some(output) = &evidence.output_file {
         // Tests in a folder need nothing saved, so a folder that cannot be written stops no verdict.
         saved.output = Some(match keep(&folder, case, &[("got", output)]) {
             Ok(file) => from_here(&file),

@@ -13,6 +13,7 @@ mod rules;
 mod source;
 mod template;
 mod toolchain;
+mod used_files;
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -31,7 +32,7 @@ pub use self::rules::BuildRules;
 use self::source::first_bytes;
 pub use self::source::{Source, Supplied, has_main};
 use self::toolchain::Toolchain;
-use crate::files::{self, scratch::Scratch};
+use crate::files::{self, fingerprint::Fingerprint, scratch::Scratch};
 use crate::process::{self, Ending, Limits, MB};
 
 pub const COMPILER_LIMITS: Limits =
@@ -78,6 +79,14 @@ impl Compiler {
         Ok(known[&compiler].clone())
     }
 
+    /// Adds what changes when the tools for this source are replaced.
+    pub fn add_tools_for(&self, source: &Source, print: &mut Fingerprint) -> Result<()> {
+        if let Some(language) = source.language {
+            self.toolchain(source, language)?.add_to(print);
+        }
+        Ok(())
+    }
+
     /// All that confined programs have been allowed to read, besides their own files.
     pub fn opened_paths(&self) -> Vec<PathBuf> {
         let known = self.toolchains.lock().expect("no thread panics while it holds this");
@@ -85,7 +94,7 @@ impl Compiler {
         process::system_folders().chain(installed).collect()
     }
 
-    /// An error is the judge's own trouble, never the file's.
+    /// What is wrong with the source is in the result, and is no error.
     pub fn build(&self, source: &Source) -> Result<Built> {
         let start = match first_bytes(source) {
             Ok(start) => start,

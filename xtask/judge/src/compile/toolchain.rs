@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::COMPILER_LIMITS;
 use super::language::Language;
 use super::template::Values;
-use crate::files::scratch::Scratch;
+use crate::files::{fingerprint::Fingerprint, scratch::Scratch};
 use crate::process::{self, Ending, Launch};
 
 /// The folders that these name hold headers and libraries.
@@ -25,6 +25,8 @@ pub struct Toolchain {
     pub compiler: Vec<OsString>,
     /// The files and folders that the compiler and its programs need.
     pub readable: Vec<PathBuf>,
+    /// Its programs, and the files that the compiler names as its own.
+    located: Vec<PathBuf>,
 }
 
 impl Toolchain {
@@ -68,7 +70,14 @@ impl Toolchain {
         readable.retain(|path| !process::system_folders().any(|system| path.starts_with(system)));
         readable.sort();
         readable.dedup_by(|later, earlier| later.starts_with(earlier));
-        Ok(Self { compiler, readable })
+        Ok(Self { compiler, readable, located })
+    }
+
+    pub fn add_to(&self, print: &mut Fingerprint) {
+        print.add((&self.compiler, SEARCH_VARIABLES.map(env::var_os)));
+        for file in self.located.iter().filter(|path| path.is_file()) {
+            print.add_stamp(file);
+        }
     }
 }
 

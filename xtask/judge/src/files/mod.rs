@@ -1,5 +1,6 @@
 //! Paths, names and whole files.
 
+pub mod fingerprint;
 pub mod scratch;
 pub mod staging;
 pub mod text;

@@ -4,17 +4,21 @@ use std::io::Read;
 
 use anyhow::Result;
 use fs_err as fs;
+use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
 use super::case::Judged;
 use super::report::{Fault, Outcome};
 use super::tally::Rank;
-use super::{Judge, Purpose};
+use super::{Judge, Purpose, Task};
 use crate::compile::Program;
+use crate::process::MB;
 use crate::rules::Verdict;
 use crate::suite::Case;
 
-/// The most bytes of an input that is shown whole, and that are kept of an answer.
+/// The most bytes that are saved of a pupil's output, and of any that passes the output limit.
+pub const MOST_SAVED: u64 = MB;
+/// The most bytes of a text that is shown.
 const SMALL: usize = 500;
 /// How many bytes are kept of a line before a difference, and from there on.
 const BEFORE: usize = 24;
@@ -23,17 +27,41 @@ const AFTER: usize = 30;
 pub struct Evidence {
     /// An index into the task's cases.
     pub case: usize,
-    /// The whole input, if it is small.
-    pub small_input: Option<String>,
-    pub answer_start: Option<Vec<u8>>,
+    pub input: Start,
+    pub answer: Option<Start>,
+    /// An interactive solution has none.
+    pub output: Option<Start>,
     /// The line that differs, as expected and as got, if either text has several.
     pub lines: Option<[Line; 2]>,
-    /// A file with all of the output, unless that is empty or a class is being marked.
-    pub output: Option<TempPath>,
+    /// The output, to be saved.
+    pub output_file: Option<TempPath>,
     /// If its output is blank, the files that it made.
     pub files_made_in_silence: Option<Vec<String>>,
     /// The end of standard error.
     pub stderr: String,
+}
+
+/// As much of a text as is shown.
+#[derive(Clone, Default, Deserialize, Serialize)]
+pub struct Start {
+    pub text: String,
+    pub is_whole: bool,
+}
+
+impl Start {
+    fn of(bytes: &[u8]) -> Self {
+        let is_whole = bytes.len() <= SMALL;
+        let mut text = String::from_utf8_lossy(&bytes[..bytes.len().min(SMALL)]).into_owned();
+        // A cut through a letter leaves a replacement character, which was never in the text.
+        if !is_whole && text.ends_with(char::REPLACEMENT_CHARACTER) {
+            text.pop();
+        }
+        Self { text, is_whole }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.is_whole && self.text.trim().is_empty()
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -81,11 +109,12 @@ impl Judge {
     pub(super) fn evidence(
         &self,
         judged: &Judged,
+        task: &Task,
         program: &Program,
-        case: &Case,
         index: usize,
     ) -> Result<Evidence> {
         let Judged { outcome, run, answer } = judged;
+        let case = &task.suite.cases[index];
         let mut input = Vec::new();
         fs::File::open(case.text_input())?.take(SMALL as u64 + 1).read_to_end(&mut input)?;
 
@@ -96,20 +125,21 @@ impl Judge {
         {
             lines = Some([0, 1].map(|side| Line::around(difference.offsets[side], texts[side])));
         }
-        let mut output = None;
-        if outcome.verdict() == Verdict::CheckerFailed
-            || !run.output().is_empty() && self.purpose == Purpose::Checking
-        {
-            output = Some(self.scratch.file(run.output())?.into_temp_path());
+        let output = task.interactor.is_none().then(|| run.output());
+        let most = if self.purpose == Purpose::Marking { MOST_SAVED as usize } else { usize::MAX };
+        let mut output_file = None;
+        if let Some(output) = output {
+            output_file =
+                Some(self.scratch.file(&output[..output.len().min(most)])?.into_temp_path());
         }
         let is_silent = run.output().trim_ascii().is_empty() && run.flooded.is_none();
-        let start_of = |answer: &Vec<u8>| answer.trim_ascii().iter().take(SMALL).copied().collect();
         Ok(Evidence {
             case: index,
-            small_input: (input.len() <= SMALL).then(|| String::from_utf8_lossy(&input).into()),
-            answer_start: answer.as_ref().map(start_of),
+            input: Start::of(&input),
+            answer: answer.as_deref().map(Start::of),
+            output: output.map(Start::of),
             lines,
-            output,
+            output_file,
             files_made_in_silence: is_silent.then(|| run.written_files()),
             stderr: program.with_own_paths(&run.usage.stderr),
         })

@@ -31,7 +31,7 @@ pub use self::report::{Fault, Judgement, Outcome, Report};
 use self::tally::Tally;
 pub use self::task::{Task, TimeOrigin};
 use crate::compile::{Built, Compiler, NotBuilt, Program, Source, habits};
-use crate::files::{self, scratch::Scratch};
+use crate::files::{self, fingerprint::Fingerprint, scratch::Scratch};
 use crate::process::Ending;
 use crate::progress;
 use crate::rules::Verdict;
@@ -133,6 +133,11 @@ impl Judge {
         Ok(self.compiler.opened_paths().into_iter().find(|opened| path.starts_with(opened)))
     }
 
+    /// Adds what changes when the tools for this source are replaced.
+    pub fn add_tools_for(&self, source: &Source, print: &mut Fingerprint) -> Result<()> {
+        self.compiler.add_tools_for(source, print)
+    }
+
     /// Does `work` for each of the `items` on the judge's threads, and keeps their order.
     pub fn for_each<Item: Sync, Done: Send>(
         &self,
@@ -214,7 +219,7 @@ impl Judge {
         if judged.outcome.fault.is_some() {
             let rank = self.rank(case, index, &judged.outcome);
             if entry.tally().wants_evidence(rank) {
-                evidence = Some((rank, self.evidence(&judged, program, case, index)?));
+                evidence = Some((rank, self.evidence(&judged, task, program, index)?));
             }
         }
         entry.tally().add(index, judged.outcome, evidence);

@@ -75,25 +75,6 @@ impl Report {
     pub fn require_compilers(&self) -> Result<()> {
         self.judgements.iter().try_for_each(Judgement::require_compiler)
     }
-
-    /// Where there is no answer to try a checker or an interactor on, only another solution can show
-    /// that it works. This fails if it has failed on all of them, on some test.
-    pub fn require_working_checker(&self) -> Result<()> {
-        for (index, case) in self.task.runnable() {
-            if case.answer.is_some() && self.task.interactor.is_none() {
-                continue;
-            }
-            let ran = self.judgements.iter().flat_map(|judgement| &judgement.outcomes[index]);
-            let failures = ran.map(|outcome| match outcome.fault.as_deref() {
-                Some(Fault::CheckerFailed(failure)) => Some(failure),
-                _ => None,
-            });
-            if let Some([failure, ..]) = failures.collect::<Option<Vec<_>>>().as_deref() {
-                bail!("{failure}");
-            }
-        }
-        Ok(())
-    }
 }
 
 impl Outcome {

@@ -1,5 +1,6 @@
 //! Runs a program once, in folders of its own and on its own copy of the input.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -7,6 +8,7 @@ use fs_err as fs;
 use tempfile::{NamedTempFile, TempDir};
 
 use super::Judge;
+use super::evidence::MOST_SAVED;
 use crate::compile::Program;
 use crate::files;
 use crate::process::{self, Ending, Launch, Limit, Limits, OwnFiles, Usage};
@@ -18,7 +20,7 @@ pub struct Run {
     pub stdout: Vec<u8>,
     /// Its output file, if it was to write one and did.
     pub file: Option<Vec<u8>>,
-    /// The stream or file that passed the output limit. Then neither of the above is read.
+    /// The stream or file that passed the output limit. Then only the start of each is read.
     pub flooded: Option<String>,
     /// Its files stay until it is judged, so that a disk that they have filled is still full.
     folder: RunFolder,
@@ -124,19 +126,18 @@ impl Judge {
         // A pipe or a link in the file's place is no answer, and reading it might never end.
         let file = files.output.as_ref().map(|name| run.folder.inner.join(name));
         let file = file.filter(|file| file.symlink_metadata().is_ok_and(|file| file.is_file()));
-        if run.flooded.is_some() {
-            run.file = file.map(|_| Vec::new());
-        } else {
-            run.stdout = read_output(&stdout)?;
-            run.file = file.as_deref().map(read_output).transpose()?;
-        }
+        let most = if run.flooded.is_some() { MOST_SAVED } else { u64::MAX };
+        run.stdout = read_output(&stdout, most)?;
+        run.file = file.map(|file| read_output(&file, most)).transpose()?;
         Ok(run)
     }
 }
 
-fn read_output(file: &Path) -> Result<Vec<u8>> {
+fn read_output(file: &Path, most: u64) -> Result<Vec<u8>> {
     // `open` with `O_CREAT` and no mode can make a file that its owner may not read.
     #[cfg(unix)]
     fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
-    Ok(fs::read(file)?)
+    let mut output = Vec::with_capacity(fs::metadata(file)?.len().min(most) as usize);
+    fs::File::open(file)?.take(most).read_to_end(&mut output)?;
+    Ok(output)
 }

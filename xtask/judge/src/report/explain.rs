@@ -2,9 +2,12 @@
 
 use std::ptr;
 
-use super::terminal::{bad, cut_to_screen, escaped, excerpt, printable, quoted};
+use super::terminal::{
+    bad, cut_to_screen, escaped, escaped_lines, excerpt, padding, printable, quoted, revealed,
+    widest,
+};
 use crate::compile::NotBuilt;
-use crate::pipeline::evidence::Line;
+use crate::pipeline::evidence::{Evidence, Line, Start};
 use crate::pipeline::{Fault, Judgement, Outcome};
 use crate::process::{Ending, Limit, megabytes};
 use crate::rules::Verdict;
@@ -16,16 +19,12 @@ use crate::suite::Case;
 const STDERR_LINES: usize = 5;
 const OTHERS_ON_SCREEN: usize = 5;
 
-/// How long the parts of an explanation may be.
-#[derive(Clone, Copy)]
-pub struct Room {
-    /// A longer input is only named.
-    pub input_lines: usize,
-    pub warning_lines: usize,
-    pub error_lines: usize,
-}
-
-const ON_SCREEN: Room = Room { input_lines: 25, warning_lines: 12, error_lines: 30 };
+/// A longer input is only named, and a longer answer or output is not shown whole.
+const INPUT_LINES: usize = 25;
+const OUTPUT_LINES: usize = 8;
+const OUTPUT_COLUMNS: usize = 36;
+const WARNING_LINES: usize = 12;
+const ERROR_LINES: usize = 30;
 
 /// What the reader can go on with after the run.
 #[derive(Default)]
@@ -42,7 +41,7 @@ pub struct SavedPaths {
 /// Only a few are listed if the text `must_fit_screen`.
 pub fn failures(judgement: &Judgement, saved: &SavedPaths, must_fit_screen: bool) -> String {
     if let Err(failure) = &judgement.program {
-        return compiler_errors(failure, ON_SCREEN);
+        return compiler_errors(failure, ERROR_LINES);
     }
     let Some((explained, its_outcome, _)) = judgement.explained() else { return String::new() };
     let is_other =
@@ -58,7 +57,7 @@ pub fn failures(judgement: &Judgement, saved: &SavedPaths, must_fit_screen: bool
     if listed < others.len() {
         text += &format!("… and {} more\n", others.len() - listed);
     }
-    text + &headline(judgement, explained, its_outcome) + &details(judgement, saved, ON_SCREEN)
+    text + &headline(judgement, explained, its_outcome) + &details(judgement, saved)
 }
 
 pub fn headline(judgement: &Judgement, case: &Case, outcome: &Outcome) -> String {
@@ -142,8 +141,8 @@ fn difference(difference: &Difference) -> String {
     }
     let is_cut = difference.alike > CONTEXT;
     let show = |word: &Option<Vec<u8>>| match word {
-        Some(word) if is_cut => format!("`…{}`", printable(word, 2 * CONTEXT)),
-        Some(word) => format!("`{}`", printable(word, 2 * CONTEXT)),
+        Some(word) if is_cut => format!("`…{}`", revealed(&printable(word, 2 * CONTEXT))),
+        Some(word) => format!("`{}`", revealed(&printable(word, 2 * CONTEXT))),
         None => "the end of the output".to_string(),
     };
     let mut text = format!("expected {}", show(&difference.expected));
@@ -169,54 +168,110 @@ pub fn short_reason(failure: &NotBuilt) -> Option<String> {
     }
 }
 
-pub fn compiler_errors(failure: &NotBuilt, room: Room) -> String {
+pub fn compiler_errors(failure: &NotBuilt, most_lines: usize) -> String {
     match failure {
         NotBuilt::Refused(_) => {
-            excerpt("the compiler says", failure.first_errors().lines().take(room.error_lines))
+            excerpt("the compiler says", failure.first_errors().lines().take(most_lines))
         }
         _ => String::new(),
     }
 }
 
 /// What helps to understand the explained failure, beyond its headline.
-pub fn details(judgement: &Judgement, saved: &SavedPaths, room: Room) -> String {
-    let (Ok(program), Some((case, outcome, evidence))) =
-        (&judgement.program, judgement.explained())
-    else {
-        return String::new();
-    };
+pub fn details(judgement: &Judgement, saved: &SavedPaths) -> String {
+    let Some((_, outcome, evidence)) = judgement.explained() else { return String::new() };
     let path = quoted(&saved.input);
-    let input = evidence.small_input.as_deref().unwrap_or_default();
-    let mut text = if (1..=room.input_lines).contains(&input.lines().count()) {
-        excerpt(&format!("input, from {path}"), input.lines())
+    let input = &evidence.input;
+    let mut text = if input.is_whole && (1..=INPUT_LINES).contains(&input.text.lines().count()) {
+        excerpt(&format!("input, from {path}"), input.text.lines())
     } else {
         format!("  input: {path}\n")
     };
-    if let Some(answer) = &evidence.answer_start
-        && !matches!(outcome.fault.as_deref(), Some(Fault::Differs(_)))
-    {
-        text += &format!("  right answer: {}\n", printable(answer, 60));
-    }
-    if let Some(lines) = &evidence.lines {
-        text += &both_lines(lines);
-    }
-    if let Some(program) = &case.answered_by {
-        text += &format!("  the expected answer is from {}\n", escaped(program));
-    }
+    text += &answer_and_output(outcome, evidence);
     if let Some(output) = &saved.output {
         text += &format!("  output: {}\n", quoted(output));
     }
-    let report_starts = program.phrases(|phrases| phrases.crash_report);
-    text += &excerpt("end of standard error", telling_lines(&evidence.stderr, &report_starts));
-    text += &excerpt("compiler warnings", program.warnings.lines().take(room.warning_lines));
+    text += &clues(judgement, WARNING_LINES);
     if let Some(command) = &saved.right_working {
         text += &format!("  right working: {command} {path}\n");
     }
     text
 }
 
+/// What there is to say about the explained failure besides its input, answer and output.
+pub fn clues(judgement: &Judgement, warning_lines: usize) -> String {
+    let (Ok(program), Some((case, _, evidence))) = (&judgement.program, judgement.explained())
+    else {
+        return String::new();
+    };
+    let mut text = String::new();
+    if let Some(program) = &case.answered_by {
+        text += &format!("  the expected answer is from {}\n", escaped(program));
+    }
+    let report_starts = program.phrases(|phrases| phrases.crash_report);
+    text += &excerpt("end of standard error", telling_lines(&evidence.stderr, &report_starts));
+    text + &excerpt("compiler warnings", program.warnings.lines().take(warning_lines))
+}
+
+/// Both whole if they are short, and else the lines that differ, or the start of each.
+fn answer_and_output(outcome: &Outcome, evidence: &Evidence) -> String {
+    let Some(answer) = &evidence.answer else { return String::new() };
+    let output = evidence.output.as_ref().filter(|output| !output.is_blank());
+    let differs = matches!(outcome.fault.as_deref(), Some(Fault::Differs(_)));
+    let is_one_word = |start: &Start| start.is_whole && start.text.split_whitespace().count() <= 1;
+    if differs && is_one_word(answer) && output.is_none_or(is_one_word) {
+        return String::new();
+    }
+    if let (Some(expected), Some(got)) = (short_lines(answer), output.and_then(short_lines)) {
+        return side_by_side(&expected, &got);
+    }
+    if let Some(lines) = &evidence.lines {
+        return both_lines(lines);
+    }
+    let mut text = start_of("right answer", answer);
+    text.extend(output.map(|output| start_of("got", output)));
+    text
+}
+
+fn short_lines(start: &Start) -> Option<Vec<String>> {
+    let lines =
+        Vec::from_iter(start.text.trim_end().lines().map(|line| escaped_lines(line.trim_end())));
+    let is_short = lines.len() <= OUTPUT_LINES && widest(&lines) <= OUTPUT_COLUMNS;
+    (start.is_whole && is_short).then_some(lines)
+}
+
+/// A `>` marks each line whose words differ.
+fn side_by_side(expected: &[String], got: &[String]) -> String {
+    const TITLE: &str = "right answer:";
+    let width = widest(expected).max(TITLE.len());
+    let mut text = format!("    {TITLE}{}  got:\n", padding(TITLE, width));
+    for number in 0..expected.len().max(got.len()) {
+        let left = expected.get(number).map_or("", String::as_str);
+        let right = got.get(number).map_or("", String::as_str);
+        let sign = if left.split_whitespace().eq(right.split_whitespace()) { ' ' } else { '>' };
+        text += format!("  {sign} {left}{}  {right}", padding(left, width)).trim_end();
+        text += "\n";
+    }
+    text
+}
+
+fn start_of(title: &str, start: &Start) -> String {
+    const LINES: usize = 3;
+    let mut lines = Vec::from_iter(
+        start.text.trim().lines().map(|line| printable(line.replace('\t', " "), 60)),
+    );
+    if lines.len() > LINES {
+        lines.truncate(LINES);
+        lines.push("…".into());
+    }
+    match &lines[..] {
+        [only] => format!("  {title}: {only}\n"),
+        _ => excerpt(title, lines.iter().map(String::as_str)),
+    }
+}
+
 /// One above the other, so that the eye finds the difference.
-fn both_lines([expected, got]: &[Line; 2]) -> String {
+pub fn both_lines([expected, got]: &[Line; 2]) -> String {
     let labels =
         [format!("line {}, expected:", expected.number), format!("line {}, got:", got.number)];
     let width = labels[0].len().max(labels[1].len());

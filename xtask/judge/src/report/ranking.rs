@@ -4,7 +4,7 @@ use anyhow::Result;
 use rust_xlsxwriter::{Format, Workbook};
 
 use super::marks::{MarkedPupil, Marks};
-use super::terminal::escaped;
+use super::terminal::{escaped, padding, widest};
 use crate::files::text::BYTE_ORDER_MARK;
 
 /// What `ranking.csv` starts with, after its byte order mark.
@@ -14,6 +14,8 @@ const PUPIL_COLUMN: usize = 1;
 enum Cell {
     Text(String),
     Number(f64),
+    /// A problem on which the pupil is not yet marked.
+    Empty,
 }
 
 impl Cell {
@@ -21,6 +23,7 @@ impl Cell {
         match self {
             Self::Text(text) => text.clone(),
             Self::Number(number) => number.to_string(),
+            Self::Empty => String::new(),
         }
     }
 }
@@ -34,7 +37,7 @@ fn rows(marks: &Marks) -> Vec<Vec<Cell>> {
     for (rank, pupil) in marks.ranking() {
         let pupil = &marks.pupils[pupil];
         let mut row = vec![Cell::Number(rank as f64), Cell::Text(pupil.name.clone())];
-        row.extend(pupil.marks.iter().map(|mark| Cell::Number(mark.points())));
+        row.extend(pupil.marks.iter().map(|mark| mark.points().map_or(Cell::Empty, Cell::Number)));
         row.push(Cell::Number(pupil.total()));
         rows.push(row);
     }
@@ -43,19 +46,18 @@ fn rows(marks: &Marks) -> Vec<Vec<Cell>> {
 
 pub fn table(marks: &Marks) -> String {
     let rows = rows(marks);
+    let shown =
+        |cell: &Cell| if matches!(cell, Cell::Empty) { "-".into() } else { escaped(&cell.text()) };
     let width_of =
-        |column: usize| rows.iter().map(|row| escaped(&row[column].text()).chars().count()).max();
-    let widths = Vec::from_iter((0..rows[0].len()).flat_map(width_of));
+        |column: usize| widest(&Vec::from_iter(rows.iter().map(|row| shown(&row[column]))));
+    let widths = Vec::from_iter((0..rows[0].len()).map(width_of));
     let mut table = String::new();
     for row in &rows {
         let mut cells = Vec::new();
         for (column, (cell, &width)) in row.iter().zip(&widths).enumerate() {
-            let text = escaped(&cell.text());
-            cells.push(if column == PUPIL_COLUMN {
-                format!("{text:width$}")
-            } else {
-                format!("{text:>width$}")
-            });
+            let text = shown(cell);
+            let spaces = padding(&text, width);
+            cells.push(if column == PUPIL_COLUMN { text + &spaces } else { spaces + &text });
         }
         table += &(cells.join("  ") + "\n");
     }
@@ -93,6 +95,7 @@ pub fn workbook(marks: &Marks) -> Result<Vec<u8>> {
             match cell {
                 Cell::Text(text) => sheet.write_string(row, column, text)?,
                 Cell::Number(number) => sheet.write_number(row, column, *number)?,
+                Cell::Empty => continue,
             };
         }
     }
@@ -108,7 +111,7 @@ fn why_not_run(marks: &Marks, pupil: &MarkedPupil) -> String {
             reasons.push(format!("{}: {}", problem.name, reason.trim_end_matches('.')));
         }
     }
-    if let Some(names) = pupil.unassigned_names() {
+    if let Some(names) = &pupil.unassigned {
         reasons.push(format!("not assigned: {names}"));
     }
     reasons.join("; ")

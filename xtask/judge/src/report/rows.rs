@@ -24,7 +24,7 @@ pub fn row(judgement: &Judgement) -> String {
     if judgement.passes_all() {
         cells.push(good("AC"));
     }
-    cells.extend(failure_counts(judgement.outcomes.iter().flatten()));
+    cells.extend(failure_counts(judgement.outcomes.iter().flatten().map(Outcome::verdict)));
     let incomplete = all - judgement.task.runnable().count();
     for (word, count) in [("skipped", judgement.skipped()), ("incomplete", incomplete)] {
         if count > 0 {
@@ -52,11 +52,11 @@ pub fn usage(judgement: &Judgement) -> Option<String> {
     ))
 }
 
-/// Each verdict other than `AC` among these outcomes, with its count.
-pub fn failure_counts<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> Vec<String> {
+/// Each of these verdicts other than `AC`, with its count.
+pub fn failure_counts(verdicts: impl Iterator<Item = Verdict>) -> Vec<String> {
     let mut counts = BTreeMap::<Verdict, usize>::new();
-    for outcome in outcomes {
-        *counts.entry(outcome.verdict()).or_default() += 1;
+    for verdict in verdicts {
+        *counts.entry(verdict).or_default() += 1;
     }
     counts.remove(&Verdict::Accepted);
     counts.into_iter().map(|(verdict, count)| format!("{} {count}", bad(verdict.code()))).collect()

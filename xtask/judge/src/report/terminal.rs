@@ -1,6 +1,7 @@
 //! How things look. `anstream`'s macros drop the colours unless they print to a willing terminal.
 
 use anstyle::AnsiColor;
+use unicode_width::UnicodeWidthStr;
 
 pub fn good(text: &str) -> String {
     paint(AnsiColor::Green, text)
@@ -44,20 +45,47 @@ pub fn printable(bytes: impl AsRef<[u8]>, most: usize) -> String {
     }
 }
 
-/// Escapes the characters that would not show, or would steer a terminal.
+/// Escapes the characters that would steer a terminal, or turn the text around them about.
 pub fn escaped(text: &str) -> String {
+    escape(text, steers)
+}
+
+/// Escapes also those that look like a space or like nothing, where they make two words differ.
+pub fn revealed(text: &str) -> String {
+    let is_unseen = |character: char| {
+        character.is_whitespace()
+            || matches!(character, '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}')
+    };
+    escape(text, |character| steers(character) || is_unseen(character))
+}
+
+fn steers(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+fn escape(text: &str, is_escaped: impl Fn(char) -> bool) -> String {
     let mut shown = String::new();
     for character in text.chars() {
-        match character {
-            // macOS spells `ș` as `s` and an accent.
-            '"' | '\'' | '\\' | '\u{300}'..='\u{36F}' => shown.push(character),
-            _ => shown.extend(character.escape_debug()),
+        if is_escaped(character) {
+            shown.extend(character.escape_debug());
+        } else {
+            shown.push(character);
         }
     }
     shown
 }
 
-/// The same for a text of many lines.
+/// The spaces that fill `text` up to so many columns of a terminal.
+pub fn padding(text: &str, columns: usize) -> String {
+    " ".repeat(columns.saturating_sub(text.width()))
+}
+
+/// How many columns of a terminal the widest of `texts` takes.
+pub fn widest(texts: &[String]) -> usize {
+    texts.iter().map(|text| text.width()).max().unwrap_or(0)
+}
+
+/// [`escaped`] for a text of many lines.
 pub fn escaped_lines(text: &str) -> String {
     let lines = text.split('\n').map(|line| escaped(&line.replace('\t', " ")));
     Vec::from_iter(lines).join("\n")

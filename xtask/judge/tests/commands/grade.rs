@@ -197,19 +197,17 @@ fn marking_again_leaves_nothing_stale_and_touches_no_other_file() {
     workshop.write("marks/Bob.txt", "mine");
     workshop.write("marks/ranking.xlsx", "mine");
     workshop.expect(GRADE, 0, &["ranking (2).xlsx"]);
+    const HIDDEN: &str = ".judge-results|.judge-verdicts";
     let rest = "ranking (2).xlsx|ranking.csv|ranking.xlsx|report.html";
     assert_eq!(
         files_in(&workshop.path("marks")),
-        format!(".judge-results|Ana.txt|Bob.txt|inputs|a|2.in|2.out|{rest}")
+        format!("{HIDDEN}|Ana.txt|Bob.txt|inputs|a|2.in|2.out|outputs|a|Ana.got|{rest}")
     );
 
     fs::remove_dir_all(workshop.path("class/Ana")).unwrap();
     workshop.write("class/Bob/a.py", ECHO);
     workshop.expect(GRADE, 0, &[]);
-    assert_eq!(
-        files_in(&workshop.path("marks")),
-        format!(".judge-results|Bob (2).txt|Bob.txt|{rest}")
-    );
+    assert_eq!(files_in(&workshop.path("marks")), format!("{HIDDEN}|Bob (2).txt|Bob.txt|{rest}"));
     assert_eq!(workshop.read("marks/Bob.txt") + &workshop.read("marks/ranking.xlsx"), "minemine");
 }
 

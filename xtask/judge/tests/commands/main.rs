@@ -3,7 +3,9 @@
 //! Tests that are slow by nature are ignored here, and CI runs them.
 #![cfg(unix)]
 
+mod again;
 mod archives;
+mod browser;
 mod checkers;
 mod grade;
 mod interactive;

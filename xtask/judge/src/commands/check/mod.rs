@@ -13,7 +13,7 @@ use crate::compile::{Source, language};
 use crate::pipeline::{Judge, Judgement, Purpose, Submission, Task};
 use crate::report::json;
 use crate::report::summary::Summary;
-use crate::report::terminal::quoted;
+use crate::report::terminal::{quoted, widest};
 use crate::suite::{Suite, archive};
 
 const NEEDS_ONE_PROBLEM: &str =
@@ -142,8 +142,4 @@ impl<'a> Check<'a> {
         self.judgements.iter().try_for_each(Judgement::require_compiler)?;
         Ok(self.summary)
     }
-}
-
-fn widest(labels: &[String]) -> usize {
-    labels.iter().map(|label| label.chars().count()).max().unwrap_or(0)
 }

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::{Check, widest};
+use super::Check;
 use crate::compile::Source;
 use crate::pipeline::{Judgement, Submission, TimeOrigin};
-use crate::report::terminal::quoted;
+use crate::report::terminal::{quoted, widest};
 use crate::rules::Verdict;
 use crate::suite::{OwnSolution, archive};
 

@@ -7,13 +7,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Args;
+use super::kept::Kept;
 use crate::class::{self, Problems, fold};
 use crate::commands::{Console, Host, Problem, from_here};
 use crate::files;
 use crate::pipeline::{Judge, Proof, Task, TimeOrigin};
 use crate::report::explain::{self, SavedPaths};
 use crate::report::terminal::quoted;
-use crate::settings::{Layer, Model};
+use crate::settings::{Layer, Model, Settings};
 use crate::suite::Suite;
 use crate::suite::archive::{self, SETTINGS_SUFFIX};
 
@@ -21,12 +22,16 @@ pub struct Contest<'a> {
     pub entries: Vec<Entry<'a>>,
     /// The names of the problems that are known but not marked.
     others: Vec<String>,
+    /// Whether only some of the problems in the results were named.
+    pub is_partial: bool,
 }
 
 /// A problem to mark. The host knows it, or it has tests of its own, or both.
 pub struct Entry<'a> {
     pub name: String,
     problem: Option<Box<dyn Problem + 'a>>,
+    /// The folder or zip of its own tests, and those tests.
+    pub archive: Option<PathBuf>,
     tests: Option<Suite>,
 }
 
@@ -35,6 +40,7 @@ impl<'a> Contest<'a> {
         args: &Args,
         host: &'a dyn Host,
         judge: &Judge,
+        kept: &Kept,
         console: &mut Console,
     ) -> Result<Self> {
         let known_names = host.problem_names()?;
@@ -44,11 +50,14 @@ impl<'a> Contest<'a> {
             Some(archives) => archives.iter().map(|(name, _)| name.clone()).collect(),
             None => known_names.clone(),
         };
-        let names = if args.problems.is_empty() { others.clone() } else { args.problems.clone() };
+        let mut names =
+            if args.problems.is_empty() { others.clone() } else { args.problems.clone() };
         ensure!(
             !names.is_empty(),
             "there is no problem to mark; --tests DIR must hold a folder or zip for each"
         );
+
+        let is_partial = add_held_problems(args, kept, &mut names, &mut others)?;
 
         let mut entries = Vec::<Entry>::new();
         for name in names {
@@ -57,7 +66,7 @@ impl<'a> Contest<'a> {
             others.retain(|other| !is_same(other));
             let known_name = known_names.iter().find(|known| is_same(known));
             let mut problem = known_name.map(|name| host.problem(name)).transpose()?;
-            let mut tests = None;
+            let mut archive = None;
             if let Some(archives) = &archives {
                 let found = Vec::from_iter(archives.iter().filter(|(other, _)| is_same(other)));
                 let [(_, path)] = found[..] else {
@@ -66,15 +75,17 @@ impl<'a> Contest<'a> {
                         found.len()
                     );
                 };
-                tests = Some(archive::read(path, &judge.scratch)?);
+                archive = Some(path.clone());
             } else if problem.is_none() {
                 // This gives the error that lists the problems.
                 problem = Some(host.problem(&name)?);
             }
             let name = problem.as_ref().map_or(name, |problem| problem.name().into());
-            entries.push(Entry { name, problem, tests });
+            let tests =
+                archive.as_deref().map(|path| archive::read(path, &judge.scratch)).transpose()?;
+            entries.push(Entry { name, problem, archive, tests });
         }
-        Ok(Self { entries, others })
+        Ok(Self { entries, others, is_partial })
     }
 
     /// The names that a pupil's file may have: the problem's, and that of its `NAME.in`.
@@ -82,7 +93,7 @@ impl<'a> Contest<'a> {
         let mut names = Vec::new();
         let mut called = Vec::new();
         let mut with_grader = Vec::new();
-        for Entry { name, problem, tests } in &self.entries {
+        for Entry { name, problem, tests, .. } in &self.entries {
             let settings = args
                 .flags
                 .settings(tests.as_ref().unwrap_or(&Suite::default()), problem.as_deref())?;
@@ -108,15 +119,36 @@ impl<'a> Contest<'a> {
     }
 }
 
+/// Adds each problem that the results hold and that is not named: to `names` if it must be judged
+/// again, and else to `others`. Gives whether there is any.
+fn add_held_problems(
+    args: &Args,
+    kept: &Kept,
+    names: &mut Vec<String>,
+    others: &mut Vec<String>,
+) -> Result<bool> {
+    if args.fresh && !args.problems.is_empty() {
+        return Ok(false);
+    }
+    let has = |list: &[String], name: &str| list.iter().any(|own| fold(own) == fold(name));
+    let unnamed = Vec::from_iter(kept.problems.iter().filter(|held| !has(names, held)));
+    for &held in &unnamed {
+        if args.fresh || kept.problem(held).is_none() {
+            ensure!(
+                has(others, held),
+                "the results hold marks for `{held}`, which must be judged again, but its tests are \
+                 not given; to drop it, add --fresh and name the problems to keep"
+            );
+            names.push(held.clone());
+        } else if !has(others, held) {
+            others.push(held.clone());
+        }
+    }
+    Ok(!unnamed.is_empty())
+}
+
 impl Entry<'_> {
-    /// The task, once its model has proved it. `kept_limit` is the time limit that an earlier run derived.
-    pub fn task(
-        &self,
-        args: &Args,
-        judge: &Judge,
-        kept_limit: Option<Duration>,
-        console: &mut Console,
-    ) -> Result<Arc<Task>> {
+    pub fn tests_and_settings(&self, args: &Args, judge: &Judge) -> Result<(Suite, Settings)> {
         let name = &self.name;
         let mut suite = match (&self.tests, &self.problem) {
             (None, Some(problem)) => problem.tests(judge)?,
@@ -128,13 +160,24 @@ impl Entry<'_> {
             ));
         }
 
-        let mut settings = args.flags.settings(&suite, self.problem.as_deref())?;
+        let settings = args.flags.settings(&suite, self.problem.as_deref())?;
         if let (Some(tool), None) = (suite.possible_tools.first(), &settings.comparison) {
             bail!(
                 "{tool} looks like a checker or a grader, and nothing says how it is called; name it in \
                  {name}{SETTINGS_SUFFIX}, or leave that file empty to mark without it"
             );
         }
+        Ok((suite, settings))
+    }
+
+    /// `kept_limit` is the time limit that an earlier run derived.
+    pub fn task(
+        &self,
+        judge: &Judge,
+        mut suite: Suite,
+        mut settings: Settings,
+        kept_limit: Option<Duration>,
+    ) -> Result<Arc<Task>> {
         let kept_limit =
             kept_limit.filter(|_| settings.time.is_none() && suite.time_rule.is_some());
         if let Some(limit) = kept_limit {
@@ -144,12 +187,24 @@ impl Entry<'_> {
                 limit.as_millis()
             ));
         }
-        let mut task = judge.task(&settings, suite).with_context(|| name.clone())?;
+        let mut task = judge.task(&settings, suite).with_context(|| self.name.clone())?;
         if kept_limit.is_some() {
             Arc::make_mut(&mut task).time_origin = TimeOrigin::Derived;
         }
-        for note in &task.notes {
-            console.note(&format!("{name}: {note}"));
+        Ok(task)
+    }
+
+    /// Fails unless the task is fit to mark on. Gives the notes on it, which it has printed.
+    pub fn prove(
+        &self,
+        judge: &Judge,
+        task: &Arc<Task>,
+        console: &mut Console,
+    ) -> Result<Vec<String>> {
+        let name = &self.name;
+        let mut notes = Vec::from_iter(task.notes.iter().map(|note| format!("{name}: {note}")));
+        for note in &notes {
+            console.note(note);
         }
         for fault in &task.faults {
             console.fail(fault);
@@ -159,26 +214,37 @@ impl Entry<'_> {
             "the tests of {name} must be mended before anyone is marked"
         );
         if self.tests.is_some() || task.model.is_some() {
-            self.prove(&task, judge, console)?;
+            let proof = self.judge_model(task, judge, console)?;
+            console.note(&proof);
+            notes.push(proof);
         }
         ensure!(
             task.time_origin != TimeOrigin::Unknown,
             "{name} states no time limit, and no accepted solution runs here to derive one; give \
              --time-limit, or `time-limit-ms` in {name}{SETTINGS_SUFFIX}"
         );
-        Ok(task)
+        Ok(notes)
     }
 
-    fn prove(&self, task: &Arc<Task>, judge: &Judge, console: &mut Console) -> Result<()> {
+    /// Gives a note on the proof.
+    fn judge_model(
+        &self,
+        task: &Arc<Task>,
+        judge: &Judge,
+        console: &mut Console,
+    ) -> Result<String> {
         let name = &self.name;
         match judge.prove(task)? {
-            Proof::By(model) => console.note(&format!("{name}: the model {model} earns full points")),
-            Proof::NoModel => console.note(&format!(
+            Proof::By(model) => Ok(format!("{name}: the model {model} earns full points")),
+            Proof::NoModel => Ok(format!(
                 "{name}: there is no model solution, so nothing has proved its settings; `model` in {name}{SETTINGS_SUFFIX} can name one"
             )),
             Proof::Failed(model) => {
                 let input = model.explained().map(|(case, ..)| from_here(&case.input));
-                console.explain(&model, &SavedPaths { input: input.unwrap_or_default(), ..SavedPaths::default() });
+                console.explain(
+                    &model,
+                    &SavedPaths { input: input.unwrap_or_default(), ..SavedPaths::default() },
+                );
                 console.row(&model.name, 0, &model);
                 bail!(
                     "the model {} does not earn full points, so the settings of {name} may be wrong. In \
@@ -188,7 +254,6 @@ impl Entry<'_> {
                 );
             }
         }
-        Ok(())
     }
 }
 

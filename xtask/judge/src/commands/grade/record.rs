@@ -3,13 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::released;
 use crate::files::{self, text};
 
 pub const RECORD: &str = ".judge-results";
+/// The file of kept verdicts.
+pub const VERDICTS: &str = ".judge-verdicts";
 const VERSION: u32 = 4;
 
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -23,6 +25,9 @@ pub struct Record {
     /// The time limits that were derived, in ms, by the name of the problem.
     #[serde(default)]
     pub derived_limits: BTreeMap<String, u64>,
+    /// The record is lost or damaged, and this is the copy among the verdicts.
+    #[serde(skip)]
+    pub is_a_copy: bool,
 }
 
 impl Record {
@@ -34,14 +39,15 @@ impl Record {
     /// That of any version of the folder. It is empty if the folder holds no results.
     pub fn read(folder: &Path) -> Result<Self> {
         let file = folder.join(RECORD);
-        if !file.exists() {
-            return Ok(Self::of_released(folder, released::unlisted_files(folder)));
-        }
-        let text = text::read(&file)?;
-        let mut record = match serde_json::from_slice(&text) {
-            Ok(names) => Self::of_released(folder, names),
-            Err(_) => serde_json::from_slice(&text)
-                .with_context(|| format!("{} is damaged; delete it", file.display()))?,
+        let text = if file.exists() { text::read(&file)? } else { Vec::new() };
+        let mut record = if let Ok(names) = serde_json::from_slice(&text) {
+            Self::of_released(folder, names)
+        } else if let Some(record) =
+            serde_json::from_slice(&text).ok().or_else(|| Self::copy(folder))
+        {
+            record
+        } else {
+            Self::of_released(folder, released::unlisted_files(folder))
         };
         ensure!(record.version <= VERSION, "{} is of a newer judge", file.display());
         record.files.retain(|name, _| {
@@ -50,8 +56,18 @@ impl Record {
         Ok(record)
     }
 
+    fn copy(folder: &Path) -> Option<Self> {
+        #[derive(Deserialize)]
+        struct Verdicts {
+            record: Record,
+        }
+        let verdicts: Verdicts =
+            serde_json::from_slice(&text::read(&folder.join(VERDICTS)).ok()?).ok()?;
+        Some(Self { is_a_copy: true, ..verdicts.record })
+    }
+
     fn of_released(folder: &Path, names: BTreeSet<String>) -> Self {
-        let pupils = released::sheet(folder, &names).pupils;
+        let pupils = released::sheet(folder, names.iter()).pupils;
         let files = names.into_iter().map(|name| (name, Vec::new())).collect();
         Self { pupils, files, ..Self::default() }
     }

@@ -1,6 +1,6 @@
-//! Reads the folders of results of versions 2 and 3, which record less than today's.
+//! Reads a folder of results that records less than today's: one of version 2 or 3, or a damaged one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use walkdir::WalkDir;
@@ -9,20 +9,38 @@ use crate::class;
 use crate::files::{self, text};
 use crate::report::ranking::CSV_START;
 
-/// What a released folder's `ranking.csv` lists.
+/// What a folder's `ranking.csv` lists.
 #[derive(Default)]
 pub struct Sheet {
     pub pupils: BTreeSet<String>,
+    pub problems: Vec<String>,
+    /// By the names of the pupil and of the problem.
+    pub points: HashMap<(String, String), f64>,
 }
 
-/// `files` are those that the release wrote. A sheet that cannot be read lists nothing.
-pub fn sheet(folder: &Path, files: &BTreeSet<String>) -> Sheet {
-    let name = files.iter().find(|name| name.starts_with("ranking") && name.ends_with(".csv"));
+/// `files` are those that `grade` wrote. A sheet that cannot be read lists nothing.
+pub fn sheet<'a>(folder: &Path, mut files: impl Iterator<Item = &'a String>) -> Sheet {
+    const FIRST_PROBLEM: usize = 2;
+    let name = files.find(|name| name.starts_with("ranking") && name.ends_with(".csv"));
     let text = name.and_then(|name| text::read(&folder.join(name)).ok()).unwrap_or_default();
+    // A spreadsheet may have saved it with semicolons.
+    let delimiter = if text.starts_with(b"rank;") { b';' } else { b',' };
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(delimiter).flexible(true).from_reader(&text[..]);
+    // An apostrophe stands before a name that would be a formula.
+    let plain = |name: &str| name.strip_prefix('\'').unwrap_or(name).to_string();
+
     let mut sheet = Sheet::default();
-    for row in csv::Reader::from_reader(&text[..]).into_records().flatten() {
-        // An apostrophe stands before a name that would be a formula.
-        sheet.pupils.extend(row.get(1).map(|name| name.trim_start_matches('\'').to_string()));
+    sheet.problems.extend(reader.headers().into_iter().flatten().skip(FIRST_PROBLEM).map(plain));
+    sheet.problems.truncate(sheet.problems.iter().rposition(|name| name == "total").unwrap_or(0));
+    for row in reader.into_records().flatten() {
+        let Some(pupil) = row.get(1).map(plain) else { continue };
+        for (problem, points) in sheet.problems.iter().zip(row.iter().skip(FIRST_PROBLEM)) {
+            if let Ok(points) = points.replace(',', ".").parse() {
+                sheet.points.insert((pupil.clone(), problem.clone()), points);
+            }
+        }
+        sheet.pupils.insert(pupil);
     }
     sheet
 }

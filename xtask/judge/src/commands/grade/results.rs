@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::record::{self, RECORD, Record};
+use super::kept;
+use super::record::{self, RECORD, Record, VERDICTS};
 use super::released::names_in;
 use crate::class;
 use crate::files::{self, staging::Staging};
+use crate::report::marks::Marks;
 
 /// The most bytes that file systems allow in a name.
 const LONGEST_NAME: usize = 255;
@@ -35,7 +37,8 @@ impl Results {
             folder.display(),
             earlier.class.map(|class| format!(", {class}")).unwrap_or_default()
         );
-        let present = earlier.files.keys().filter(|name| folder.join(name).exists()).cloned();
+        let is_present = |name: &&String| *name != VERDICTS && folder.join(name).exists();
+        let present = earlier.files.keys().filter(is_present).cloned();
         let (replaceable, edited): (BTreeSet<_>, _) =
             present.partition(|name| earlier.is_unedited(folder, name));
         let edited = Vec::from_iter(edited);
@@ -68,7 +71,10 @@ impl Results {
         }
     }
 
-    pub fn commit(mut self) -> Result<()> {
+    pub fn commit(mut self, marks: &Marks) -> Result<()> {
+        self.staging.write(VERDICTS, &*kept::to_bytes(&self.record, marks)?)?;
+        let hash = record::hash(&self.staging.staged(VERDICTS))?;
+        self.record.files.insert(VERDICTS.into(), vec![hash]);
         let is_stale = |name: &&String| !self.record.files.contains_key(*name);
         let stale = Vec::from_iter(self.replaceable.iter().filter(is_stale).cloned());
         // The record is moved into place first. If the run is killed right after that, the old

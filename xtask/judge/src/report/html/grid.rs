@@ -2,23 +2,23 @@
 
 use maud::{Markup, html};
 
-use super::mark_anchor;
-use crate::pipeline::Judgement;
-use crate::process::megabytes;
-use crate::report::explain;
-use crate::report::marks::{MarkedProblem, Marks};
+use super::{anchor, mark_anchor, name, points};
+use crate::files;
+use crate::report::feedback;
+use crate::report::marks::{Mark, MarkedProblem, Marks};
 use crate::report::terminal::escaped;
 use crate::rules::Verdict;
-use crate::rules::points::{Group, round};
-use crate::suite::points_file::number_in;
+use crate::rules::points::round;
 
-/// So many tests fit a laptop, and a sheet of paper. More get another table.
-const MOST_COLUMNS: usize = 60;
+/// So many columns fit a laptop, and a sheet of paper. More get another table.
+const MOST_COLUMNS: usize = 24;
+/// A longer name of a test is written upwards.
+const SHORT_NAME: usize = 4;
 
 /// The sign, the style and the meaning of a cell. The sign alone tells them apart.
 type Look = (&'static str, &'static str, &'static str);
 
-const PARTIAL: Look = ("½", "partial", "part of the points");
+const UNPAID: Look = ("(✓)", "unpaid", "right, but other tests must pass too");
 const LOOKS: [(Verdict, Look); 7] = [
     (Verdict::Accepted, ("✓", "right", "right")),
     (Verdict::WrongAnswer, ("W", "wrong", "wrong answer")),
@@ -28,111 +28,102 @@ const LOOKS: [(Verdict, Look); 7] = [
     (Verdict::RuntimeError, ("R", "crash", "crashed")),
     (Verdict::CheckerFailed, ("?", "crash", "checker failed")),
 ];
+const OTHER_LOOKS: [Look; 3] = [
+    UNPAID,
+    ("40%", "partial", "a share of the points"),
+    ("·", "skipped", "not run, as it could earn nothing"),
+];
 
-struct Column<'a> {
-    case: usize,
-    /// The number over it.
-    number: u64,
-    /// The index of the first group of several tests that holds it, and that group.
-    group: Option<(usize, &'a Group)>,
-    starts_group: bool,
+struct Column {
+    /// None for the column of what a group pays.
+    test: Option<usize>,
+    /// The group whose heading stands over it.
+    heading: Option<usize>,
+    /// The group whose worth stands over it.
+    paying: Option<usize>,
 }
 
-fn columns(problem: &MarkedProblem) -> Vec<Column<'_>> {
-    let cases = &problem.task.suite.cases;
-    let mut numbers = Vec::from_iter(cases.iter().filter_map(|case| number_in(&case.name)));
-    numbers.dedup();
-    // The tests keep the numbers in their names only if those are short, and in order.
-    if numbers.len() != cases.len() || !numbers.is_sorted() || numbers.last() >= Some(&1000) {
-        numbers = (1..).take(cases.len()).collect();
-    }
-
+/// A test stands under the first group that holds it, and each group ends with what it pays.
+fn columns(problem: &MarkedProblem) -> Vec<Column> {
     let mut columns = Vec::new();
-    for (case, number) in numbers.into_iter().enumerate() {
-        let mut groups = problem.points().groups.iter().enumerate();
-        let group = groups.find(|(_, group)| group.test.is_none() && group.cases.contains(&case));
-        columns.push(Column { case, number, group, starts_group: false });
+    let mut is_placed = vec![false; problem.tests.len()];
+    for (index, group) in problem.groups.iter().enumerate() {
+        if let (Some(_), &[test]) = (&group.test, &group.tests[..]) {
+            columns.push(Column { test: Some(test), heading: None, paying: Some(index) });
+            is_placed[test] = true;
+            continue;
+        }
+        for &test in &group.tests {
+            if !is_placed[test] {
+                columns.push(Column { test: Some(test), heading: Some(index), paying: None });
+                is_placed[test] = true;
+            }
+        }
+        columns.push(Column { test: None, heading: Some(index), paying: Some(index) });
     }
-    columns.sort_by_key(Column::group_index);
-    for group in columns.chunk_by_mut(|a, b| a.group_index() == b.group_index()) {
-        group[0].starts_group = true;
+    for test in (0..is_placed.len()).filter(|&test| !is_placed[test]) {
+        columns.push(Column { test: Some(test), heading: None, paying: None });
     }
     columns
 }
 
-impl Column<'_> {
-    fn group_index(&self) -> Option<usize> {
-        self.group.map(|(index, _)| index)
-    }
-}
-
 pub fn section(marks: &Marks, index: usize) -> Markup {
     let problem = &marks.problems[index];
-    let limits = problem.task.limits;
     let columns = columns(problem);
-    let looks = LOOKS.iter().map(|(_, look)| look).chain([&PARTIAL]);
+    let per_table = columns.len().div_ceil(columns.len().div_ceil(MOST_COLUMNS));
+    let looks = LOOKS.iter().map(|(_, look)| look).chain(&OTHER_LOOKS);
     html! {
-        section.problem id={ "problem-" (index + 1) } {
+        section.problem id=(anchor("problem", index)) {
             h2 {
-                (escaped(&problem.name))
-                span { (columns.len()) " tests, " (limits.time.as_millis()) " ms, " (megabytes(limits.memory)) " MB" }
+                (name(&problem.name)) " "
+                span.quiet {
+                    (problem.tests.len()) " tests, " (problem.limits)
+                    @if problem.free > 0.0 { "; everyone gets " (round(problem.free)) " free points" }
+                }
             }
-            p.legend { @for (sign, style, meaning) in looks { span { b class=(style) { (sign) } (meaning) } } }
-            @for columns in columns.chunks(MOST_COLUMNS) { div.scrolls { (table(marks, index, columns)) } }
+            p.legend { @for (sign, style, meaning) in looks { span { b class=(style) { (sign) } (meaning) } " " } }
+            @for (number, columns) in columns.chunks(per_table).enumerate() {
+                div.scrolls { table.grid { (head(problem, columns)) (body(marks, index, columns, number == 0)) } }
+            }
         }
     }
 }
 
-fn table(marks: &Marks, problem: usize, columns: &[Column]) -> Markup {
-    let cases = &marks.problems[problem].task.suite.cases;
-    let passed = |case: usize| {
-        let outcomes =
-            marks.pupils.iter().flat_map(|pupil| &pupil.marks[problem].judgement.outcomes[case]);
-        outcomes.filter(|outcome| outcome.fault.is_none()).count()
-    };
+fn head(problem: &MarkedProblem, columns: &[Column]) -> Markup {
+    let label = |column: &Column| column.test.map(|test| files::split(&problem.tests[test].name).1);
+    let is_upright =
+        columns.iter().filter_map(label).any(|label| label.chars().count() > SHORT_NAME);
     html! {
-        table.grid style={ "--tests:" (columns.len()) } {
-            thead {
-                @if columns.iter().any(|column| column.group.is_some()) { (group_headings(columns)) }
+        thead {
+            @if columns.iter().any(|column| column.heading.is_some()) {
                 tr {
-                    th.name { "Pupil" }
-                    th.points { "Points" }
-                    @for column in columns {
-                        th.start[column.starts_group] title=(escaped(&cases[column.case].name)) { (column.number) }
-                    }
-                }
-            }
-            tbody {
-                @for (_, index) in marks.ranking() {
-                    @let pupil = &marks.pupils[index];
-                    @let mark = &pupil.marks[problem];
-                    tr {
-                        th.name { a href={ "#" (mark_anchor(index, problem)) } { (escaped(&pupil.name)) } }
-                        td.points { (mark.points()) }
-                        @match mark.why_not_run() {
-                            Some(reason) => td.excuse.start colspan=(columns.len()) title=(reason) { (reason) },
-                            None => @for column in columns { (cell(&mark.judgement, column)) },
+                    th.name {}
+                    td {}
+                    @for run in columns.chunk_by(|a, b| a.heading == b.heading) {
+                        th.group colspan=(run.len()) {
+                            @if let Some(group) = run[0].heading { (name(&problem.groups[group].name)) }
                         }
                     }
                 }
-                tr.summary {
-                    th.name colspan="2" { "Passed, of " (marks.pupils.len()) }
-                    @for column in columns { td.start[column.starts_group] { (passed(column.case)) } }
+            }
+            tr {
+                th.name { "Pupil" }
+                th.points { "Points" }
+                @for column in columns {
+                    @match column.test {
+                        Some(test) => th.test title=(escaped(&problem.tests[test].name)) {
+                            span.upright[is_upright] { (escaped(label(column).unwrap_or_default())) }
+                        },
+                        None => th.paid { "pays" },
+                    }
                 }
             }
-        }
-    }
-}
-
-fn group_headings(columns: &[Column]) -> Markup {
-    html! {
-        tr {
-            td colspan="2" {}
-            @for columns in columns.chunk_by(|a, b| a.group_index() == b.group_index()) {
-                th.group.start colspan=(columns.len()) {
-                    @if let Some((_, group)) = columns[0].group {
-                        div title=(escaped(&group.name)) { (escaped(&group.name)) }
-                        div { (round(group.worth)) " p" }
+            tr.worth {
+                th.name { "Worth" }
+                td.points { (round(problem.most)) }
+                @for column in columns {
+                    td.paid[column.test.is_none()] {
+                        @if let Some(group) = column.paying { (round(problem.groups[group].worth)) }
                     }
                 }
             }
@@ -140,19 +131,65 @@ fn group_headings(columns: &[Column]) -> Markup {
     }
 }
 
-fn cell(judgement: &Judgement, column: &Column) -> Markup {
-    let Some(outcome) = &judgement.outcomes[column.case] else { return html! { td {} } };
-    let is_partial = outcome.fault.is_some() && outcome.credit.share() > 0.0;
-    let own = LOOKS.iter().find(|(verdict, _)| *verdict == outcome.verdict() && !is_partial);
-    let (sign, style, _) = own.map_or(PARTIAL, |&(_, look)| look);
-    let case = &judgement.task.suite.cases[column.case];
-    let reason = outcome.fault.as_ref().map(|_| {
-        format!(
-            "{} {}: {}",
-            outcome.verdict().code(),
-            escaped(&case.name),
-            explain::reason(judgement, outcome)
-        )
-    });
-    html! { td.(style).start[column.starts_group] title=[reason] { (sign) } }
+/// The links back from the cards lead to the table that `is_first`.
+fn body(marks: &Marks, index: usize, columns: &[Column], is_first: bool) -> Markup {
+    let problem = &marks.problems[index];
+    let passed = |test: usize| {
+        let results = marks.column(index).filter_map(|mark| mark.result(test));
+        results.filter(|result| result.verdict == Verdict::Accepted).count()
+    };
+    html! {
+        tbody {
+            @for (_, pupil) in marks.ranking() {
+                @let mark = &marks.pupils[pupil].marks[index];
+                @let id = is_first.then(|| mark_anchor("grid", pupil, index));
+                tr {
+                    th.name {
+                        a id=[id] href={ "#" (mark_anchor("pupil", pupil, index)) } { (name(&marks.pupils[pupil].name)) }
+                    }
+                    td.points { (points(mark)) }
+                    @match mark.why_not_run() {
+                        Some(reason) => td.excuse colspan=(columns.len()) { (reason) },
+                        None => @for column in columns { (cell(problem, mark, column)) },
+                    }
+                }
+            }
+            tr.summary {
+                th.name { "Passed, of " (marks.pupils.len()) }
+                td {}
+                @for column in columns { td { @if let Some(test) = column.test { (passed(test)) } } }
+            }
+        }
+    }
+}
+
+fn cell(problem: &MarkedProblem, mark: &Mark, column: &Column) -> Markup {
+    let paid = column.paying.map(|group| round(mark.by_group[group]));
+    let worth = column.paying.map(|group| round(problem.groups[group].worth));
+    let Some(test) = column.test else { return html! { td.paid { (paid.unwrap_or_default()) } } };
+    let Some(result) = mark.result(test) else { return html! { td.skipped { "·" } } };
+    let is_right = result.verdict == Verdict::Accepted;
+    let reason = (!is_right).then(|| feedback::headline(problem, mark, test));
+    let own = LOOKS.iter().find(|(verdict, _)| *verdict == result.verdict);
+    let (sign, style, _) = own.map_or(UNPAID, |&(_, look)| look);
+    html! {
+        @if is_right && paid == Some(0.0) && paid != worth && result.share > 0.0 {
+            td.(UNPAID.1) { (UNPAID.0) }
+        } @else if result.share < 1.0 && (is_right || result.share > 0.0) {
+            td.partial title=[reason] { (percent(result.share)) }
+        } @else if is_right && paid != worth {
+            td.partial { (paid.unwrap_or_default()) }
+        } @else {
+            td.(style) title=[reason] { (sign) }
+        }
+    }
+}
+
+/// A share between nothing and all never reads as either.
+fn percent(share: f64) -> String {
+    match (100.0 * share).round() {
+        0.0 if share > 0.0 => "<1%".into(),
+        100.0 => ">99%".into(),
+        whole => format!("{whole}%"),
+    }
 }

@@ -1,13 +1,12 @@
 //! The teacher's page: one file, with no script, that needs no network. `maud` escapes all text.
 
+mod card;
 mod grid;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::marks::{Mark, MarkedProblem, MarkedPupil, Marks};
-use super::terminal::{escaped, escaped_lines};
-use super::{feedback, rows};
-use crate::class::HandIn;
+use super::marks::{Mark, MarkedPupil, Marks, State};
+use super::terminal::escaped;
 use crate::rules::points::round;
 
 pub fn page(title: &str, marks: &Marks) -> String {
@@ -18,7 +17,7 @@ pub fn page(title: &str, marks: &Marks) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-                title { "Marks: " (title) }
+                title { "Marks: " (escaped(title)) }
                 style { (PreEscaped(include_str!("style.css"))) }
             }
             body {
@@ -27,7 +26,7 @@ pub fn page(title: &str, marks: &Marks) -> String {
                 @for problem in 0..marks.problems.len() { (grid::section(marks, problem)) }
                 section #pupils {
                     h2 { "Pupils" }
-                    @for (index, pupil) in marks.pupils.iter().enumerate() { (card(marks, index, pupil)) }
+                    @for index in 0..marks.pupils.len() { (card::card(marks, index)) }
                 }
             }
         }
@@ -35,25 +34,31 @@ pub fn page(title: &str, marks: &Marks) -> String {
     page.into_string()
 }
 
-/// The anchor of a pupil's card. A problem's number after it gives that of one mark.
-fn anchor(pupil: usize) -> String {
-    format!("pupil-{}", pupil + 1)
+/// The anchor of a pupil's place in one `part` of the page.
+fn anchor(part: &str, pupil: usize) -> String {
+    format!("{part}-{}", pupil + 1)
 }
 
-fn mark_anchor(pupil: usize, problem: usize) -> String {
-    format!("{}-{}", anchor(pupil), problem + 1)
+fn mark_anchor(part: &str, pupil: usize, problem: usize) -> String {
+    format!("{}-{}", anchor(part, pupil), problem + 1)
+}
+
+/// A name in a script that runs from the right must not take the numbers beside it along.
+fn name(text: &str) -> Markup {
+    html! { bdi { (escaped(text)) } }
 }
 
 fn header(title: &str, marks: &Marks) -> Markup {
     html! {
         header {
-            h1 { "Marks: " (escaped(title)) }
+            h1 { "Marks: " (name(title)) }
             nav {
                 a href="#ranking" { "Ranking" }
                 @for (index, problem) in marks.problems.iter().enumerate() {
-                    a href={ "#problem-" (index + 1) } { (escaped(&problem.name)) }
+                    a href={ "#" (anchor("problem", index)) } { (name(&problem.name)) }
                 }
                 a href="#pupils" { "Pupils" }
+                label { input #print-sources type="checkbox"; " Print the sources" }
             }
         }
         @for warning in marks.warnings() { p.warning { strong { "Warning: " } (escaped(&warning)) } }
@@ -61,92 +66,67 @@ fn header(title: &str, marks: &Marks) -> Markup {
 }
 
 fn ranking(marks: &Marks) -> Markup {
-    let most: f64 = marks.problems.iter().map(|problem| problem.points().most()).sum();
-    let mean = |points: &dyn Fn(&MarkedPupil) -> f64| {
-        format!("{:.1}", marks.pupils.iter().map(points).sum::<f64>() / marks.pupils.len() as f64)
-    };
+    let most: f64 = marks.problems.iter().map(|problem| problem.most).sum();
     html! {
         section #ranking {
             h2 { "Ranking" }
-            table.ranking {
+            div.scrolls { table.ranking {
                 thead { tr {
                     th { "Rank" }
                     th.name { "Pupil" }
-                    @for problem in &marks.problems { th { (escaped(&problem.name)) } }
-                    th { "Total" }
-                    th.name { "of " (round(most)) }
+                    th { "Total" small { "of " (round(most)) } }
+                    @for problem in &marks.problems {
+                        th.title { (name(&problem.name)) small { "of " (round(problem.most)) } }
+                    }
                 } }
                 tbody {
-                    @for (rank, index) in marks.ranking() {
-                        @let pupil = &marks.pupils[index];
-                        tr {
-                            td { (rank) }
-                            th.name { a href={ "#" (anchor(index)) } { (escaped(&pupil.name)) } }
-                            @for (problem, mark) in pupil.marks.iter().enumerate() {
-                                td { a href={ "#" (mark_anchor(index, problem)) } { (tag(mark)) (mark.points()) } }
-                            }
-                            td.total { (pupil.total()) }
-                            td.bar { span style={ "width:" (round((100.0 * pupil.total() / most).min(100.0))) "%" } {} }
-                        }
-                    }
+                    @for (rank, index) in marks.ranking() { (row(rank, index, &marks.pupils[index])) }
                     tr.summary {
                         td {}
                         th.name { "Mean" }
-                        @for problem in 0..marks.problems.len() { td { (mean(&|pupil| pupil.marks[problem].points())) } }
-                        td { (mean(&MarkedPupil::total)) }
-                        td {}
+                        td { (mean(marks.pupils.iter().map(MarkedPupil::total))) }
+                        @for problem in 0..marks.problems.len() {
+                            td { (mean(marks.column(problem).filter_map(Mark::points))) }
+                        }
                     }
+                }
+            } }
+        }
+    }
+}
+
+fn row(rank: usize, index: usize, pupil: &MarkedPupil) -> Markup {
+    html! {
+        tr {
+            td { (rank) }
+            th.name { a id=(anchor("rank", index)) href={ "#" (anchor("pupil", index)) } { (name(&pupil.name)) } }
+            td.total { (pupil.total()) }
+            @for (problem, mark) in pupil.marks.iter().enumerate() {
+                td {
+                    @if let Some(word) = tag(mark) { small.tag { (word) } " " }
+                    a href={ "#" (mark_anchor("pupil", index, problem)) } { (points(mark)) }
                 }
             }
         }
     }
+}
+
+fn mean(points: impl Iterator<Item = f64>) -> String {
+    let points = Vec::from_iter(points);
+    format!("{:.1}", points.iter().sum::<f64>() / points.len().max(1) as f64)
+}
+
+fn points(mark: &Mark) -> String {
+    mark.points().map_or("–".into(), |points| points.to_string())
 }
 
 /// A word beside a mark for which no test was run.
-fn tag(mark: &Mark) -> Markup {
-    let Err(failure) = &mark.judgement.program else { return html! {} };
-    let word = match mark.hand_in {
-        _ if failure.is_compile_error() => "CE",
-        HandIn::Absent(_) => "no source",
-        _ => "not judged",
-    };
-    html! { small.tag { (word) } }
-}
-
-fn card(marks: &Marks, index: usize, pupil: &MarkedPupil) -> Markup {
-    html! {
-        article id=(anchor(index)) {
-            h3 { (escaped(&pupil.name)) span { (pupil.total()) " points" } }
-            @for (number, (problem, mark)) in marks.problems.iter().zip(&pupil.marks).enumerate() {
-                div.mark id=(mark_anchor(index, number)) { (one_mark(problem, mark)) }
-            }
-            @if let Some(names) = pupil.unassigned_names() {
-                p.note { "Not assigned to any problem: " (escaped(&names)) }
-            }
-        }
-    }
-}
-
-fn one_mark(problem: &MarkedProblem, mark: &Mark) -> Markup {
-    let failure = feedback::failure(mark);
-    html! {
-        h4 { (escaped(&problem.name)) span { (mark.points()) " of " (round(problem.points().most())) } }
-        div {
-            p {
-                @if let HandIn::Source { source, .. } = &mark.hand_in { code { (escaped(&source.name)) } " " }
-                span.quiet { (mark.why_not_run().or_else(|| rows::usage(&mark.judgement)).unwrap_or_default()) }
-            }
-            @if let Some(remark) = mark.remark() { p.note { (escaped(remark)) } }
-            @for remark in rows::remarks(&mark.judgement) { p.note { "It " (remark) } }
-            @if !failure.is_empty() { pre { (failure) } }
-            @if let Some(text) = &mark.source_text {
-                details {
-                    summary { "Source" }
-                    pre.source {
-                        @for line in escaped_lines(&text.replace('\t', "    ")).lines() { span { (line) "\n" } }
-                    }
-                }
-            }
-        }
+fn tag(mark: &Mark) -> Option<&'static str> {
+    match mark.state {
+        State::Judged => None,
+        State::NotYetMarked => Some("not yet marked"),
+        State::Absent(_) => Some("no source"),
+        State::NotJudged(_) => Some("not judged"),
+        State::CompileError { .. } => Some("CE"),
     }
 }
