@@ -1,47 +1,64 @@
 //! The program `judge`, which works in any folder.
 
+use std::env;
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use clap::{CommandFactory, FromArgMatches, Parser};
-use judge::commands::{self, Console, Standalone};
-use judge::report::summary::Summary;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use judge::commands::{self, Standalone};
 
 /// The commands that only `cargo xtask` has.
 const OF_THE_WORKSPACE: [&str; 4] = ["new", "bundle", "bench", "export"];
+const OF_THE_PARSER: [&str; 5] = ["help", "-h", "--help", "-V", "--version"];
 
 /// Judges, stress-tests and marks solutions to programming-contest problems
 #[derive(Parser)]
 #[command(name = "judge", version)]
+#[command(
+    override_usage = "judge FILE... [OPTIONS]   judge on the tests beside it; short for `check --solution`\n       judge <COMMAND>"
+)]
 enum Command {
     #[command(flatten)]
-    Judge(Box<commands::Command>),
-    #[command(external_subcommand)]
-    Other(Vec<OsString>),
+    Judge(commands::Command),
 }
 
 fn main() -> ExitCode {
-    // These two commands take the name of a problem's crate only under `cargo xtask`.
-    let without_names =
-        |command: clap::Command| command.mut_arg("problems", |names| names.hide(true));
-    let parser = Command::command()
-        .mut_subcommand("check", without_names)
-        .mut_subcommand("stress", without_names);
-    let command =
-        Command::from_arg_matches(&parser.get_matches()).unwrap_or_else(|error| error.exit());
-    commands::exit_status(|console| run(command, console))
+    commands::exit_status(|console| {
+        // These two commands take the name of a problem's crate only under `cargo xtask`.
+        let without_names =
+            |command: clap::Command| command.mut_arg("problems", |names| names.hide(true));
+        let parser = Command::command()
+            .mut_subcommand("check", without_names)
+            .mut_subcommand("stress", without_names);
+        let matches = parser.get_matches_from(spelt_out(env::args_os().collect())?);
+        let Command::Judge(command) = Command::from_arg_matches(&matches)?;
+        command.run(&Standalone, console)
+    })
 }
 
-fn run(command: Command, console: &mut Console) -> Result<Summary> {
-    match command {
-        Command::Judge(command) => command.run(&Standalone, console),
-        Command::Other(words) => {
-            let name = words[0].display().to_string();
-            if OF_THE_WORKSPACE.contains(&&*name) {
-                bail!("`{name}` needs the workspace of problems; run `cargo xtask {name}` there");
-            }
-            bail!("there is no command `{name}`; `judge --help` lists them")
-        }
+/// A call that starts with no command is one of `check`.
+fn spelt_out(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
+    let Some(first) = words.get(1) else { return Ok(words) };
+    let name = first.display().to_string();
+    if commands::Command::has_subcommand(&name)
+        || name == "check-fixtures"
+        || OF_THE_PARSER.contains(&&*name)
+    {
+        return Ok(words);
     }
+    if OF_THE_WORKSPACE.contains(&&*name) {
+        bail!("`{name}` needs the workspace of problems; run `cargo xtask {name}` there");
+    }
+    if !name.starts_with('-') {
+        if !Path::new(first).is_file() && !name.contains('.') {
+            bail!(
+                "there is no command `{name}`, and no such file; try `judge sol.cpp`, or `judge --help`"
+            );
+        }
+        words.insert(1, "--solution".into());
+    }
+    words.insert(1, "check".into());
+    Ok(words)
 }

@@ -9,10 +9,12 @@ use judge::process::Ending;
 use judge::report::summary::Summary;
 use judge::report::terminal::quoted;
 use judge::suite::archive;
+use judge::suite::beside::Tests;
 
 use crate::workspace::{Checkout, Problem, snapshots};
 
 pub fn run(args: &Args, checkout: &Checkout, console: &mut Console) -> Result<Summary> {
+    let args = &args.with_files_as_solutions();
     let is_of_a_package = args.tests.is_some() && args.problems.is_empty();
     if is_of_a_package || !args.solutions.is_empty() {
         return check::run(args, checkout, console);
@@ -41,7 +43,7 @@ impl Run<'_> {
     fn own_program(&mut self, problem: &Problem, width: usize) -> Result<()> {
         let check = &mut self.check;
         let mut suite = match &self.args.tests {
-            Some(tests) => archive::read(tests, &check.judge.scratch)?,
+            Some(tests) => Tests::named(tests)?.read(&check.judge.scratch)?,
             None => archive::fixtures(&problem.fixtures())?,
         };
         let built = problem.own_program(&check.judge, self.args.sanitize)?;
@@ -60,6 +62,7 @@ impl Run<'_> {
         // A program that hangs has been waited for long enough.
         if let Ok(program) = &judgement.program
             && judgement.skipped() == 0
+            && self.args.only.is_none()
         {
             if self.args.tests.is_none() {
                 self.snapshots(problem, &task, program)?;

@@ -33,6 +33,11 @@ impl Console {
         }
     }
 
+    /// The same on standard error, where standard output is a solution's.
+    pub fn aside(&self, text: &str) {
+        eprintln!("{}", escaped_lines(text.strip_suffix('\n').unwrap_or(text)));
+    }
+
     /// Says each thing once.
     pub fn note(&mut self, text: &str) {
         if self.noted.insert(text.into()) {

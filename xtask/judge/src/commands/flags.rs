@@ -10,7 +10,7 @@ use crate::rules::{compare, protocol};
 use crate::settings::{self, Settings, Table};
 use crate::suite::Suite;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Limits and comparison")]
 pub struct Flags {
     /// The limit on CPU time [default: the archive's, the manifest's, or 1000]
@@ -59,6 +59,14 @@ fn number<T>(word: &str, check: fn(f64) -> Result<T>) -> Result<f64> {
 }
 
 impl Flags {
+    pub fn say_how_to_compare(&self) -> bool {
+        self.tolerance.is_some()
+            || self.ignore_case
+            || self.checker.is_some()
+            || self.interactor.is_some()
+            || self.protocol.is_some()
+    }
+
     /// A flag overrules the archive, which overrules the manifest.
     pub fn settings(&self, suite: &Suite, problem: Option<&dyn Problem>) -> Result<Settings> {
         let table = Table {

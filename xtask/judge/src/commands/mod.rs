@@ -6,10 +6,11 @@ pub mod failures;
 mod flags;
 mod grade;
 mod host;
+mod run;
 mod stress;
 
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -27,12 +28,14 @@ pub enum Command {
     /// Judge solutions on a folder or zip of tests
     #[command(alias = "check-fixtures")]
     Check(check::Args),
+    /// Run a solution once, and see all that it prints
+    Run(run::Args),
     /// Search generated inputs for a small one that a solution gets wrong
     Stress(stress::Args),
     /// Mark a class: a ranking, and a page of feedback for each pupil
     Grade(grade::Args),
     #[command(hide = true)]
-    Supervise,
+    Supervise { request: Option<PathBuf> },
 }
 
 impl Command {
@@ -41,7 +44,11 @@ impl Command {
             Self::Check(args) => check::run(args, host, console),
             Self::Stress(args) => stress::run(args, host, console),
             Self::Grade(args) => grade::run(args, host, console),
-            Self::Supervise => process::serve().map(|()| Summary::default()),
+            Self::Run(args) => run::run(args, host, console),
+            Self::Supervise { request } => {
+                request.as_deref().map_or_else(process::serve, process::serve_attached)?;
+                Ok(Summary::default())
+            }
         }
     }
 }

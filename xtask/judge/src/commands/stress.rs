@@ -7,12 +7,15 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Console, Flags, Host, Problem, failures, from_here};
 use crate::compile::{Program, Source, language};
+use crate::files::interrupt::PostponedInterrupt;
 use crate::pipeline::generate::{Generator, Reference};
 use crate::pipeline::stress::Stress;
 use crate::pipeline::{Judge, Purpose};
 use crate::report::summary::Summary;
+use crate::report::terminal::quoted;
 use crate::settings::Settings;
 use crate::suite::Suite;
+use crate::suite::beside::Tests;
 
 /// The largest size that the user's own generator is asked for.
 const USUAL_SIZE: u32 = 100;
@@ -48,11 +51,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summary> {
+    if let Some(file) = args.problem.as_ref().filter(|name| name.contains('.')) {
+        bail!(
+            "the call is `judge stress --solution {file} --reference brute.cpp --generator gen.py`"
+        );
+    }
     let problem = args.problem.as_ref().map(|name| host.problem(name)).transpose()?;
     let problem = problem.as_deref();
     let settings = args.flags.settings(&Suite::default(), problem)?;
     let judge = host.folders()?.judge(args.flags.jobs, Purpose::Checking)?;
-    let programs = Programs { args, judge: &judge, problem, settings: &settings };
+    let programs = Programs { args, host, judge: &judge, problem, settings: &settings };
     let generator = programs.generator()?;
     let reference = programs.reference()?;
     let stress = Stress {
@@ -71,7 +79,7 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
     }
 
     let Some((run, first)) = stress.first_failure(&task)? else {
-        warn_of_a_constant_generator(&stress, console);
+        warn_of_repeats(&stress, console);
         report_success(&stress, console);
         return Ok(Summary::default());
     };
@@ -79,17 +87,21 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
         return Err(not_run.clone().into_error(&stress.solution.name));
     }
     let first_length = first.generated.length;
-    let failure = stress.shortest_failure(&task, first)?;
-    warn_of_a_constant_generator(&stress, console);
+    let size = args.size.map(|size| format!(" --size {size}")).unwrap_or_default();
+    let repeat = format!("--seed {} --runs {}{size}", stress.seed, stress.runs);
+    let saved = failures::save(host, &judge, problem, &first.judgement)?;
+    let interrupt = PostponedInterrupt::start();
+    console.say(&format!(
+        "a failure with {repeat} is in {}\nlooking for a shorter one; Ctrl-C stops that",
+        quoted(&saved.input)
+    ));
+    let failure = stress.shortest_failure(&task, first, &interrupt)?;
+    interrupt.dismiss();
     let saved = failures::save(host, &judge, problem, &failure.judgement)?;
     console.explain(&failure.judgement, &saved);
     console.remarks(&stress.solution.name, &failure.judgement);
 
-    let size = args.size.map(|size| format!(" --size {size}")).unwrap_or_default();
-    console.say(&format!(
-        "failed on input {run}; repeat it with --seed {} --runs {}{size}",
-        stress.seed, stress.runs
-    ));
+    console.say(&format!("failed on input {run}; repeat it with {repeat}"));
     if failure.generated.length < first_length {
         console.say(&format!(
             "that had {first_length} bytes; the shortest failure found, above, has {}",
@@ -99,13 +111,23 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
     if let (Some(problem), Some(_)) = (&problem, &failure.generated.case.answer) {
         let folder = from_here(&problem.tests_folder());
         console.say(&format!("to keep it, copy its .in and .out into {folder}"));
+    } else if let (None, Some(solution)) = (&problem, &args.solution) {
+        let place = Tests::place_for(solution, &failure.generated.case.file_stem())?;
+        let place = quoted(&from_here(&place.with_added_extension("in")));
+        console.say(&format!("to keep it as a test, copy it to {place}, with its .out"));
     }
     Ok(Summary::of(&failure.judgement))
 }
 
-fn warn_of_a_constant_generator(stress: &Stress, console: &Console) {
-    if stress.is_generator_constant() {
+fn warn_of_repeats(stress: &Stress, console: &Console) {
+    let distinct = stress.distinct_inputs();
+    if distinct == 1 && stress.runs > 1 {
         console.warn("the generator always prints the same input; its first argument is the seed");
+    } else if 2 * distinct < stress.runs {
+        console.warn(&format!(
+            "only {distinct} of the {} inputs were distinct; does the generator take its first argument as the seed?",
+            stress.runs
+        ));
     }
 }
 
@@ -119,11 +141,13 @@ fn report_success(stress: &Stress, console: &Console) {
             stress.runs - checked
         ));
     }
+    console.say(&format!("distinct inputs: {} of {}", stress.distinct_inputs(), stress.runs));
 }
 
 /// Builds each of the three programs: from its flag, or else from the problem's crate.
 struct Programs<'a> {
     args: &'a Args,
+    host: &'a dyn Host,
     judge: &'a Judge,
     problem: Option<&'a dyn Problem>,
     settings: &'a Settings,
@@ -131,7 +155,9 @@ struct Programs<'a> {
 
 impl Programs<'_> {
     fn problem_in_place_of(&self, flag: &str) -> Result<&dyn Problem> {
-        self.problem.with_context(|| format!("give {flag} FILE, or name a problem"))
+        self.problem.with_context(|| format!(
+            "give {flag} FILE, or name a problem\nA whole call is `judge stress --solution sol.cpp --reference brute.cpp --generator gen.py`."
+        ))
     }
 
     fn problem_with_generator(&self, flag: &str) -> Result<&dyn Problem> {
@@ -155,7 +181,9 @@ impl Programs<'_> {
                 .map_err(|failure| failure.into_error(problem.name()));
         };
         let source = Source { sanitize, ..self.as_solution(file) };
-        self.judge.build(&source)?.map_err(|failure| failure.into_error(&source.name))
+        self.judge
+            .build(&source)?
+            .map_err(|failure| failures::not_built(self.host, &source.name, failure))
     }
 
     fn generator(&self) -> Result<Generator> {

@@ -2,6 +2,7 @@
 
 mod build;
 mod dialect;
+mod first_error;
 mod grader;
 pub mod habits;
 mod java;

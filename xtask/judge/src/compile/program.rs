@@ -75,11 +75,22 @@ impl NotBuilt {
 
     /// The error of a command that cannot go on without the program called `name`.
     pub fn into_error(self, name: &str) -> anyhow::Error {
+        self.into_error_with(name, None)
+    }
+
+    /// The same, where all that the compiler said is `saved` in a file.
+    pub fn into_error_with(self, name: &str, saved: Option<String>) -> anyhow::Error {
         if self.is_compile_error() {
-            CompileError(format!("CE: {name} does not compile\n{}", self.first_errors())).into()
+            let saved = saved.map(|file| format!("; all that the compiler says is in {file}"));
+            let start = format!("CE: {name} does not compile{}", saved.unwrap_or_default());
+            CompileError(format!("{start}\n{}", self.first_error())).into()
         } else {
             anyhow!("{name}: {}", self.words())
         }
+    }
+
+    pub fn first_error(&self) -> String {
+        super::first_error::first_error(&self.words())
     }
 
     /// As many of its words as a person will read.

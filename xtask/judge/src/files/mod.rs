@@ -1,6 +1,7 @@
 //! Paths, names and whole files.
 
 pub mod fingerprint;
+pub mod interrupt;
 pub mod scratch;
 pub mod staging;
 pub mod text;

@@ -3,13 +3,11 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{self, Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, ensure};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::{flag, low_level};
 use tempfile::TempDir;
+
+use super::interrupt::PostponedInterrupt;
 
 const PREFIX: &str = ".judge-staging-";
 
@@ -41,7 +39,7 @@ impl Staging {
                 _ = fs::remove_dir_all(left);
             }
         }
-        let interrupt = PostponedInterrupt::new();
+        let interrupt = PostponedInterrupt::start();
         let hidden =
             TempDir::with_prefix_in(PREFIX, anchor).with_context(|| cannot_write(target))?;
         Ok(Self {
@@ -136,45 +134,6 @@ fn plan_moves(from: &Path, to: &Path, moves: &mut Vec<(PathBuf, PathBuf)>) -> Re
         moves.push((staged, place));
     }
     Ok(())
-}
-
-/// While this lives, Ctrl-C and `kill` are only noted. They end the process when it is dropped.
-struct PostponedInterrupt;
-
-struct Signals {
-    end_at_once: Arc<AtomicBool>,
-    /// The latest signal, or 0.
-    noted: Arc<AtomicUsize>,
-}
-
-static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
-    let signals = Signals { end_at_once: Arc::new(AtomicBool::new(true)), noted: Arc::default() };
-    for signal in [SIGINT, SIGTERM] {
-        flag::register_conditional_default(signal, signals.end_at_once.clone())
-            .and(flag::register_usize(signal, signals.noted.clone(), signal as usize))
-            .expect("these two signals can be handled");
-    }
-    signals
-});
-
-impl PostponedInterrupt {
-    fn new() -> Self {
-        SIGNALS.end_at_once.store(false, Ordering::SeqCst);
-        Self
-    }
-
-    fn has_come(&self) -> bool {
-        SIGNALS.noted.load(Ordering::SeqCst) != 0
-    }
-}
-
-impl Drop for PostponedInterrupt {
-    fn drop(&mut self) {
-        SIGNALS.end_at_once.store(true, Ordering::SeqCst);
-        if self.has_come() {
-            _ = low_level::emulate_default_handler(SIGNALS.noted.load(Ordering::SeqCst) as i32);
-        }
-    }
 }
 
 #[cfg(test)]

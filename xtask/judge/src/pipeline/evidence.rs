@@ -39,6 +39,14 @@ pub struct Evidence {
     pub files_made_in_silence: Option<Vec<String>>,
     /// The end of standard error.
     pub stderr: String,
+    pub stderr_file: Option<TempPath>,
+    pub dialogue: Option<Recording>,
+}
+
+/// What a solution and an interactor said to each other.
+pub struct Recording {
+    pub file: TempPath,
+    pub end: String,
 }
 
 /// As much of a text as is shown.
@@ -108,12 +116,13 @@ impl Judge {
     /// `index` is that of the case in its task.
     pub(super) fn evidence(
         &self,
-        judged: &Judged,
+        judged: &mut Judged,
         task: &Task,
         program: &Program,
         index: usize,
     ) -> Result<Evidence> {
-        let Judged { outcome, run, answer } = judged;
+        let stderr_file = judged.run.take_stderr_file();
+        let Judged { outcome, run, answer } = &*judged;
         let case = &task.suite.cases[index];
         let mut input = Vec::new();
         fs::File::open(case.text_input())?.take(SMALL as u64 + 1).read_to_end(&mut input)?;
@@ -142,6 +151,8 @@ impl Judge {
             output_file,
             files_made_in_silence: is_silent.then(|| run.written_files()),
             stderr: program.with_own_paths(&run.usage.stderr),
+            stderr_file,
+            dialogue: None,
         })
     }
 }

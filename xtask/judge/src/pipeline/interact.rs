@@ -1,16 +1,68 @@
 //! The rules that decide one case of an interactive problem.
 
+use std::path::Path;
+
 use anyhow::Result;
 use fs_err as fs;
 
-use super::Judge;
 use super::case::{Ruling, bad_ending};
 use super::checker::{self, Call, Question};
+use super::evidence::Recording;
 use super::run::{Run, RunFolder};
+use super::{Judge, Task};
 use crate::compile::Program;
-use crate::process::{self, Limits};
+use crate::files::text;
+use crate::process::{self, Dialogue, Limits};
+use crate::suite::Case;
 
 impl Judge {
+    /// Runs a case again, to write down its dialogue. Listening in takes time, so no verdict may
+    /// rest on that run.
+    pub(super) fn recorded_dialogue(
+        &self,
+        task: &Task,
+        solution: &Program,
+        case: &Case,
+    ) -> Result<Option<Recording>> {
+        let Some(interactor) = &task.interactor else { return Ok(None) };
+        let answer = case
+            .answer
+            .as_deref()
+            .map(text::read)
+            .transpose()?
+            .map(text::with_lf)
+            .unwrap_or_default();
+        let question =
+            Question { task, case, answer: &answer, output: b"", solution: &solution.origin };
+        let file = self.scratch.file(b"")?.into_temp_path();
+        let limits = solution.limits(task.limits);
+        let (.., dialogue) = self.converse(interactor, solution, limits, question, Some(&file))?;
+        Ok(Some(Recording { file, end: dialogue.end }))
+    }
+
+    fn converse<'a>(
+        &'a self,
+        interactor: &'a Program,
+        solution: &Program,
+        limits: Limits,
+        question: Question<'a>,
+        transcript: Option<&Path>,
+    ) -> Result<(Call<'a>, RunFolder, Dialogue)> {
+        // The interactor waits for the solution, so its clock must run out later.
+        let own = checker::limits(question.task);
+        let patience = Limits { time: own.time + limits.time, ..own };
+        let call = Call::new(self, "interactor", interactor, question, patience)?;
+        let folder = RunFolder::new(self, solution)?;
+        let accepting = question.task.protocol.accepting.unwrap_or_default();
+        let dialogue = process::converse(
+            folder.launch(solution, limits),
+            call.launch(),
+            accepting,
+            transcript,
+        )?;
+        Ok((call, folder, dialogue))
+    }
+
     /// Lets `solution` talk to the interactor. The `question` has no output yet.
     pub(super) fn interact(
         &self,
@@ -20,14 +72,8 @@ impl Judge {
         question: Question,
     ) -> Result<(Run, Ruling)> {
         let Question { task, case, .. } = question;
-        // The interactor waits for the solution, so its clock must run out later.
-        let own = checker::limits(task);
-        let patience = Limits { time: own.time + limits.time, ..own };
-        let call = Call::new(self, "interactor", interactor, question, patience)?;
-        let folder = RunFolder::new(self, solution)?;
-        let accepting = task.protocol.accepting.unwrap_or_default();
-        let dialogue =
-            process::converse(folder.launch(solution, limits), call.launch(), accepting)?;
+        let (call, folder, dialogue) =
+            self.converse(interactor, solution, limits, question, None)?;
         let run = folder.into_run(dialogue.solution, limits);
 
         // The order is Kattis's: an interactor's failure, an early wrong answer, a bad ending.

@@ -4,7 +4,7 @@
 //! Whatever a solution does is an outcome. An error means that the tests, the settings or the
 //! machine allow no verdict.
 
-mod case;
+pub mod case;
 mod checker;
 mod checker_probe;
 pub mod evidence;
@@ -173,7 +173,7 @@ impl Judge {
         for (index, case) in task.runnable() {
             self.run_case(task, &entry, index, case)?;
         }
-        self.conclude(task, entry)
+        self.conclude(task, entry, true)
     }
 
     fn judge_batch(
@@ -208,25 +208,26 @@ impl Judge {
                 self.run_case(task, entry, index, case)
             })
         })?;
-        entries.into_iter().map(|entry| self.conclude(task, entry)).collect()
+        entries.into_iter().map(|entry| self.conclude(task, entry, batch.len() == 1)).collect()
     }
 
     fn run_case(&self, task: &Task, entry: &InProgress, index: usize, case: &Case) -> Result<()> {
         let Ok(program) = &entry.program else { return Ok(()) };
-        let judged =
+        let mut judged =
             self.judge_case(task, program, case).with_context(|| entry.submission.doing())?;
         let mut evidence = None;
         if judged.outcome.fault.is_some() {
             let rank = self.rank(case, index, &judged.outcome);
             if entry.tally().wants_evidence(rank) {
-                evidence = Some((rank, self.evidence(&judged, task, program, index)?));
+                evidence = Some((rank, self.evidence(&mut judged, task, program, index)?));
             }
         }
         entry.tally().add(index, judged.outcome, evidence);
         Ok(())
     }
 
-    fn conclude(&self, task: &Arc<Task>, entry: InProgress) -> Result<Judgement> {
+    /// Only a solution that `is_alone` has its failure explained at length.
+    fn conclude(&self, task: &Arc<Task>, entry: InProgress, is_alone: bool) -> Result<Judgement> {
         let tally = entry.tally.into_inner().expect("no thread panics while it counts");
         let (mut outcomes, mut evidence) = tally.finish();
         let mut program = entry.program;
@@ -236,6 +237,12 @@ impl Judge {
                 outcomes.fill_with(|| None);
                 evidence = None;
             } else {
+                if let Some(evidence) =
+                    evidence.as_mut().filter(|_| is_alone && self.purpose == Purpose::Checking)
+                {
+                    evidence.dialogue =
+                        self.recorded_dialogue(task, ran, &task.suite.cases[evidence.case])?;
+                }
                 ran.folder = None;
             }
         }

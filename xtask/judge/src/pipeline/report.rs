@@ -79,14 +79,19 @@ impl Report {
 
 impl Outcome {
     pub fn verdict(&self) -> Verdict {
-        match self.fault.as_deref() {
-            None => Verdict::Accepted,
-            Some(Fault::Flooded { .. }) => Verdict::OutputLimit,
-            Some(Fault::Ended(Ending::Exceeded(Limit::Memory))) => Verdict::MemoryLimit,
-            Some(Fault::Ended(Ending::Exceeded(_))) => Verdict::TimeLimit,
-            Some(Fault::Ended(_)) => Verdict::RuntimeError,
-            Some(Fault::CheckerFailed(_)) => Verdict::CheckerFailed,
-            Some(_) => Verdict::WrongAnswer,
+        self.fault.as_deref().map_or(Verdict::Accepted, Fault::verdict)
+    }
+}
+
+impl Fault {
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::Flooded { .. } => Verdict::OutputLimit,
+            Self::Ended(Ending::Exceeded(Limit::Memory)) => Verdict::MemoryLimit,
+            Self::Ended(Ending::Exceeded(_)) => Verdict::TimeLimit,
+            Self::Ended(_) => Verdict::RuntimeError,
+            Self::CheckerFailed(_) => Verdict::CheckerFailed,
+            _ => Verdict::WrongAnswer,
         }
     }
 }

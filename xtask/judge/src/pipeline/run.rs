@@ -1,14 +1,14 @@
 //! Runs a program once, in folders of its own and on its own copy of the input.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use fs_err as fs;
-use tempfile::{NamedTempFile, TempDir};
+use tempfile::{NamedTempFile, TempDir, TempPath};
 
-use super::Judge;
 use super::evidence::MOST_SAVED;
+use super::{Judge, Purpose};
 use crate::compile::Program;
 use crate::files;
 use crate::process::{self, Ending, Launch, Limit, Limits, OwnFiles, Usage};
@@ -32,6 +32,38 @@ impl Run {
         self.file.as_ref().unwrap_or(&self.stdout)
     }
 
+    /// The file with its standard error, if that is saved and it wrote any.
+    pub fn take_stderr_file(&mut self) -> Option<TempPath> {
+        self.folder.stderr.take().filter(|file| file.exists())
+    }
+
+    /// The name and the start of each file that it made in its folder, besides its output file.
+    pub fn other_files(&self, files: &Files) -> Result<Vec<(String, String)>> {
+        let mut others = Vec::new();
+        for name in
+            self.written_files().into_iter().filter(|name| files.output.as_ref() != Some(name))
+        {
+            let file = self.folder.inner.join(&name);
+            if file.symlink_metadata().is_ok_and(|file| file.is_file()) {
+                others
+                    .push((name, String::from_utf8_lossy(&read_output(&file, MOST_SAVED)?).into()));
+            }
+        }
+        Ok(others)
+    }
+
+    /// A pipe or a link in the file's place is no answer, and reading it might never end.
+    fn read_file(&mut self, files: &Files) -> Result<()> {
+        let file = files.output.as_ref().map(|name| self.folder.inner.join(name));
+        let file = file.filter(|file| file.symlink_metadata().is_ok_and(|file| file.is_file()));
+        self.file = file.map(|file| read_output(&file, self.most_to_read())).transpose()?;
+        Ok(())
+    }
+
+    fn most_to_read(&self) -> u64 {
+        if self.flooded.is_some() { MOST_SAVED } else { u64::MAX }
+    }
+
     /// The names of the files that it made, in order.
     pub fn written_files(&self) -> Vec<String> {
         let mut names = Vec::from_iter(self.folder.own_files().list().map(|(name, _)| name));
@@ -48,6 +80,8 @@ pub struct RunFolder {
     streams: Vec<NamedTempFile>,
     /// The files that are not of its own making.
     given: Vec<PathBuf>,
+    /// Where its standard error is saved. That of a class is not.
+    stderr: Option<TempPath>,
 }
 
 impl RunFolder {
@@ -62,7 +96,11 @@ impl RunFolder {
             files::copy(original, &copy)?;
             given.push(copy);
         }
-        Ok(Self { outer, inner, streams: Vec::new(), given })
+        let mut stderr = None;
+        if judge.purpose == Purpose::Checking {
+            stderr = Some(TempPath::try_from_path(outer.path().with_added_extension("err"))?);
+        }
+        Ok(Self { outer, inner, streams: Vec::new(), given, stderr })
     }
 
     fn add_stream(&mut self, judge: &Judge) -> Result<PathBuf> {
@@ -77,7 +115,8 @@ impl RunFolder {
         let streams = self.streams.iter().map(NamedTempFile::path);
         let writable = streams.chain([self.outer.path()]).map(Into::into).collect();
         let launch = program.confined_launch(&self.inner, limits, writable);
-        Launch { own_files: Some(self.own_files()), ..launch }
+        let stderr_file = self.stderr.as_ref().map(|file| file.as_os_str().into());
+        Launch { own_files: Some(self.own_files()), stderr_file, ..launch }
     }
 
     fn own_files(&self) -> OwnFiles {
@@ -123,12 +162,31 @@ impl Judge {
         if fs::metadata(&stdout)?.len() > limits.output {
             run.flooded = Some("standard output".into());
         }
-        // A pipe or a link in the file's place is no answer, and reading it might never end.
-        let file = files.output.as_ref().map(|name| run.folder.inner.join(name));
-        let file = file.filter(|file| file.symlink_metadata().is_ok_and(|file| file.is_file()));
-        let most = if run.flooded.is_some() { MOST_SAVED } else { u64::MAX };
-        run.stdout = read_output(&stdout, most)?;
-        run.file = file.map(|file| read_output(&file, most)).transpose()?;
+        run.stdout = read_output(&stdout, run.most_to_read())?;
+        run.read_file(files)?;
+        Ok(run)
+    }
+
+    /// The same on the user's own streams. Without an `input`, it gets standard input.
+    pub fn run_attached(
+        &self,
+        program: &Program,
+        files: &Files,
+        limits: Limits,
+        input: Option<&Path>,
+    ) -> Result<Run> {
+        let mut folder = RunFolder::new(self, program)?;
+        if let Some(name) = &files.input {
+            let copy = folder.inner.join(name);
+            match input {
+                Some(input) => files::copy(input, &copy)?,
+                None => drop(io::copy(&mut io::stdin(), &mut fs::File::create(&copy)?)?),
+            }
+            folder.given.push(copy);
+        }
+        let usage = process::run_attached(folder.launch(program, limits), input, &self.scratch)?;
+        let mut run = folder.into_run(usage, limits);
+        run.read_file(files)?;
         Ok(run)
     }
 }

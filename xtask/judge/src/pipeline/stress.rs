@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::generate::{Generated, Generator, Recipe, Reference};
 use super::{Judge, Judgement, Task};
 use crate::compile::Program;
-use crate::files;
+use crate::files::{self, interrupt::PostponedInterrupt};
 use crate::process::MB;
 use crate::progress;
 use crate::rules::Verdict;
@@ -36,7 +36,7 @@ pub struct Stress<'a> {
     pub reference: Option<&'a Reference>,
     pub seed: u64,
     pub runs: usize,
-    /// The hashes of the first two different inputs.
+    /// The hashes of the inputs that were tried before any failure.
     pub inputs_seen: Mutex<HashSet<u128>>,
 }
 
@@ -102,13 +102,22 @@ impl<'a> Stress<'a> {
         let bar = progress::bar("trying", self.runs);
         first_in_order(self.judge, (1..).zip(self.recipes()), |(run, recipe)| {
             bar.inc(1);
-            let tried = self.attempt(task, self.generate(recipe)?)?;
+            let generated = self.judge.generate(self.generator, recipe)?;
+            let hash = files::hash(&generated.case.input)?;
+            self.inputs_seen.lock().expect("no thread panics while it holds this").insert(hash);
+            let tried = self.attempt(task, generated)?;
             Ok((!tried.judgement.passes_all()).then_some((run, tried)))
         })
     }
 
     /// The shortest failure among as many inputs again, of the same size as `failure` and below.
-    pub fn shortest_failure(&self, task: &Task, mut failure: Tried<'a>) -> Result<Tried<'a>> {
+    /// After an `interrupt`, it is the shortest so far.
+    pub fn shortest_failure(
+        &self,
+        task: &Task,
+        mut failure: Tried<'a>,
+        interrupt: &PostponedInterrupt,
+    ) -> Result<Tried<'a>> {
         let bar = progress::bar("looking for a shorter one", self.runs);
         let seeds = self.seeds().skip(self.runs);
         let recipes = Vec::from_iter(self.growing(seeds, failure.generated.recipe.size, 1.0));
@@ -124,7 +133,10 @@ impl<'a> Stress<'a> {
         {
             let candidates = self.judge.for_each(batch, |&recipe| {
                 bar.inc(1);
-                let generated = self.generate(recipe)?;
+                if interrupt.has_come() {
+                    return Ok(None);
+                }
+                let generated = self.judge.generate(self.generator, recipe)?;
                 let is_shorter = generated.length < failure.generated.length;
                 Ok(is_shorter.then_some((files::hash(&generated.case.input)?, generated)))
             })?;
@@ -133,7 +145,9 @@ impl<'a> Stress<'a> {
             candidates.sort_by_key(|(_, generated)| generated.length);
 
             // The shortest go first, so the search ends with the first failure, time-out or not.
-            let in_time = candidates.into_iter().take_while(|_| !patience().is_zero());
+            let in_time = candidates
+                .into_iter()
+                .take_while(|_| !patience().is_zero() && !interrupt.has_come());
             let shorter = first_in_order(self.judge, in_time, |(_, generated)| {
                 let tried = self.attempt(task, generated)?;
                 let mut left = patience();
@@ -147,18 +161,8 @@ impl<'a> Stress<'a> {
         Ok(failure)
     }
 
-    /// Whether there were several inputs, and all were the same.
-    pub fn is_generator_constant(&self) -> bool {
-        self.runs > 1 && self.inputs_seen.lock().is_ok_and(|seen| seen.len() == 1)
-    }
-
-    fn generate(&self, recipe: Recipe<'a>) -> Result<Generated<'a>> {
-        let generated = self.judge.generate(self.generator, recipe)?;
-        let mut seen = self.inputs_seen.lock().expect("no thread panics while it holds this");
-        if seen.len() < 2 {
-            seen.insert(files::hash(&generated.case.input)?);
-        }
-        Ok(generated)
+    pub fn distinct_inputs(&self) -> usize {
+        self.inputs_seen.lock().expect("no thread panics while it holds this").len()
     }
 
     fn attempt(&self, task: &Task, mut generated: Generated<'a>) -> Result<Tried<'a>> {

@@ -69,6 +69,17 @@ impl Task {
         Arc::new(Self { suite: Suite::of(vec![case]), ..self.clone() })
     }
 
+    /// The same rules, for the cases that are `wanted`, and with no points.
+    pub fn with_some(&self, is_wanted: impl Fn(&Case) -> bool) -> Option<Arc<Self>> {
+        let mut cases = Vec::new();
+        for case in self.suite.cases.iter().filter(|case| is_wanted(case)) {
+            cases.push(Case { worth: Some(self.worth(case)), ..case.clone() });
+        }
+        let mut task = Self { suite: Suite::of(cases), ..self.clone() };
+        task.faults = faults(&task);
+        (!task.suite.cases.is_empty()).then(|| task.into())
+    }
+
     /// The number in a case's name, or else its place.
     pub fn number(&self, case: &Case) -> u64 {
         let place = || self.suite.cases.iter().take_while(|other| other.name != case.name).count();
@@ -252,6 +263,12 @@ impl Judge {
 
 fn notes(settings: &Settings, suite: &Suite) -> Vec<String> {
     let mut notes = [&settings.origins[..], &suite.notes].concat();
+    let files = settings.files().unwrap_or_default();
+    let mut unused = suite.unused.clone();
+    unused.retain(|name| ![&files.input, &files.output].contains(&&Some(name.clone())));
+    if !unused.is_empty() {
+        notes.push(counted(&unused, "unused file"));
+    }
     let has_program = settings.comparison.as_ref().is_some_and(Comparison::has_program);
     if !suite.blank_answers.is_empty() && !has_program {
         notes.push(counted(&suite.blank_answers, "blank answer"));

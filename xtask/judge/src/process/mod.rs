@@ -9,22 +9,24 @@ mod limits;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "not_linux.rs")]
 mod linux;
+mod log;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod os;
 #[cfg_attr(not(target_os = "linux"), path = "no_sandbox.rs")]
 mod sandbox;
 mod supervisor;
+mod transcript;
 
 use std::cell::RefCell;
 use std::env;
 use std::ffi::OsString;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result, bail};
+use anyhow::{Context, Error, Result, bail, ensure};
 use fs_err as fs;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -33,11 +35,10 @@ pub use self::confinement::{Confinement, system_folders};
 pub use self::limits::{Limit, Limits, MB, OwnFiles, megabytes};
 pub use self::os::shortcomings;
 pub use self::sandbox::gaps as confinement_gaps;
-pub use self::supervisor::serve;
+pub use self::supervisor::{serve, serve_attached};
 use crate::files::scratch::Scratch;
 
-/// How many bytes are kept of the end of standard error, and of the start of a tool's words.
-const STDERR_KEPT: usize = 32 << 10;
+/// How many bytes are kept of the start of a tool's words.
 const TOOL_OUTPUT_KEPT: u64 = 16 << 20;
 
 /// How to start one program. Paths are `OsString`s, since serde takes only UTF-8 in a `PathBuf`.
@@ -51,12 +52,27 @@ pub struct Launch {
     pub limits: Limits,
     pub confinement: Option<Confinement>,
     pub own_files: Option<OwnFiles>,
+    /// Where its standard error is saved, if it writes any.
+    pub stderr_file: Option<OsString>,
+    /// It has the user's own streams, and gets the user's Ctrl-C.
+    pub is_attached: bool,
+    /// It reads a terminal, so the clock must not stop it.
+    pub may_wait: bool,
 }
 
 #[derive(Deserialize, Serialize)]
 enum Request {
-    Alone { program: Launch, stdin: Option<OsString>, stdout: OsString },
-    Dialogue { solution: Launch, interactor: Box<Launch>, accepting: Vec<i32> },
+    Alone {
+        program: Launch,
+        stdin: Option<OsString>,
+        stdout: OsString,
+    },
+    Dialogue {
+        solution: Launch,
+        interactor: Box<Launch>,
+        accepting: Vec<i32>,
+        transcript: Option<OsString>,
+    },
 }
 
 #[derive(Deserialize, Serialize)]
@@ -76,6 +92,8 @@ pub struct Dialogue {
     pub interactor: Usage,
     /// The interactor ended or closed its output first, and did not accept. So how the solution ended means nothing.
     pub was_cut_short: bool,
+    /// The last lines of the transcript, if one was asked for.
+    pub end: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -118,8 +136,8 @@ pub fn least_memory(scratch: &Scratch) -> Result<u64> {
     let idle =
         Launch { command: vec!["true".into()], folder: ".".into(), limits, ..Launch::default() };
     let inherited = run(idle, None, scratch.file(b"")?.path())?.memory;
-    // Readings vary by some pages from one run to the next.
-    Ok(USUAL.max((inherited + MB / 2).next_multiple_of(MB)))
+    // A supervisor grows as more of its code is used.
+    Ok(USUAL.max((inherited + MB).next_multiple_of(MB)))
 }
 
 /// Runs a program with these files as its standard streams.
@@ -129,8 +147,34 @@ pub fn run(program: Launch, stdin: Option<&Path>, stdout: &Path) -> Result<Usage
 
 /// Runs two programs, each reading what the other writes. If the interactor ends first with a
 /// status that is not among the `accepting` ones, the solution is stopped.
-pub fn converse(solution: Launch, interactor: Launch, accepting: &[i32]) -> Result<Dialogue> {
-    ask(&Request::Dialogue { solution, interactor: interactor.into(), accepting: accepting.into() })
+pub fn converse(
+    solution: Launch,
+    interactor: Launch,
+    accepting: &[i32],
+    transcript: Option<&Path>,
+) -> Result<Dialogue> {
+    let transcript = transcript.map(Into::into);
+    ask(&Request::Dialogue {
+        solution,
+        interactor: interactor.into(),
+        accepting: accepting.into(),
+        transcript,
+    })
+}
+
+/// Runs a program on this process's own streams, or with `stdin` as its input. The usual supervisor
+/// has other streams, so one is started for this run alone, with a file for the request and the reply.
+pub fn run_attached(program: Launch, stdin: Option<&Path>, scratch: &Scratch) -> Result<Usage> {
+    let may_wait = stdin.is_none() && std::io::stdin().is_terminal();
+    let file =
+        scratch.file(&serde_json::to_vec(&Launch { is_attached: true, may_wait, ..program })?)?;
+    let mut supervisor = Command::new(this_program()?);
+    if let Some(stdin) = stdin {
+        supervisor.stdin(fs::File::open(stdin)?.into_file());
+    }
+    let status = supervisor.arg("supervise").arg(file.path()).status()?;
+    ensure!(status.success(), "the process that watches solutions ended with {status}");
+    Ok(serde_json::from_slice(&fs::read(file.path())?)?)
 }
 
 impl Launch {

@@ -10,24 +10,44 @@ use fs_err::File;
 use serde::Serialize;
 
 use super::os::{self, Running};
+use super::transcript::Transcript;
 use super::{Dialogue, Ending, Launch, Request, Usage};
 
 pub fn serve() -> Result<()> {
     os::detach()?;
     for line in io::stdin().lines() {
-        let reply = match serde_json::from_str(&line?)? {
-            Request::Alone { program, stdin, stdout } => {
-                encode(run_alone(&program, stdin.as_ref().map(AsRef::as_ref), stdout.as_ref()))
-            }
-            Request::Dialogue { solution, interactor, accepting } => {
-                encode(run_dialogue(&solution, &interactor, &accepting))
-            }
-        };
+        let reply =
+            match serde_json::from_str(&line?)? {
+                Request::Alone { program, stdin, stdout } => {
+                    encode(run_alone(&program, stdin.as_ref().map(AsRef::as_ref), stdout.as_ref()))
+                }
+                Request::Dialogue { solution, interactor, accepting, transcript: None } => {
+                    encode(run_dialogue(&solution, &interactor, &accepting, None))
+                }
+                Request::Dialogue { solution, interactor, accepting, transcript: Some(file) } => {
+                    let mut transcript = Transcript::new(file);
+                    let dialogue =
+                        run_dialogue(&solution, &interactor, &accepting, Some(&mut transcript));
+                    encode(dialogue.and_then(|dialogue| {
+                        Ok(Dialogue { end: transcript.finish()?, ..dialogue })
+                    }))
+                }
+            };
         if writeln!(io::stdout(), "{}", reply?).is_err() {
             break;
         }
     }
     Ok(())
+}
+
+/// Runs the one program that `file` describes, and writes there what came of it.
+pub fn serve_attached(file: &Path) -> Result<()> {
+    os::adopt_orphans()?;
+    let program: Launch = serde_json::from_slice(&fs_err::read(file)?)?;
+    let mut command = command(&program);
+    command.stderr(Stdio::inherit());
+    let usage = run_to_end(Running::start(command, &program)?)?;
+    Ok(fs_err::write(file, serde_json::to_vec(&usage)?)?)
 }
 
 fn encode(reply: Result<impl Serialize>) -> serde_json::Result<String> {
@@ -68,9 +88,18 @@ fn run_alone(program: &Launch, stdin: Option<&Path>, stdout: &Path) -> Result<Us
 /// The supervisor keeps the reading ends of both pipes, so neither program gets SIGPIPE. It also
 /// keeps the end that the solution writes to, so the interactor cannot see the end of its input
 /// until the solution's ending is recorded. That makes the order of their endings certain.
-fn run_dialogue(solution: &Launch, interactor: &Launch, accepting: &[i32]) -> Result<Dialogue> {
+fn run_dialogue(
+    solution: &Launch,
+    interactor: &Launch,
+    accepting: &[i32],
+    transcript: Option<&mut Transcript>,
+) -> Result<Dialogue> {
     let (mut from_interactor, to_solution) = io::pipe()?;
-    let (from_solution, to_interactor) = io::pipe()?;
+    let (mut from_solution, to_interactor) = io::pipe()?;
+    if let Some(transcript) = transcript {
+        from_interactor = transcript.listen("interactor: ", from_interactor)?;
+        from_solution = transcript.listen("solution:   ", from_solution)?;
+    }
     let start = |launch, stdin: &io::PipeReader, stdout: &io::PipeWriter| {
         let mut command = command(launch);
         command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?);
@@ -91,7 +120,12 @@ fn run_dialogue(solution: &Launch, interactor: &Launch, accepting: &[i32]) -> Re
             } else {
                 solution.finish(Ending::Killed("the end of the dialogue".into()), None)?
             };
-            return Ok(Dialogue { solution, interactor, was_cut_short: !accepts });
+            return Ok(Dialogue {
+                solution,
+                interactor,
+                was_cut_short: !accepts,
+                end: String::new(),
+            });
         }
         if let Some(ending) = solution.ending(Some(&interactor))? {
             let solution = solution.finish(ending, Some(&interactor))?;
@@ -101,7 +135,7 @@ fn run_dialogue(solution: &Launch, interactor: &Launch, accepting: &[i32]) -> Re
             thread::spawn(move || io::copy(&mut from_interactor, &mut io::sink()));
             let interactor = run_to_end(interactor)?;
             let was_cut_short = had_closed && !accepts(&interactor.ending);
-            return Ok(Dialogue { solution, interactor, was_cut_short });
+            return Ok(Dialogue { solution, interactor, was_cut_short, end: String::new() });
         }
         os::pause(&mut [&mut interactor, &mut solution])?;
     }

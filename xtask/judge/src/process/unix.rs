@@ -13,12 +13,13 @@ use nix::errno::Errno;
 use nix::libc;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
-use nix::sys::signal::{SigSet, Signal, killpg};
+use nix::sys::signal::{SigSet, Signal, kill, killpg};
 use nix::unistd::{Pid, setsid};
 
 use super::limits::Used;
 pub use super::linux::adopt_orphans;
-use super::{Ending, Launch, Limits, OwnFiles, STDERR_KEPT, Usage, linux, sandbox};
+use super::log::Log;
+use super::{Ending, Launch, Limits, OwnFiles, Usage, linux, sandbox};
 
 /// How often a running program is measured.
 const TICK: Duration = Duration::from_millis(10);
@@ -62,9 +63,11 @@ pub struct Running {
     leader: Result<Pid, String>,
     limits: Limits,
     own_files: Option<OwnFiles>,
-    /// Standard error, until it closes, and the end of what came through it.
+    /// Standard error, until it closes, and what came through it.
     stderr: Option<ChildStderr>,
-    stderr_end: Vec<u8>,
+    log: Log,
+    is_attached: bool,
+    may_wait: bool,
     /// What the processes that have ended used.
     cpu: Duration,
     memory: u64,
@@ -95,7 +98,9 @@ impl Running {
             limits: launch.limits,
             own_files: launch.own_files.clone(),
             stderr,
-            stderr_end: Vec::new(),
+            log: Log::new(launch.stderr_file.clone()),
+            is_attached: launch.is_attached,
+            may_wait: launch.may_wait,
             cpu: Duration::ZERO,
             memory: 0,
             last_measured: Instant::now(),
@@ -122,7 +127,7 @@ impl Running {
         self.last_measured = Instant::now();
         let now = linux::measure(leader_of(partner));
         // Time spent waiting for a processor is not the program's fault.
-        if !now.wants_processor {
+        if !now.wants_processor && !self.may_wait {
             self.asleep += passed;
         }
         let output = self.own_files.as_ref().map_or(0, OwnFiles::bytes);
@@ -132,6 +137,10 @@ impl Running {
 
     /// Kills what is left of it, and gives its final figures.
     pub fn finish(mut self, ending: Ending, partner: Option<&Self>) -> Result<Usage> {
+        // An attached program leads no group that could be killed.
+        if let (Ok(leader), Ending::Exceeded(_), true) = (&self.leader, &ending, self.is_attached) {
+            kill(*leader, Signal::SIGKILL)?;
+        }
         self.clear(leader_of(partner));
         // The pipe holds little, unless a process that could not be found still fills it.
         for _ in 0..64 {
@@ -144,7 +153,7 @@ impl Running {
             Ending::Exceeded(_) => ending,
             _ => self.limits.passed_by(used).map_or(ending, Ending::Exceeded),
         };
-        let stderr = String::from_utf8_lossy(&self.stderr_end).into();
+        let stderr = self.log.end();
         Ok(Usage { ending, cpu: self.cpu, memory: self.memory, stderr })
     }
 
@@ -194,9 +203,8 @@ impl Running {
         let mut piece = [0; 16 << 10];
         match pipe.read(&mut piece)? {
             0 => self.stderr = None,
-            length => self.stderr_end.extend(&piece[..length]),
+            length => self.log.add(&piece[..length])?,
         }
-        self.stderr_end.drain(..self.stderr_end.len().saturating_sub(STDERR_KEPT));
         Ok(())
     }
 }
@@ -243,6 +251,11 @@ pub fn pause(programs: &mut [&mut Running]) -> Result<()> {
 
 /// Waits up to `patience` for standard error, reads it, and says whether there was any.
 fn listen(programs: &mut [&mut Running], patience: Duration) -> Result<bool> {
+    // Standard input is then the program's own, and no pipe from the judge.
+    if programs.iter().any(|program| program.is_attached) {
+        thread::sleep(patience);
+        return Ok(false);
+    }
     let judge = io::stdin();
     let mut watched = vec![PollFd::new(judge.as_fd(), PollFlags::POLLIN)];
     for pipe in programs.iter().filter_map(|program| program.stderr.as_ref()) {
@@ -281,7 +294,10 @@ fn restrict(command: &mut Command, launch: &Launch) -> Result<()> {
         SigSet::empty().thread_set_mask()?;
         bind()
     };
+    if !launch.is_attached {
+        command.process_group(0);
+    }
     // SAFETY: `apply` only makes system calls: it neither allocates nor takes a lock.
-    unsafe { command.process_group(0).pre_exec(apply) };
+    unsafe { command.pre_exec(apply) };
     Ok(())
 }

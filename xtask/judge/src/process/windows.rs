@@ -1,14 +1,15 @@
 //! On Windows only the wall clock limits a program, and nothing else is measured.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{Read, Seek};
 use std::process::{Child, Command};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{Ending, Launch, Limit, Limits, STDERR_KEPT, Usage};
+use super::log::Log;
+use super::{Ending, Launch, Limit, Limits, Usage};
 
 pub fn shortcomings(_limits: Limits) -> Vec<String> {
     vec!["this system sets no stack, and cannot watch memory or CPU time".into()]
@@ -38,6 +39,7 @@ pub struct Running {
     /// Its process, or why that did not start.
     child: Result<Child, String>,
     stderr: File,
+    log: Log,
     started: Instant,
     wall: Duration,
 }
@@ -45,11 +47,13 @@ pub struct Running {
 impl Running {
     pub fn start(mut command: Command, launch: &Launch) -> Result<Self> {
         let stderr = tempfile::tempfile()?;
-        if !launch.is_tool {
+        if !launch.is_tool && !launch.is_attached {
             command.stderr(stderr.try_clone()?);
         }
         let child = command.spawn().map_err(|cause| cause.to_string());
-        Ok(Self { child, stderr, started: Instant::now(), wall: launch.limits.wall() })
+        let log = Log::new(launch.stderr_file.clone());
+        let wall = if launch.may_wait { Duration::MAX } else { launch.limits.wall() };
+        Ok(Self { child, stderr, log, started: Instant::now(), wall })
     }
 
     pub fn ending(&mut self, _partner: Option<&Self>) -> Result<Option<Ending>> {
@@ -70,11 +74,12 @@ impl Running {
             child.kill()?;
             child.wait()?;
         }
-        let start = self.stderr.metadata()?.len().saturating_sub(STDERR_KEPT as u64);
-        self.stderr.seek(SeekFrom::Start(start))?;
-        let mut end = Vec::new();
-        self.stderr.take(STDERR_KEPT as u64).read_to_end(&mut end)?;
-        let stderr = String::from_utf8_lossy(&end).into();
+        self.stderr.rewind()?;
+        let mut piece = [0; 16 << 10];
+        while let length @ 1.. = self.stderr.read(&mut piece)? {
+            self.log.add(&piece[..length])?;
+        }
+        let stderr = self.log.end();
         Ok(Usage { ending, cpu: Duration::ZERO, memory: 0, stderr })
     }
 }

@@ -9,7 +9,7 @@ use super::terminal::{
 use crate::compile::NotBuilt;
 use crate::pipeline::evidence::{Evidence, Line, Start};
 use crate::pipeline::{Fault, Judgement, Outcome};
-use crate::process::{Ending, Limit, megabytes};
+use crate::process::{Ending, Limit, Limits, megabytes};
 use crate::rules::Verdict;
 use crate::rules::compare::{CONTEXT, Difference};
 use crate::rules::points::round_to;
@@ -24,7 +24,7 @@ const INPUT_LINES: usize = 25;
 const OUTPUT_LINES: usize = 8;
 const OUTPUT_COLUMNS: usize = 36;
 const WARNING_LINES: usize = 12;
-const ERROR_LINES: usize = 30;
+const DIALOGUE_LINES: usize = 8;
 
 /// What the reader can go on with after the run.
 #[derive(Default)]
@@ -33,6 +33,10 @@ pub struct SavedPaths {
     pub input: String,
     /// Where the solution's output on it lies.
     pub output: Option<String>,
+    pub stderr: Option<String>,
+    pub dialogue: Option<String>,
+    /// Where all that the compiler said lies.
+    pub errors: Option<String>,
     /// A command that shows the right working, once the input is added to it.
     pub right_working: Option<String>,
 }
@@ -41,7 +45,13 @@ pub struct SavedPaths {
 /// Only a few are listed if the text `must_fit_screen`.
 pub fn failures(judgement: &Judgement, saved: &SavedPaths, must_fit_screen: bool) -> String {
     if let Err(failure) = &judgement.program {
-        return compiler_errors(failure, ERROR_LINES);
+        let NotBuilt::Refused(_) = failure else { return String::new() };
+        let rest = saved
+            .errors
+            .as_ref()
+            .map(|file| format!("  the compiler's messages:  {}\n", quoted(file)));
+        return rest.unwrap_or_default()
+            + &excerpt("the compiler says", failure.first_error().lines());
     }
     let Some((explained, its_outcome, _)) = judgement.explained() else { return String::new() };
     let is_other =
@@ -74,16 +84,15 @@ pub fn reason(judgement: &Judgement, outcome: &Outcome) -> String {
     let files = &judgement.task.files;
     let output_file = files.output.as_deref().unwrap_or_default();
     let reason = match fault {
-        Fault::Flooded { name, limit } => {
-            format!("wrote more than {} MB to {}", megabytes(*limit), escaped(name))
-        }
         Fault::Ended(ending @ Ending::Exceeded(Limit::Wall(_)))
             if judgement.task.interactor.is_some() =>
         {
             let ending = ending.describe(program.limits(judgement.task.limits));
             format!("{ending}; does it flush its output before it reads?")
         }
-        Fault::Ended(ending) => ending.describe(program.limits(judgement.task.limits)),
+        Fault::Flooded { .. } | Fault::Ended(_) => {
+            ending(fault, program.limits(judgement.task.limits))
+        }
         Fault::NotRefused => "should refuse this input and write nothing".into(),
         Fault::NoAnswer { printed } => match (printed, outcome.lacks_file) {
             (true, true) => "printed its answer".into(),
@@ -99,6 +108,17 @@ pub fn reason(judgement: &Judgement, outcome: &Outcome) -> String {
         },
     };
     if outcome.lacks_file { format!("{reason}; {}", convention(files)) } else { reason }
+}
+
+/// One line on a run that crashed or passed one of its `limits`.
+pub fn ending(fault: &Fault, limits: Limits) -> String {
+    match fault {
+        Fault::Flooded { name, limit } => {
+            format!("wrote more than {} MB to {}", megabytes(*limit), escaped(name))
+        }
+        Fault::Ended(ending) => ending.describe(limits),
+        _ => String::new(),
+    }
 }
 
 /// The keys of a settings file that could mend the failure of a right solution.
@@ -188,8 +208,16 @@ pub fn details(judgement: &Judgement, saved: &SavedPaths) -> String {
         format!("  input: {path}\n")
     };
     text += &answer_and_output(outcome, evidence);
-    if let Some(output) = &saved.output {
-        text += &format!("  output: {}\n", quoted(output));
+    if let Some(dialogue) = &evidence.dialogue {
+        let lines = Vec::from_iter(dialogue.end.lines());
+        text += &excerpt("end of the dialogue, when run again", last(&lines, DIALOGUE_LINES));
+    }
+    for (what, file) in [
+        ("output", &saved.output),
+        ("dialogue", &saved.dialogue),
+        ("standard error", &saved.stderr),
+    ] {
+        text.extend(file.as_ref().map(|file| format!("  {what}: {}\n", quoted(file))));
     }
     text += &clues(judgement, WARNING_LINES);
     if let Some(command) = &saved.right_working {
@@ -283,6 +311,10 @@ pub fn both_lines([expected, got]: &[Line; 2]) -> String {
     text
 }
 
+fn last<'a>(lines: &[&'a str], count: usize) -> Vec<&'a str> {
+    lines[lines.len().saturating_sub(count)..].into()
+}
+
 /// The last lines of standard error. If it holds a long crash report, which has one of
 /// `report_starts` in its first line, then that line and the solution's own calls.
 fn telling_lines<'a>(stderr: &'a str, report_starts: &[&str]) -> Vec<&'a str> {
@@ -290,10 +322,18 @@ fn telling_lines<'a>(stderr: &'a str, report_starts: &[&str]) -> Vec<&'a str> {
     let lines: Vec<&str> = stderr.trim().lines().collect();
     let starts_report = |line: &&str| report_starts.iter().any(|phrase| line.contains(phrase));
     let Some(start) = lines.iter().position(starts_report) else {
-        return lines[lines.len().saturating_sub(STDERR_LINES)..].into();
+        return last(&lines, STDERR_LINES);
     };
     let is_call = |line: &&&str| line.trim().starts_with('#') || line.trim().starts_with("at ");
-    let mut telling = vec![lines[start]];
+    let mut telling = Vec::new();
+    // Where the program aborted itself, it has said why just before the report.
+    if lines[start].contains("ABRT") {
+        let is_its_own =
+            |line: &&&str| !line.starts_with("==") && !line.starts_with("AddressSanitizer");
+        let cause = lines[..start].iter().rfind(is_its_own);
+        telling.extend(cause.map(|line| &line[line.rfind("Assertion").unwrap_or(0)..]));
+    }
+    telling.push(lines[start]);
     for call in lines[start..].iter().skip_while(|line| !is_call(line)).take_while(is_call) {
         if !IN_LIBRARY_CALLS.iter().any(|part| call.contains(part)) {
             telling.push(call);

@@ -1,11 +1,12 @@
 //! A row for each solution, and the remarks under it.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use super::explain;
 use super::terminal::{bad, escaped, good};
 use crate::pipeline::{Judgement, Outcome};
-use crate::process::{MB, megabytes};
+use crate::process::{Limits, MB, megabytes};
 use crate::rules::Verdict;
 use crate::rules::points::round;
 use crate::settings::Files;
@@ -40,16 +41,18 @@ pub fn row(judgement: &Judgement) -> String {
 pub fn usage(judgement: &Judgement) -> Option<String> {
     let program = judgement.program.as_ref().ok().filter(|_| cfg!(unix))?;
     let limits = program.limits(judgement.task.limits);
-    let outcomes = || judgement.outcomes.iter().flatten();
-    let cpu = judgement.most_cpu();
-    let memory = outcomes().map(|outcome| outcome.memory).max().unwrap_or_default();
-    Some(format!(
-        "at most {} of {} ms, {:.1} of {} MB",
+    let memory = judgement.outcomes.iter().flatten().map(|outcome| outcome.memory).max();
+    Some(format!("at most {}", used(judgement.most_cpu(), memory.unwrap_or_default(), limits)))
+}
+
+pub fn used(cpu: Duration, memory: u64, limits: Limits) -> String {
+    format!(
+        "{} of {} ms, {:.1} of {} MB",
         cpu.as_millis(),
         limits.time.as_millis(),
         megabytes(memory),
         megabytes(limits.memory),
-    ))
+    )
 }
 
 /// Each of these verdicts other than `AC`, with its count.

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::listing::Listing;
 use super::settings_file::SettingsFile;
-use super::{CaseKind, Suite, foreign, inspect, layout, package};
+use super::{Case, CaseKind, Suite, foreign, inspect, layout, package};
 use crate::files::{self, scratch::Scratch, text};
 use crate::settings::{Layer, Table};
 
@@ -15,7 +15,19 @@ pub const SETTINGS_SUFFIX: &str = ".judge.toml";
 
 /// Someone's tests. A zip is unpacked in `scratch`.
 pub fn read(path: &Path, scratch: &Scratch) -> Result<Suite> {
-    let listing = Listing::open(path, scratch)?;
+    read_listed(&Listing::open(path, scratch)?, path, scratch)
+}
+
+/// The path of one input as a solution gets it, which is a copy if it was saved in another way.
+pub fn as_plain_text(input: &Path, scratch: &Scratch) -> Result<PathBuf> {
+    ensure!(input.exists() && !input.is_dir(), "there is no file {}", input.display());
+    let mut suite = Suite::of(vec![Case { input: input.into(), ..Case::default() }]);
+    inspect::clean_inputs(&mut suite, scratch)?;
+    Ok(suite.cases[0].text_input().into())
+}
+
+/// The tests of a listing, with the settings of a folder or zip at `path`.
+pub(super) fn read_listed(listing: &Listing, path: &Path, scratch: &Scratch) -> Result<Suite> {
     let settings = settings_beside(path)?;
     let settings_file = settings_path(path)?;
     if let Some(name) = listing
@@ -29,8 +41,8 @@ pub fn read(path: &Path, scratch: &Scratch) -> Result<Suite> {
             settings_file.display()
         );
     }
-    let package = package::find(&listing)?;
-    let unread = foreign::unread_files(&listing, package.is_some())?;
+    let package = package::find(listing)?;
+    let unread = foreign::unread_files(listing, package.is_some())?;
     if let (Some(file), None) = (unread.first(), &settings) {
         let tests = layout::pair(&listing.names()).tests;
         bail!(
@@ -41,7 +53,7 @@ pub fn read(path: &Path, scratch: &Scratch) -> Result<Suite> {
     }
     let mut suite = match package {
         Some(package) => package.read(scratch)?,
-        None => package::kilonova::read(&listing)?,
+        None => package::kilonova::read(listing)?,
     };
     if let Some(layer) = settings {
         suite.notes.extend(

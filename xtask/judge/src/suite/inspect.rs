@@ -7,15 +7,20 @@ use std::path::Path;
 use anyhow::Result;
 use fs_err as fs;
 
-use super::Suite;
+use super::{Suite, layout};
+use crate::compile::language::Language;
 use crate::files::{self, counted, scratch::Scratch, some_of, text};
 
 /// No larger answer is read just to see whether it is blank.
 const LARGEST_BLANK: u64 = 64 << 10;
 
+/// A solution may lie among its tests, with what this judge saved for it.
 pub fn note_unused(suite: &mut Suite, unused: &[&str]) {
-    if !unused.is_empty() {
-        suite.notes.push(counted(unused, "unused file"));
+    for &name in unused {
+        let is_solution = Language::of(name).is_some() && !layout::may_be_a_tool(name);
+        if !is_solution && !name.split('/').any(|part| part == "judge-failures") {
+            suite.unused.push(name.into());
+        }
     }
 }
 

@@ -45,6 +45,24 @@ const NO_TESTS: [&str; 10] = [
     "validator-tests",
 ];
 
+pub const POINTS_FILES: [&str; 2] = ["tests.txt", "teste.txt"];
+pub const PROPERTIES: &str = "grader.properties";
+/// How the names of checkers and graders start, in several languages.
+const TOOLS: [&str; 8] = ["check", "chk", "verif", "eval", "spj", "interact", "grader", "corrett"];
+
+pub fn may_be_a_tool(name: &str) -> bool {
+    let file = split(name).1.to_lowercase();
+    Language::of(name).is_some()
+        && !is_clutter(name)
+        && TOOLS.iter().any(|start| file.starts_with(start))
+}
+
+/// Whether a file among loose tests may say how they are judged.
+pub fn gives_settings(name: &str) -> bool {
+    let name = name.to_lowercase();
+    name == PROPERTIES || POINTS_FILES.contains(&&*name) || may_be_a_tool(&name)
+}
+
 /// What became of each file.
 #[derive(Default)]
 pub struct Pairing<'a> {

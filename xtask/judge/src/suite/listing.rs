@@ -46,6 +46,13 @@ impl Listing {
         Ok(Self { shown: folder.into(), root: String::new(), paths })
     }
 
+    /// Only the files of these names in `folder`.
+    pub fn of_files(folder: &Path, names: &[String]) -> Self {
+        let folder = folder.strip_prefix(".").unwrap_or(folder);
+        let paths = names.iter().map(|name| (name.clone(), folder.join(name))).collect();
+        Self { shown: folder.into(), root: String::new(), paths }
+    }
+
     pub fn names(&self) -> Vec<&str> {
         self.paths.keys().map(String::as_str).collect()
     }

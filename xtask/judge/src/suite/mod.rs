@@ -1,6 +1,7 @@
 //! Finds tests, with their answers, points and settings.
 
 pub mod archive;
+pub mod beside;
 mod foreign;
 mod inspect;
 mod layout;
@@ -80,7 +81,9 @@ pub struct Suite {
     pub solutions: Vec<OwnSolution>,
     /// The names of the cases whose answer is blank.
     pub blank_answers: Vec<String>,
-    /// What was passed over, or looks odd.
+    /// The files that are no part of any test.
+    pub unused: Vec<String>,
+    /// What else was passed over, or looks odd.
     pub notes: Vec<String>,
 }
 

@@ -7,6 +7,7 @@ mod again;
 mod archives;
 mod browser;
 mod checkers;
+mod daily;
 mod grade;
 mod interactive;
 #[cfg(target_os = "linux")]

@@ -289,7 +289,7 @@ fn a_wrong_call_is_no_verdict() {
     for limit in ["--time-limit 0", "--memory-limit 1e9", "--files ../a", "--jobs 0"] {
         workshop.expect(&format!("{JUDGE} ana.cpp {limit}"), 2, &["invalid value"]);
     }
-    workshop.expect("check --solution ana.cpp", 2, &["exactly one problem"]);
+    workshop.expect("check", 2, &["`judge sol.cpp`"]);
     workshop.expect("check nope", 2, &["needs `cargo xtask`"]);
     let mut without_compilers = workshop.enter(program(), &format!("{JUDGE} ana.cpp"));
     expect(

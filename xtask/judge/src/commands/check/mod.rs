@@ -3,23 +3,26 @@
 mod json_file;
 mod packaged;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Console, Flags, Host, Problem, failures, from_here};
 use crate::compile::{Source, language};
+use crate::files;
 use crate::pipeline::{Judge, Judgement, Purpose, Submission, Task};
 use crate::report::json;
 use crate::report::summary::Summary;
 use crate::report::terminal::{quoted, widest};
-use crate::suite::{Suite, archive};
+use crate::rules::pattern::Pattern;
+use crate::suite::Suite;
+use crate::suite::beside::{self, Tests};
 
 const NEEDS_ONE_PROBLEM: &str =
     "--solution and --tests take exactly one problem, named before them; together they need none";
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct Args {
     /// The problems to judge [default: all]
     #[arg(value_name = "PROBLEM")]
@@ -27,9 +30,13 @@ pub struct Args {
     #[arg(long = "solution", value_name = "FILE", num_args = 1..)]
     #[arg(help = format!("The solutions to judge: {}, or executables", language::list()))]
     pub solutions: Vec<PathBuf>,
-    /// Use the tests in this folder or zip; alone, it judges a package's own solutions
+    /// A folder or zip of tests, or one input; alone, it judges a package's own solutions
+    /// [default: the problem's, or those beside the solution]
     #[arg(long, value_name = "DIR|ZIP")]
     pub tests: Option<PathBuf>,
+    /// Only the tests with this name, in which * stands for anything; there are no points
+    #[arg(long, value_name = "PATTERN")]
+    pub only: Option<String>,
     /// Catch bad memory use and overflow in C, C++ and Rust, with more time and memory
     #[arg(long)]
     pub sanitize: bool,
@@ -38,6 +45,16 @@ pub struct Args {
     json: Option<PathBuf>,
     #[command(flatten)]
     flags: Flags,
+}
+
+impl Args {
+    /// The same, where a file's name that stands in the place of a problem's is a solution.
+    pub fn with_files_as_solutions(&self) -> Self {
+        let mut args = self.clone();
+        let files = args.problems.extract_if(.., |name| name.contains(['.', '/', '\\']));
+        args.solutions.splice(..0, files.map(PathBuf::from));
+        args
+    }
 }
 
 /// One run of `check`, from the first task to the last line.
@@ -51,11 +68,15 @@ pub struct Check<'a> {
 }
 
 pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summary> {
+    let args = &args.with_files_as_solutions();
+    beside::require_solutions(&args.solutions)?;
     let problem = args.problems.first().map(|name| host.problem(name)).transpose()?;
     let mut check = Check::start(args, host, console)?;
     match (&args.tests, &args.solutions[..]) {
         (Some(tests), []) => check.packaged_solutions(tests)?,
-        (None, []) => bail!("name a solution with --solution FILE, and its tests with --tests"),
+        (None, []) => bail!(
+            "name a solution, as in `judge sol.cpp` or `judge check --solution sol.cpp --tests DIR`"
+        ),
         _ => check.files(problem.as_deref())?,
     }
     check.finish()
@@ -77,10 +98,30 @@ impl<'a> Check<'a> {
     /// The task of these tests under the flags. What there is to say about it is printed.
     pub fn task(&mut self, suite: Suite, problem: Option<&dyn Problem>) -> Result<Arc<Task>> {
         let settings = self.args.flags.settings(&suite, problem)?;
-        let task = self.judge.task(&settings, suite)?;
+        let task = self.chosen_part(self.judge.task(&settings, suite)?)?;
         self.console.about(&task);
         self.summary.faults.extend(task.faults.clone());
         Ok(task)
+    }
+
+    /// What `--only`, or a `--tests` that names one input, leaves of a task.
+    fn chosen_part(&self, task: Arc<Task>) -> Result<Arc<Task>> {
+        let input = self.args.tests.as_deref().filter(|path| beside::is_input(path));
+        if input.is_none() && self.args.only.is_none() {
+            return Ok(task);
+        }
+        let only = self.args.only.as_deref().unwrap_or("*");
+        let pattern = Pattern::of_names(only)?;
+        let part = task.with_some(|case| {
+            let file = case.input.file_name().unwrap_or_default();
+            let names = [&case.name, files::split(&case.name).1, &file.to_string_lossy()];
+            input.is_none_or(|input| input.file_name() == Some(file))
+                && names.iter().any(|name| pattern.fits(name))
+        });
+        let names = Vec::from_iter(task.suite.cases.iter().map(|case| &case.name));
+        part.with_context(|| {
+            format!("`{only}` fits no test; they are called {}", files::some_of(&names))
+        })
     }
 
     /// Says what is wrong, and fails the run.
@@ -90,20 +131,45 @@ impl<'a> Check<'a> {
     }
 
     fn files(&mut self, problem: Option<&dyn Problem>) -> Result<()> {
-        let suite = match &self.args.tests {
-            Some(tests) => archive::read(tests, &self.judge.scratch)?,
-            None => problem.context(NEEDS_ONE_PROBLEM)?.tests(&self.judge)?,
-        };
+        let solutions = &self.args.solutions;
+        match (&self.args.tests, problem) {
+            (Some(tests), _) => self.judge_files(
+                Tests::named(tests)?.read(&self.judge.scratch)?,
+                problem,
+                solutions,
+            ),
+            (None, Some(problem)) => {
+                self.judge_files(problem.tests(&self.judge)?, Some(problem), solutions)
+            }
+            (None, None) => {
+                let mut found = Vec::new();
+                for file in solutions {
+                    found.push((tests_beside(file)?, file.clone()));
+                }
+                for alike in found.chunk_by(|a, b| a.0 == b.0) {
+                    let files = Vec::from_iter(alike.iter().map(|(_, file)| file.clone()));
+                    self.judge_files(alike[0].0.read(&self.judge.scratch)?, None, &files)?;
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn judge_files(
+        &mut self,
+        suite: Suite,
+        problem: Option<&dyn Problem>,
+        files: &[PathBuf],
+    ) -> Result<()> {
         let task = self.task(suite, problem)?;
         let mut submissions = Vec::new();
-        for file in &self.args.solutions {
+        for file in files {
             let source = Source { sanitize: self.args.sanitize, ..Source::new(file) };
             submissions.push(Submission::of_source(source));
         }
         let report = self.judge.judge(&task, &submissions)?;
 
-        let labels =
-            Vec::from_iter(self.args.solutions.iter().map(|file| quoted(&from_here(file))));
+        let labels = Vec::from_iter(files.iter().map(|file| quoted(&from_here(file))));
         if let [alone] = &report.judgements[..] {
             if let Err(failure) = &alone.program
                 && !failure.is_compile_error()
@@ -142,4 +208,16 @@ impl<'a> Check<'a> {
         self.judgements.iter().try_for_each(Judgement::require_compiler)?;
         Ok(self.summary)
     }
+}
+
+fn tests_beside(solution: &Path) -> Result<Tests> {
+    let shown = quoted(&from_here(solution));
+    ensure!(solution.is_file(), "there is no file {shown}");
+    Tests::beside(solution)?.with_context(|| {
+        format!(
+            "there are no tests beside {shown}\n\
+             Put an input in 1.in there, and its answer in 1.out, or name a folder or zip with --tests.\n\
+             To see what it prints, use `judge run {shown}`."
+        )
+    })
 }

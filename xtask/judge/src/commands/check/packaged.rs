@@ -9,10 +9,15 @@ use crate::compile::Source;
 use crate::pipeline::{Judgement, Submission, TimeOrigin};
 use crate::report::terminal::{quoted, widest};
 use crate::rules::Verdict;
-use crate::suite::{OwnSolution, archive};
+use crate::suite::{OwnSolution, archive, beside};
 
 impl Check<'_> {
     pub(super) fn packaged_solutions(&mut self, tests: &Path) -> Result<()> {
+        ensure!(
+            self.args.only.is_none() && !beside::is_input(tests),
+            "name a solution too, as in `judge sol.cpp --tests {}`",
+            tests.display()
+        );
         let suite = archive::read(tests, &self.judge.scratch)?;
         ensure!(
             !suite.solutions.is_empty(),

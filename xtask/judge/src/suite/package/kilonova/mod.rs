@@ -7,22 +7,17 @@ pub mod write;
 use anyhow::{Result, bail};
 
 use super::cannot_run;
-use crate::compile::language::Language;
 use crate::files::{self, text};
 use crate::rules::compare::{Spacing, Words};
 use crate::rules::home;
 use crate::rules::points::{FULL_MARKS, Group, Points, Rounding, Scoring};
 use crate::settings::{Comparison, Layer, Settings};
+use crate::suite::layout::{POINTS_FILES, PROPERTIES, may_be_a_tool};
 use crate::suite::listing::Listing;
 use crate::suite::points_file::{self, Numbering};
 use crate::suite::properties::Properties;
 use crate::suite::settings_file::SettingsFile;
 use crate::suite::{CaseKind, Suite, inspect, layout};
-
-const POINTS_FILES: [&str; 2] = ["tests.txt", "teste.txt"];
-const PROPERTIES: &str = "grader.properties";
-/// How the names of checkers and graders start, in several languages.
-const TOOLS: [&str; 8] = ["check", "chk", "verif", "eval", "spj", "interact", "grader", "corrett"];
 
 pub fn read(listing: &Listing) -> Result<Suite> {
     let mut names = listing.names();
@@ -100,13 +95,6 @@ fn is_points_file(listing: &Listing, name: &str, is_kilonovas: bool) -> bool {
         || is_kilonovas
             && files::has_extension(name, "txt")
             && listing.file(name).is_ok_and(|file| file.text.lines().any(gives_points))
-}
-
-fn may_be_a_tool(name: &str) -> bool {
-    let file = files::split(name).1.to_lowercase();
-    Language::of(name).is_some()
-        && !layout::is_clutter(name)
-        && TOOLS.iter().any(|start| file.starts_with(start))
 }
 
 /// Takes the one wanted file, at any depth, from among the `names`.

@@ -1,0 +1,85 @@
+//! `run`: runs a solution once, and shows everything. Standard output is the program's alone.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::{Console, Flags, Host, failures};
+use crate::compile::{Source, language};
+use crate::pipeline::Purpose;
+use crate::pipeline::case::bad_ending;
+use crate::report::summary::Summary;
+use crate::report::{explain, rows};
+use crate::suite::beside::Tests;
+use crate::suite::{CaseKind, archive};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_name = "FILE")]
+    #[arg(help = format!("The solution: {}, or an executable", language::list()))]
+    solution: PathBuf,
+    /// The file that it reads [default: standard input]
+    input: Option<PathBuf>,
+    /// Catch bad memory use and overflow in C, C++ and Rust, with more time and memory
+    #[arg(long)]
+    sanitize: bool,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summary> {
+    ensure!(
+        !args.flags.say_how_to_compare(),
+        "`run` compares nothing; to judge the output, leave out the word `run`"
+    );
+    ensure!(args.solution.is_file(), "there is no file {}", args.solution.display());
+    let judge = host.folders()?.judge(args.flags.jobs, Purpose::Checking)?;
+    let input = args
+        .input
+        .as_deref()
+        .map(|file| archive::as_plain_text(file, &judge.scratch))
+        .transpose()?;
+    // The tests beside it may give limits, files, flags or a grader.
+    let suite =
+        Tests::beside(&args.solution)?.map(|tests| tests.read(&judge.scratch)).transpose()?;
+    let suite = suite.unwrap_or_default();
+    let settings = args.flags.settings(&suite, None)?;
+    for origin in &settings.origins {
+        console.aside(&format!("note: {origin}"));
+    }
+    let files = settings.files()?;
+    let source = Source {
+        sanitize: args.sanitize,
+        rules: suite.build_rules(&settings),
+        ..Source::new(&args.solution)
+    };
+    let program = judge
+        .build(&source)?
+        .map_err(|failure| failures::not_built(host, &source.name, failure))?;
+    let limits = program.limits(settings.over(suite.usual_limits)?.limits());
+    if let Some(name) = source.named_input().filter(|name| files.input.as_ref() != Some(name)) {
+        console.aside(&format!(
+            "note: {} names {name}, which it finds only with --input-file {name}",
+            source.name
+        ));
+    }
+
+    let run = judge.run_attached(&program, &files, limits, input.as_deref())?;
+    io::stdout().write_all(run.file.as_deref().unwrap_or_default())?;
+    io::stdout().flush()?;
+    for (name, text) in run.other_files(&files)? {
+        console.aside(&format!("it wrote {name}:\n{text}"));
+    }
+    if let (Some(name), None) = (&files.output, &run.file) {
+        console.aside(&format!("it did not write {name}"));
+    }
+    let mut summary = Summary::default();
+    if let Some(fault) = bad_ending(&run, &program, CaseKind::Legal, limits) {
+        let words = format!("{}: {}", fault.verdict().code(), explain::ending(&fault, limits));
+        console.aside(&words);
+        summary.faults.push(words);
+    }
+    console.aside(&rows::used(run.usage.cpu, run.usage.memory, limits));
+    Ok(summary)
+}
