@@ -34,3 +34,17 @@ pub fn solve_files(
 ) -> ExitCode {
     program::short::run_solution(Some(stem), solution)
 }
+
+/// Runs `work` on a stack of so many MB, for a deep recursion. Only what is used takes memory.
+///
+/// If the system gives no such stack, the program ends with status 2.
+pub fn with_stack<T: Send>(mb: usize, work: impl FnOnce() -> T + Send) -> T {
+    let thread = std::thread::Builder::new().stack_size(mb.saturating_mul(1 << 20));
+    std::thread::scope(|scope| match thread.spawn_scoped(scope, work) {
+        Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(cause) => {
+            program::say(format_args!("error: cannot get a stack of {mb} MB: {cause}"));
+            std::process::exit(2)
+        }
+    })
+}

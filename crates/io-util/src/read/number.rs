@@ -51,7 +51,7 @@ impl Reader<'_> {
         item: impl Into<Item>,
         range: impl RangeBounds<T>,
     ) -> Result<T> {
-        self.number_in(item.into(), &range)
+        self.number_in(item.into(), &range, false)
     }
 
     /// The next `count` numbers, each in `range` and called `NAME 17 of COUNT`. Memory grows only
@@ -62,9 +62,24 @@ impl Reader<'_> {
         count: usize,
         range: impl RangeBounds<T>,
     ) -> Result<Vec<T>> {
+        self.numbers_in(name, count, &range, false)
+    }
+
+    #[inline(always)]
+    pub(super) fn numbers_in<T: Number>(
+        &mut self,
+        name: &'static str,
+        count: usize,
+        range: &impl RangeBounds<T>,
+        takes_plus: bool,
+    ) -> Result<Vec<T>> {
         let mut values = Vec::new();
         while values.len() < count {
-            values.push(self.number_in(Item::nth(name, values.len() + 1, count), &range)?);
+            values.push(self.number_in(
+                Item::nth(name, values.len() + 1, count),
+                range,
+                takes_plus,
+            )?);
             // Looking at a whole block does not pay for a few numbers.
             #[cfg(not(slow_numbers))]
             if T::IS_WHOLE && count - values.len() > 4 {
@@ -84,7 +99,12 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
-    fn number_in<T: Number>(&mut self, item: Item, range: &impl RangeBounds<T>) -> Result<T> {
+    pub(super) fn number_in<T: Number>(
+        &mut self,
+        item: Item,
+        range: &impl RangeBounds<T>,
+        takes_plus: bool,
+    ) -> Result<T> {
         self.last_item = item;
         let window: Option<&digits::Window> =
             self.buffer.with_behind(BEHIND).and_then(<[u8]>::first_chunk);
@@ -107,14 +127,21 @@ impl Reader<'_> {
             }
         }
         // Copies, so that the usual path need not keep the range in memory.
-        self.any_number((range.start_bound().cloned(), range.end_bound().cloned()))
+        self.any_number((range.start_bound().cloned(), range.end_bound().cloned()), takes_plus)
     }
 
     /// The general gear, which alone refuses.
     #[inline(never)]
-    fn any_number<T: Number>(&mut self, range: (Bound<T>, Bound<T>)) -> Result<T> {
+    fn any_number<T: Number>(
+        &mut self,
+        range: (Bound<T>, Bound<T>),
+        takes_plus: bool,
+    ) -> Result<T> {
         let word = self.word(self.last_item)?;
-        let text = word.text();
+        let mut text = word.text();
+        if takes_plus && !text.starts_with("+-") {
+            text = text.strip_prefix('+').unwrap_or(text);
+        }
         let [least, most] = T::ENDS;
         // This leaves out `nan` and `inf`.
         let value = text.parse().ok().filter(|value| (least..=most).contains(value));

@@ -3,6 +3,9 @@
 use super::number::Number;
 use super::{Item, Reader, Result};
 
+/// A solution takes its input on trust, so it reads `+5`, which a check of a test would refuse.
+const TAKES_PLUS: bool = true;
+
 impl Reader<'_> {
     /// The next `T`: a number, a `char`, a `String`, [`Bytes`], an [`Index`], or a tuple or an
     /// array of these. Each single value is one word, on this line or a later one.
@@ -46,11 +49,11 @@ impl<T: Number> Readable for T {
 
     #[inline(always)]
     fn read_one(input: &mut Reader, item: Item) -> Result<T> {
-        input.number(item, ..)
+        input.number_in(item, &.., TAKES_PLUS)
     }
 
     fn read_many(input: &mut Reader, count: usize) -> Result<Vec<T>> {
-        input.numbers("value", count, ..)
+        input.numbers_in("value", count, &.., TAKES_PLUS)
     }
 }
 
@@ -59,7 +62,7 @@ impl Readable for Index {
 
     #[inline(always)]
     fn read_one(input: &mut Reader, item: Item) -> Result<usize> {
-        Ok(input.number::<usize>(item, 1..)? - 1)
+        Ok(input.number_in::<usize>(item, &(1..), TAKES_PLUS)? - 1)
     }
 }
 

@@ -3,6 +3,7 @@
 mod decimal;
 mod output;
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::fmt;
 use std::rc::Rc;
@@ -31,11 +32,18 @@ impl Writer {
     }
 
     /// Writes a number, a `char` or a text, or a tuple, array, slice or `Vec` of them with spaces
-    /// between, and ends the line.
+    /// between, and ends the line. `()` gives an empty line.
     #[inline(always)]
     pub fn line(&mut self, value: impl Writable) {
         let mut output = self.0.borrow_mut();
         value.write_to(&mut output);
+        output.end_line();
+    }
+
+    /// Writes bytes as they are, such as a row of a grid, and ends the line.
+    pub fn text(&mut self, bytes: impl AsRef<[u8]>) {
+        let mut output = self.0.borrow_mut();
+        output.bytes(bytes.as_ref());
         output.end_line();
     }
 
@@ -88,7 +96,11 @@ macro_rules! writable_as_displayed {
     )*};
 }
 
-writable_as_displayed!(f32 f64 char str String);
+writable_as_displayed!(f32 f64 char str String Cow<'_, str>);
+
+impl Writable for () {
+    fn write_to(&self, _: &mut Output) {}
+}
 
 impl<T: Writable + ?Sized> Writable for &T {
     #[inline(always)]

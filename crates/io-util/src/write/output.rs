@@ -68,6 +68,16 @@ impl Output {
         self.needs_space = false;
     }
 
+    pub fn bytes(&mut self, mut rest: &[u8]) {
+        while !rest.is_empty() {
+            let start = self.room();
+            let (piece, after) = rest.split_at(rest.len().min(SIZE - start));
+            self.pending[start..][..piece.len()].copy_from_slice(piece);
+            self.length = start + piece.len();
+            rest = after;
+        }
+    }
+
     pub fn format(&mut self, arguments: fmt::Arguments) {
         if let Err(cause) = fmt::write(self, arguments) {
             self.give_up(cause);
@@ -102,14 +112,7 @@ impl Output {
 
 impl fmt::Write for Output {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        let mut rest = text.as_bytes();
-        while !rest.is_empty() {
-            let start = self.room();
-            let (piece, after) = rest.split_at(rest.len().min(SIZE - start));
-            self.pending[start..][..piece.len()].copy_from_slice(piece);
-            self.length = start + piece.len();
-            rest = after;
-        }
+        self.bytes(text.as_bytes());
         Ok(())
     }
 }
