@@ -9,12 +9,18 @@ use syn::{File, Item, parse_quote};
 
 use super::load::Loader;
 use super::manifest::{Libraries, dependencies, library_of};
-use super::{macros, rewrite, tokens};
+use super::{light, macros, rewrite, tokens};
 use crate::workspace::Problem;
 
 pub const MEMCHR: &str = include_str!("memchr.rs");
 
-pub fn program(problem: &Problem, provided: &[String], loader: &mut Loader) -> Result<File> {
+/// With a `stand_in`, that text takes the place of `io-util`.
+pub fn program(
+    problem: &Problem,
+    provided: &[String],
+    stand_in: Option<&str>,
+    loader: &mut Loader,
+) -> Result<File> {
     let mut pending = dependencies(problem, problem.package, provided)?;
     let own_library = library_of(problem.package).map(|library| library.name.clone());
     if let Some(name) = &own_library {
@@ -28,12 +34,19 @@ pub fn program(problem: &Problem, provided: &[String], loader: &mut Loader) -> R
         if modules.contains_key(&name) {
             continue;
         }
-        let (file, needs) = match &package {
-            Some(package) => (
+        let (file, needs) = match (&package, stand_in.filter(|_| name == light::LIBRARY)) {
+            (_, Some(text)) => (
+                loader.parse(
+                    &format!("#![allow(non_snake_case)]\n{text}"),
+                    Path::new("io_util.rs"),
+                )?,
+                Libraries::new(),
+            ),
+            (Some(package), _) => (
                 loader.root(package, library_of(package).context("no library")?)?,
                 dependencies(problem, package, provided)?,
             ),
-            None => (loader.parse(MEMCHR, Path::new("memchr.rs"))?, Libraries::new()),
+            (None, _) => (loader.parse(MEMCHR, Path::new("memchr.rs"))?, Libraries::new()),
         };
         let mut file = rewrite::paths(&file, Some(&name), needs.keys())?;
         macros::export(&mut file.items, loader)?;
@@ -58,7 +71,7 @@ pub fn program(problem: &Problem, provided: &[String], loader: &mut Loader) -> R
 }
 
 /// Whether `libraries` call a macro by a name that `program` gives to one of its own.
-fn would_be_reached_by(libraries: &Item, program: &[Item]) -> bool {
+pub fn would_be_reached_by(libraries: &impl quote::ToTokens, program: &[Item]) -> bool {
     let called = tokens::flat(libraries);
     let own = Vec::from_iter(program.iter().flat_map(tokens::flat));
     let mut definitions = own.windows(3).filter(|row| tokens::is(&row[0], "macro_rules"));

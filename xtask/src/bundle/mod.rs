@@ -4,6 +4,7 @@ mod compact;
 mod dead;
 mod flatten;
 mod items;
+pub mod light;
 mod load;
 mod macros;
 mod manifest;
@@ -71,45 +72,73 @@ pub fn fit(
     destination: &Destination,
     scratch: &Path,
 ) -> Result<Bundle> {
-    let own_library = manifest::library_of(problem.package).map(|library| library.name.as_str());
     let mut bundle = Bundle { source: String::new(), left_out: Vec::new(), is_judge_only: false };
-    for (content, spacings) in FORMS {
+    for (content, mut spacings) in FORMS {
+        // Only the flags are worth more than readable code.
+        if content == Content::Everything && !has_flags {
+            spacings = &[Squeezed::Nothing, Squeezed::Libraries];
+        }
         let mut loader = Loader::new(content, problem.workspace.root());
-        let whole = flatten::program(problem, destination.provided, &mut loader)?;
-        let reached = prune::unreached(&whole, destination.externs, scratch)?;
-        refuse::what_would_change(&reached, &whole, &loader)?;
-        let formatted = compact::reindent(&prettyplease::unparse(&reached))?;
-        for &squeezed in spacings {
-            // Only the flags are worth more than readable code.
-            if (content, squeezed) == (Content::Everything, Squeezed::Everything) && !has_flags {
-                continue;
-            }
-            let source = match squeezed {
-                Squeezed::Nothing => formatted.clone(),
-                Squeezed::Libraries => compact::squeeze_libraries(&formatted, own_library)?,
-                Squeezed::Everything => compact::squeeze(&formatted)?,
-            };
-            let is_judge_only = content >= Content::JudgeOnly;
-            bundle = Bundle { source, left_out: left_out(content, squeezed), is_judge_only };
-            if bundle.source.len() <= destination.most_bytes {
-                return Ok(bundle);
-            }
+        let whole = flatten::program(problem, destination.provided, None, &mut loader)?;
+        let (source, squeezed) =
+            smallest_needed(problem, &whole, &loader, spacings, destination, scratch)?;
+        let left_out = squeezed.left_out().into_iter().chain(content.left_out()).collect();
+        bundle = Bundle { source, left_out, is_judge_only: content >= Content::JudgeOnly };
+        if bundle.source.len() <= destination.most_bytes {
+            break;
         }
     }
     Ok(bundle)
 }
 
-fn left_out(content: Content, squeezed: Squeezed) -> Vec<&'static str> {
-    let savings = [
-        (squeezed == Squeezed::Libraries, "the spaces in the libraries"),
-        (squeezed == Squeezed::Everything, "the indentation and the spaces between tokens"),
-        (
-            content >= Content::JudgeOnly,
-            "what a judge never uses (the flags, remarks on the input, UTF-16)",
-        ),
-        (content >= Content::SlowNumbers, "the fastest reading of numbers"),
-    ];
-    savings.into_iter().filter(|(is_made, _)| *is_made).map(|(_, what)| what).collect()
+/// The code that the program reaches, in the first of the `spacings` that fits, or else the last.
+fn smallest_needed(
+    problem: &Problem,
+    whole: &syn::File,
+    loader: &Loader,
+    spacings: &[Squeezed],
+    destination: &Destination,
+    scratch: &Path,
+) -> Result<(String, Squeezed)> {
+    let own_library = manifest::library_of(problem.package).map(|library| library.name.as_str());
+    let reached = prune::unreached(whole, destination.externs, scratch)?;
+    refuse::what_would_change(&reached, whole, loader)?;
+    let formatted = compact::reindent(&prettyplease::unparse(&reached))?;
+    let mut chosen = (String::new(), Squeezed::Nothing);
+    for &squeezed in spacings {
+        let source = match squeezed {
+            Squeezed::Nothing => formatted.clone(),
+            Squeezed::Libraries => compact::squeeze_libraries(&formatted, own_library)?,
+            Squeezed::Everything => compact::squeeze(&formatted)?,
+        };
+        let fits = source.len() <= destination.most_bytes;
+        chosen = (source, squeezed);
+        if fits {
+            break;
+        }
+    }
+    Ok(chosen)
+}
+
+impl Squeezed {
+    fn left_out(self) -> Option<&'static str> {
+        match self {
+            Self::Nothing => None,
+            Self::Libraries => Some("the spaces in the libraries"),
+            Self::Everything => Some("the indentation and the spaces between tokens"),
+        }
+    }
+}
+
+impl Content {
+    fn left_out(self) -> Vec<&'static str> {
+        const UNUSED: &str = "what a judge never uses (the flags, remarks on the input, UTF-16)";
+        match self {
+            Self::Everything => Vec::new(),
+            Self::JudgeOnly => vec![UNUSED],
+            Self::SlowNumbers => vec![UNUSED, "the fastest reading of numbers"],
+        }
+    }
 }
 
 /// The plain solution, comments and all, with a `main` that suits every edition.

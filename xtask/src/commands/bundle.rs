@@ -28,6 +28,9 @@ pub struct Args {
     /// Write src/plain.rs instead, with its comments and a `main`
     #[arg(long)]
     plain: bool,
+    /// Give a light program all of io-util, which is longer and a little faster
+    #[arg(long, conflicts_with = "plain")]
+    full: bool,
     /// The judge's limit on a source file; the default is Kilonova's
     #[arg(long, value_name = "N", default_value_t = 30_000)]
     most_bytes: usize,
@@ -61,8 +64,8 @@ const DRAFT: &str = "draft.rs";
 /// Here a solution's stack may fill its memory, but many judges give it only this.
 const USUAL_STACK: u64 = 8 * MB;
 const DEEP_STACK: &str = "it overflows a stack of 8 MB, which is all that some judges give; set \
-    `const STACK_MB` in `impl Problem`, or else run it in a thread from \
-    `std::thread::Builder::new().stack_size(256 << 20)`";
+    `const STACK_MB` in `impl Problem`, or else write \
+    `io_util::with_stack(256, || io_util::solve(…))`";
 
 pub fn run(args: &Args, checkout: &Checkout, console: &mut Console) -> Result<Summary> {
     let problem = checkout.workspace()?.problem(&args.problem)?;
@@ -122,8 +125,20 @@ impl Bundling<'_> {
             provided: &args.provided,
             externs: &self.externs,
         };
-        let bundle =
-            bundle::fit(problem, description.is_some(), &destination, judge.scratch.path())?;
+        let scratch = judge.scratch.path();
+        let mut light = None;
+        if description.is_none() && !args.full {
+            match bundle::light::bundle(problem, &destination, scratch)? {
+                Ok(bundle) => light = Some(bundle),
+                Err(lack) => self.console.say(&format!(
+                    "taking all of io-util, since the short library does not serve: {lack}"
+                )),
+            }
+        }
+        let bundle = match light {
+            Some(bundle) => bundle,
+            None => bundle::fit(problem, description.is_some(), &destination, scratch)?,
+        };
         for part in &bundle.left_out {
             self.console.say(&format!("leaving out {part}, to save bytes"));
         }

@@ -82,13 +82,23 @@ fn fill_in(template: &str, name: &str, stem: Option<&str>) -> String {
         .replace("__files__", stem.unwrap_or_default())
 }
 
+fn nearest_valid(name: &str) -> String {
+    let valid = name
+        .to_ascii_lowercase()
+        .replace(|letter| !matches!(letter, 'a'..='z' | '0'..='9' | '_'), "-");
+    if valid.starts_with(|first: char| first.is_ascii_lowercase()) {
+        valid
+    } else {
+        format!("p{valid}")
+    }
+}
+
 fn check_name(name: &str, root: &Path) -> Result<()> {
     let identifier = name.replace('-', "_");
-    let is_valid = name.starts_with(|first: char| first.is_ascii_lowercase())
-        && identifier.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
+    let valid = nearest_valid(name);
     ensure!(
-        is_valid,
-        "`{name}` is no crate name; start with a letter, and use a to z, digits, `-` and `_`"
+        name == valid,
+        "`{name}` is no crate name; start with a letter, and use a to z, digits, `-` and `_`, as in `{valid}`"
     );
     let is_reserved = RESERVED.split(' ').any(|word| word == identifier)
         || identifier.ends_with("_reference")

@@ -122,7 +122,7 @@ fn tricky_code_keeps_its_meaning_and_loses_what_is_never_reached() {
     ] {
         workshop.write(format!("crates/tricky/src/{file}"), text);
     }
-    for most_bytes in [60_000, 16_000] {
+    for most_bytes in [60_000, 16_500] {
         let call = format!("bundle tricky --most-bytes {most_bytes}");
         let printed = workshop.expect(&call, 0, &["1 passed, 0 failed"]);
         assert!(!printed.contains("warning:"), "{printed}");
@@ -209,21 +209,47 @@ fn light(name: &str, body: &str, items: &str) -> Workshop {
 }
 
 #[test]
+fn a_light_bundle_is_the_source_as_written_and_a_short_library() {
+    let workshop = light("written", "// My remark.", "");
+    workshop.expect("bundle written", 0, &["1/1  AC"]);
+    let bundle = workshop.read(target().join("bundle/written.rs"));
+    let library = bundle.strip_prefix(&workshop.read("crates/written/src/main.rs")).unwrap();
+    assert!(library.len() <= 12_000, "{} bytes", library.len());
+    assert!(library.lines().all(|line| line.len() <= 120) && !library.contains("unsafe"));
+    workshop.expect("new 1850a", 2, &["as in `p1850a`"]);
+}
+
+#[test]
+#[ignore = "compiles three bundles"]
+fn a_light_program_keeps_the_short_library_until_it_needs_more() {
+    let workshop = light("grown", "part::nothing(input);", "mod part;");
+    let bundle = || workshop.read(target().join("bundle/grown.rs"));
+    workshop.write("crates/grown/src/part.rs", "pub fn nothing(_: &mut io_util::Reader) {}");
+    for most_bytes in [30_000, 8_000] {
+        workshop.expect(&format!("bundle grown --most-bytes {most_bytes}"), 0, &["1/1  AC"]);
+        assert!(!bundle().contains("digit_mask"));
+    }
+    workshop.edit("crates/grown/src/main.rs", "let n", "input.tolerate_commas(); let n");
+    workshop.expect("bundle grown", 0, &["taking all of io-util", "`tolerate_commas`"]);
+    assert!(bundle().contains("digit_mask"));
+}
+
+#[test]
 #[ignore = "compiles two bundles"]
 fn another_compiler_proves_the_same_bundle() {
     let workshop = light("reproved", "", "");
     let bundle = target().join("bundle/reproved.rs");
-    workshop.expect("bundle reproved", 0, &[]);
+    workshop.expect("bundle reproved --full", 0, &[]);
     let usual = workshop.read(&bundle);
     // Like an old compiler, this one does not tell of all the dead code.
     workshop.script("silent", r#"touch "$0.ran"; exec rustc "$@" 2>/dev/null"#);
-    workshop.expect("bundle reproved --rustc ./silent", 0, &[]);
+    workshop.expect("bundle reproved --full --rustc ./silent", 0, &[]);
     assert!(workshop.path("silent.ran").exists());
     assert!(workshop.read(&bundle) == usual, "the bundle changed with the compiler");
 }
 
 #[test]
-#[ignore = "compiles five bundles"]
+#[ignore = "compiles four bundles"]
 fn own_code_stays_readable_and_the_fast_reader_goes_last() {
     let calls: String = (0..60).map(|step| format!("total = step_{step}(total);\n")).collect();
     let step = |step| {
@@ -235,13 +261,11 @@ fn own_code_stays_readable_and_the_fast_reader_goes_last() {
         format!("let mut total = 0; {calls} write!(out, \"{{}}\", \" \".repeat(total as usize))?;");
     let workshop = light("lengthy", &body, &String::from_iter((0..60).map(step)));
     assert!(workshop.read("crates/lengthy/src/main.rs").len() > 6000);
-    workshop.expect("bundle lengthy", 0, &[]);
-    assert!(workshop.read(target().join("bundle/lengthy.rs")).contains("digit_mask"));
     let mut most_bytes = 40_000;
     for (is_readable, has_utf16, is_fast) in
         [(true, true, true), (true, false, true), (false, false, true), (false, false, false)]
     {
-        workshop.expect(&format!("bundle lengthy --most-bytes {most_bytes}"), 0, &[]);
+        workshop.expect(&format!("bundle lengthy --full --most-bytes {most_bytes}"), 0, &[]);
         let bundle = workshop.read(target().join("bundle/lengthy.rs"));
         let found = ["\ttotal = step_59", "Utf16", "digit_mask"].map(|part| bundle.contains(part));
         assert_eq!(found, [is_readable, has_utf16, is_fast], "in {most_bytes} bytes");

@@ -14,7 +14,7 @@ fn every_command_passes_on_a_new_problem() {
     expect(from_a_subfolder.current_dir(workshop.path("fixtures")), 0, &rows);
     let no_difference = ["no difference on 20 inputs, with --seed 5"];
     workshop.expect("stress two-words --runs 20 --seed 5", 0, &no_difference);
-    workshop.expect("bundle two-words --most-bytes 13500", 0, &["two-words.rs"]);
+    workshop.expect("bundle two-words --most-bytes 14000", 0, &["two-words.rs"]);
     workshop.expect("bundle two-words --plain", 0, &["5/5  AC"]);
     let plain = workshop.read(target().join("bundle/two-words-plain.rs"));
     assert!(plain.starts_with(&workshop.read("crates/two-words/src/plain.rs")));
@@ -137,8 +137,9 @@ fn stress_saves_a_small_failing_pair_beside_the_earlier_ones() {
     let printed = workshop.expect("stress stressed --seed 1", 1, &parts);
     assert_eq!(workshop.expect("stress stressed --seed 1 --jobs 1", 1, &[]), printed);
     workshop.expect("stress stressed --seed 2", 1, &["WA random-3"]);
+    // One of the two searches also saved the longer failure that it found first.
     let mut replay = workshop.enter(program(), "check-fixtures stressed --tests");
-    expect(replay.arg(target().join("failures/stressed")), 1, &["0/2  WA 2"]);
+    expect(replay.arg(target().join("failures/stressed")), 1, &["0/3  WA 3"]);
 }
 
 #[test]

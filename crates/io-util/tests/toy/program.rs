@@ -4,6 +4,19 @@ use std::hint::black_box;
 use std::process::ExitCode;
 
 mod short;
+/// The same solution, on the crate and on what stands in for it in a bundle.
+mod on_the_crate {
+    include!("script.rs");
+}
+mod on_the_stand_in {
+    use super::stand_in as io_util;
+    include!("script.rs");
+}
+// A bundle has the same allowances, and one macro serves types for which a conversion is idle.
+#[allow(dead_code, non_snake_case, unused_variables)]
+#[allow(clippy::unnecessary_fallible_conversions, clippy::useless_conversion)]
+#[path = "../../stand-in/io_util.rs"]
+mod stand_in;
 #[path = "mod.rs"]
 mod toy;
 
@@ -45,6 +58,8 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
         "deep" => return Ok(io_util::run::<Deep>()),
         "short" => return Ok(io_util::solve(short::obey)),
         "short-files" => return Ok(io_util::solve_files("2short", short::obey)),
+        "script" => return Ok(on_the_crate::main()),
+        "script-stand-in" => return Ok(on_the_stand_in::main()),
         "slow" => {
             Generator::new(3, Toy::<true>::SHAPES, Toy::<true>::plain).plain_up_to(2).run()?
         }
