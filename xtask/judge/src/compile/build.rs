@@ -9,17 +9,18 @@ use anyhow::Result;
 use fs_err as fs;
 use tempfile::TempDir;
 
-use super::dialect::{Dialect, Refusal};
+use super::dialect::{Dialect, Refusal, is_unknown_standard, with_older_standard};
 use super::language::Language;
 use super::prepare::{Prepared, isolate, prepare};
 use super::template::Values;
 use super::toolchain::Toolchain;
-use super::{Built, COMPILER_LIMITS, Compiler, NotBuilt, Program, Source};
-use crate::process::{self, Confinement, Ending, Launch, Limits};
+use super::{Built, COMPILER_LIMITS, Compiler, NotBuilt, Program, Source, stack};
+use crate::process::{self, Confinement, Ending, Launch, Limits, MB};
 
 /// How many characters are kept of a compiler's errors, and of its warnings.
 const ERRORS_KEPT: usize = 64 << 10;
 const WARNINGS_KEPT: usize = 4 << 10;
+const USUAL_STACK: u64 = 256 * MB;
 
 struct Build<'a> {
     compiler: &'a Compiler,
@@ -111,6 +112,13 @@ impl Build<'_> {
             let said = program.with_own_paths(&said);
             return Ok(Err(match ending {
                 Ending::Exited(0) => {
+                    if cfg!(windows) && self.language.run == "{out}" {
+                        let executable = self.values.fill("{out}").remove(0);
+                        stack::reserve(
+                            executable.as_ref(),
+                            self.source.rules.stack.unwrap_or(USUAL_STACK),
+                        )?;
+                    }
                     let warnings = said.chars().take(WARNINGS_KEPT).collect();
                     return Ok(Ok(self.finish(Program {
                         warnings,
@@ -118,6 +126,7 @@ impl Build<'_> {
                         ..program
                     })));
                 }
+                Ending::Exited(_) if !refusals.is_empty() && is_unknown_standard(&said) => continue,
                 Ending::Exited(_) => {
                     refusals.push(said);
                     continue;
@@ -166,11 +175,18 @@ impl Build<'_> {
         let header = self.compiler.headers.folder_for(source, dialect);
         let header = header.as_deref();
         let mode = language.sanitize.filter(|_| source.sanitize).unwrap_or(language.usual);
-        let (mut ending, mut said) = self.run(&format!("{} {mode}", dialect.flags), header)?;
+        let mut flags = dialect.flags.to_string();
+        let (mut ending, mut said) = self.run(&format!("{flags} {mode}"), header)?;
+        while is_unknown_standard(&said)
+            && let Some(older) = with_older_standard(&flags)
+        {
+            flags = older;
+            (ending, said) = self.run(&format!("{flags} {mode}"), None)?;
+        }
         let lacks_library =
             language.phrases.no_static_library.is_some_and(|phrase| said.contains(phrase));
         if lacks_library && !source.sanitize {
-            (ending, said) = self.run(dialect.flags, header)?;
+            (ending, said) = self.run(&flags, header)?;
         }
         if let Some(folder) = header {
             said = said.replace(&folder.join("").display().to_string(), "");

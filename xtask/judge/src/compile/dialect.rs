@@ -79,6 +79,22 @@ pub const NAMED_STANDARDS: [(&str, &str); 5] = [
     ("cpp23", "-xc++ -std=c++2b"),
 ];
 
+/// Each standard's name, and what an older GCC is asked for if it does not know that.
+const OLDER: [(&str, &str); 4] =
+    [("gnu17", "gnu11"), ("gnu++20", "gnu++2a"), ("gnu++17", "gnu++14"), ("gnu++14", "gnu++11")];
+
+pub fn is_unknown_standard(said: &str) -> bool {
+    said.lines()
+        .next()
+        .is_some_and(|line| line.contains("unrecognized command") && line.contains("-std="))
+}
+
+/// The same flags with the standard before theirs, if there is one to try.
+pub fn with_older_standard(flags: &str) -> Option<String> {
+    let (new, old) = OLDER.iter().find(|(new, _)| flags.ends_with(new))?;
+    Some(flags.replace(new, old))
+}
+
 impl Refusal<'_> {
     /// Whether a `;` or a closing bracket is missing.
     fn is_of_punctuation(&self) -> bool {

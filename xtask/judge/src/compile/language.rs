@@ -108,7 +108,7 @@ const NATIVE: Language = Language {
 const GNU: Language = Language {
     compile: "-O2 -Wall -D{macros} -iquote {beside} -I{include} -idirafter {stand-ins} {flags} {source} {own-flags} -lm -o {out}",
     installation: Installation { ask: &["-print-libgcc-file-name"], ..LINKED },
-    usual: if cfg!(target_os = "linux") { "-s -static" } else { "" },
+    usual: if cfg!(target_os = "macos") { "" } else { "-s -static" },
     sanitize: Some(
         "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS",
     ),

@@ -12,6 +12,7 @@ mod prepare;
 mod program;
 mod rules;
 mod source;
+mod stack;
 mod template;
 mod toolchain;
 mod used_files;
@@ -33,7 +34,7 @@ pub use self::rules::BuildRules;
 use self::source::first_bytes;
 pub use self::source::{Source, Supplied, has_main};
 use self::toolchain::Toolchain;
-use crate::files::{self, fingerprint::Fingerprint, scratch::Scratch};
+use crate::files::{fingerprint::Fingerprint, scratch::Scratch};
 use crate::process::{self, Ending, Limits, MB};
 
 pub const COMPILER_LIMITS: Limits =
@@ -216,7 +217,7 @@ impl Compiler {
             if source.file.metadata()?.permissions().mode() & 0o111 == 0 {
                 let folder = self.scratch.folder()?;
                 let copy = folder.path().join("solution");
-                files::copy(&source.file, &copy)?;
+                crate::files::copy(&source.file, &copy)?;
                 fs::set_permissions(&copy, std::fs::Permissions::from_mode(0o700))?;
                 let folder = Some(Arc::new(folder));
                 return Ok(Program { command: vec![copy.into()], folder, ..program });

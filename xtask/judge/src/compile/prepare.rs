@@ -25,6 +25,7 @@ pub fn isolate(source: &Source, own_files: &[(String, PathBuf)], folder: &Path) 
     let mut isolated = source.clone();
     for (name, original) in own_files.iter().filter(|(_, original)| original.is_file()) {
         // A file's name may have held `..\`, which must not lead out of the folder.
+        let name = &as_compilers_open(name);
         let parts =
             Path::new(name).components().filter(|part| matches!(part, Component::Normal(_)));
         let copy = folder.join(PathBuf::from_iter(parts));
@@ -39,12 +40,23 @@ pub fn isolate(source: &Source, own_files: &[(String, PathBuf)], folder: &Path) 
     Ok(isolated)
 }
 
+/// On Windows, GCC cannot open a path with letters outside the system's code page.
+fn as_compilers_open(name: &str) -> String {
+    let (folder, file) = files::split(name);
+    let folder = if cfg!(windows) {
+        folder.replace(|letter: char| !letter.is_ascii(), "_")
+    } else {
+        folder.into()
+    };
+    files::storable(&(folder + file))
+}
+
 /// `dir` is the fresh folder that the program is built in.
 pub fn prepare(source: &Source, language: &Language, dir: &Path) -> Result<Prepared> {
     let original = path::absolute(&source.file)?;
     let beside = original.with_file_name("");
-    // Free Pascal cannot open a path that is not UTF-8.
-    let is_path_usable = original.to_str().is_some();
+    // Free Pascal cannot open a path that is not UTF-8, and on Windows only ASCII is safe.
+    let is_path_usable = original.to_str().is_some_and(|path| path.is_ascii() || !cfg!(windows));
     let text = compilable_text(&original, language)?;
     let mut values = Values::default();
 
@@ -110,6 +122,10 @@ fn mirror(beside: &Path, copies: &Path, language: &Language) -> Result<()> {
         }
         #[cfg(unix)]
         std::os::unix::fs::symlink(&path, &copy)?;
+        #[cfg(windows)]
+        if path.metadata().is_ok_and(|file| file.is_file() && file.len() < crate::process::MB) {
+            files::copy(&path, &copy)?;
+        }
     }
     Ok(())
 }

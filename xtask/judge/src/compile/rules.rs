@@ -21,6 +21,8 @@ pub struct BuildRules {
     /// The names of the only languages that are allowed.
     pub languages: Option<Vec<&'static str>>,
     pub most_source_bytes: Option<u64>,
+    /// The bytes of stack on Windows, where the program itself must ask for them.
+    pub stack: Option<u64>,
 }
 
 impl BuildRules {

@@ -88,7 +88,7 @@ pub fn on_path(program: &OsStr) -> Option<PathBuf> {
         return path::absolute(program).ok().filter(|file| file.is_file());
     }
     let file_name = program.with_added_extension(env::consts::EXE_EXTENSION);
-    let folders = env::var_os("PATH")?;
+    let folders = process::search_path();
     let file = env::split_paths(&folders)
         .map(|folder| folder.join(&file_name))
         .find(|file| file.is_file());

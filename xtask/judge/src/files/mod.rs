@@ -5,6 +5,7 @@ pub mod interrupt;
 pub mod scratch;
 pub mod staging;
 pub mod text;
+mod windows_names;
 pub mod zip;
 
 use std::io::{self, BufRead, BufReader};
@@ -14,6 +15,8 @@ use anyhow::{Context, Result};
 use fs_err::{self as fs, File};
 use walkdir::DirEntry;
 use xxhash_rust::xxh3::Xxh3Default;
+
+pub use self::windows_names::storable;
 
 /// Unlike `fs::copy`, this makes no read-only copy of a read-only test.
 pub fn copy(from: &Path, to: &Path) -> Result<()> {

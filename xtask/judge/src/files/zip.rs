@@ -44,9 +44,9 @@ fn unpack_into(file: &Path, folder: &Path) -> Result<bool> {
         let entry = zip.by_index(index)?;
         let name = entry.name()?.into_owned();
         has_guessed_names |= str::from_utf8(entry.name_raw()).is_err();
-        let inside = entry
-            .enclosed_name()
-            .with_context(|| format!("its file `{name}` would land outside the folder"))?;
+        let inside = if cfg!(windows) { Some(on_windows(&name)) } else { entry.enclosed_name() };
+        let inside =
+            inside.with_context(|| format!("its file `{name}` would land outside the folder"))?;
         let path = folder.join(inside);
         if entry.is_dir() || path == folder {
             fs::create_dir_all(path)?;
@@ -62,6 +62,11 @@ fn unpack_into(file: &Path, folder: &Path) -> Result<bool> {
     }
     make_links(&links, folder)?;
     Ok(has_guessed_names)
+}
+
+/// A part that Windows cannot store is renamed. That covers `..` and `C:`, so no path leads outside.
+fn on_windows(name: &str) -> PathBuf {
+    name.split(['/', '\\']).filter(|part| !["", "."].contains(part)).map(super::storable).collect()
 }
 
 fn write(entry: impl Read, size: u64, target: &Path) -> Result<()> {

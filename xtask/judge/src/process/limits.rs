@@ -78,7 +78,8 @@ impl OwnFiles {
         let written =
             entries.filter(move |entry| entry.file_type().is_file() && !is_given(entry.path()));
         written.map(|entry| {
-            let size = entry.metadata().map_or(0, |file| file.len());
+            // On Windows, a folder's listing may lag behind a file that is open.
+            let size = entry.path().symlink_metadata().map_or(0, |file| file.len());
             (entry.file_name().display().to_string(), size)
         })
     }

@@ -4,6 +4,8 @@
 //! of its own can also clean up after the judge has been killed.
 
 mod confinement;
+#[cfg(windows)]
+mod job;
 mod limits;
 #[cfg(unix)]
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
@@ -32,8 +34,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use self::confinement::{Confinement, system_folders};
+use self::limits::Used;
 pub use self::limits::{Limit, Limits, MB, OwnFiles, megabytes};
-pub use self::os::shortcomings;
+pub use self::os::{search_path, shortcomings};
 pub use self::sandbox::gaps as confinement_gaps;
 pub use self::supervisor::{serve, serve_attached};
 use crate::files::scratch::Scratch;
@@ -83,6 +86,20 @@ pub struct Usage {
     pub memory: u64,
     /// The end of standard error.
     pub stderr: String,
+}
+
+impl Usage {
+    /// A program may pass a limit just before it ends, so what it has `used` in all is checked too.
+    fn of(ending: Ending, used: Used, limits: Limits, stderr: String) -> Self {
+        let Used { cpu, memory, .. } = used;
+        let ending = match ending {
+            Ending::Exceeded(_) => ending,
+            _ => limits
+                .passed_by(Used { cpu, memory, ..Used::default() })
+                .map_or(ending, Ending::Exceeded),
+        };
+        Self { ending, cpu, memory, stderr }
+    }
 }
 
 /// What came of a solution and an interactor that talked to each other.
@@ -181,7 +198,7 @@ impl Launch {
     /// A tool such as a compiler, in the current folder. It keeps its temporary files in
     /// `temporary`, so that they are cleared even if it is stopped.
     pub fn tool(command: Vec<OsString>, limits: Limits, temporary: &Path) -> Self {
-        let variables = vec![("TMPDIR".into(), temporary.into())];
+        let variables = ["TMPDIR", "TMP"].map(|name| (name.into(), temporary.into())).into();
         Self { command, variables, is_tool: true, folder: ".".into(), limits, ..Self::default() }
     }
 }
@@ -199,7 +216,11 @@ pub fn run_tool(tool: Launch, scratch: &Scratch) -> Result<(Ending, String)> {
 pub fn this_program() -> Result<PathBuf> {
     // This name outlasts a rebuild, which deletes the file.
     let running = Path::new("/proc/self/exe");
-    Ok(if running.exists() { running.into() } else { env::current_exe()? })
+    Ok(if cfg!(target_os = "linux") && running.exists() {
+        running.into()
+    } else {
+        env::current_exe()?
+    })
 }
 
 fn ask<Reply: DeserializeOwned>(request: &Request) -> Result<Reply> {
@@ -242,5 +263,21 @@ impl Supervisor {
         let mut reply = String::new();
         self.replies.read_line(&mut reply).ok()?;
         reply.ends_with('\n').then_some(reply)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_that_ends_past_a_limit_has_passed_it() {
+        let ms = Duration::from_millis;
+        let limits = Limits { time: ms(1000), memory: 50, stack: None, output: 9 };
+        let ending = |used| Usage::of(Ending::Exited(0), used, limits, String::new()).ending;
+        let most = Used { cpu: ms(1000), asleep: ms(9000), memory: 50, output: 0 };
+        assert_eq!(ending(most), Ending::Exited(0));
+        assert_eq!(ending(Used { cpu: ms(2000), ..most }), Ending::Exceeded(Limit::Cpu));
+        assert_eq!(ending(Used { memory: 51, ..most }), Ending::Exceeded(Limit::Memory));
     }
 }

@@ -46,7 +46,7 @@ pub fn serve_attached(file: &Path) -> Result<()> {
     let program: Launch = serde_json::from_slice(&fs_err::read(file)?)?;
     let mut command = command(&program);
     command.stderr(Stdio::inherit());
-    let usage = run_to_end(Running::start(command, &program)?)?;
+    let usage = run_to_end(Running::start(command, &program, None)?)?;
     Ok(fs_err::write(file, serde_json::to_vec(&usage)?)?)
 }
 
@@ -58,14 +58,10 @@ fn command(launch: &Launch) -> Command {
     let mut command = Command::new(&launch.command[0]);
     command.args(&launch.command[1..]).current_dir(&launch.folder).stderr(Stdio::piped());
     if !launch.is_tool {
-        command.env_clear();
-        // These two say only where programs and system libraries are.
-        for name in ["PATH", "SYSTEMROOT"] {
-            if let Some(value) = env::var_os(name) {
-                command.env(name, value);
-            }
-        }
+        // This says only where the libraries of Windows are.
+        command.env_clear().envs(env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
     }
+    command.env("PATH", super::search_path());
     // Java opens a path with diacritics only under such a locale.
     command.env("LC_ALL", "C.UTF-8").envs(launch.variables.clone());
     command
@@ -77,12 +73,12 @@ fn run_alone(program: &Launch, stdin: Option<&Path>, stdout: &Path) -> Result<Us
         Some(file) => command.stdin(File::open(file)?.into_file()),
         None => command.stdin(Stdio::null()),
     };
-    let stdout = File::options().write(true).open(stdout)?.into_file();
+    let file = File::options().write(true).open(stdout)?.into_file();
     if program.is_tool {
-        command.stderr(stdout.try_clone()?);
+        command.stderr(file.try_clone()?);
     }
-    command.stdout(stdout);
-    run_to_end(Running::start(command, program)?)
+    command.stdout(file);
+    run_to_end(Running::start(command, program, Some(stdout))?)
 }
 
 /// The supervisor keeps the reading ends of both pipes, so neither program gets SIGPIPE. It also
@@ -103,7 +99,7 @@ fn run_dialogue(
     let start = |launch, stdin: &io::PipeReader, stdout: &io::PipeWriter| {
         let mut command = command(launch);
         command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?);
-        Running::start(command, launch)
+        Running::start(command, launch, None)
     };
     let mut interactor = start(interactor, &from_solution, &to_solution)?;
     // An interactor may close its output and go on, and the solution must see that.

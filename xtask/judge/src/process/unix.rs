@@ -41,6 +41,11 @@ pub fn shortcomings(limits: Limits) -> Vec<String> {
     lacks
 }
 
+/// Where programs are looked for.
+pub fn search_path() -> std::ffi::OsString {
+    std::env::var_os("PATH").unwrap_or("/usr/bin:/bin".into())
+}
+
 /// Makes this process a supervisor, which outlives whatever ends the judge and cleans up.
 pub fn detach() -> Result<()> {
     SigSet::all().thread_block()?;
@@ -80,7 +85,12 @@ pub struct Running {
 }
 
 impl Running {
-    pub fn start(mut command: Command, launch: &Launch) -> Result<Self> {
+    /// The system itself limits the size of `_stdout`.
+    pub fn start(
+        mut command: Command,
+        launch: &Launch,
+        _stdout: Option<&std::path::Path>,
+    ) -> Result<Self> {
         restrict(&mut command, launch)?;
         let mut stderr = None;
         let leader = match command.spawn() {
@@ -149,12 +159,7 @@ impl Running {
             }
         }
         let used = Used { cpu: self.cpu, memory: self.memory, ..Used::default() };
-        let ending = match ending {
-            Ending::Exceeded(_) => ending,
-            _ => self.limits.passed_by(used).map_or(ending, Ending::Exceeded),
-        };
-        let stderr = self.log.end();
-        Ok(Usage { ending, cpu: self.cpu, memory: self.memory, stderr })
+        Ok(Usage::of(ending, used, self.limits, self.log.end()))
     }
 
     /// Kills and collects its processes, and any orphans, but not those under `spared`.

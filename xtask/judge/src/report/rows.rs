@@ -37,9 +37,9 @@ pub fn row(judgement: &Judgement) -> String {
     cells.join("  ")
 }
 
-/// The most time and memory that any case took, where this system measures them.
+/// The most time and memory that any case took.
 pub fn usage(judgement: &Judgement) -> Option<String> {
-    let program = judgement.program.as_ref().ok().filter(|_| cfg!(unix))?;
+    let program = judgement.program.as_ref().ok()?;
     let limits = program.limits(judgement.task.limits);
     let memory = judgement.outcomes.iter().flatten().map(|outcome| outcome.memory).max();
     Some(format!("at most {}", used(judgement.most_cpu(), memory.unwrap_or_default(), limits)))

@@ -18,7 +18,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use crate::compile::{BuildRules, Source, Supplied};
-use crate::files::counted;
+use crate::files::{self, counted};
 use crate::rules::expectation::Expectation;
 use crate::rules::points::{FULL_MARKS, Points, Scoring};
 use crate::settings::{Groups, Layer, Settings};
@@ -137,7 +137,7 @@ impl Case {
 
     /// Its name as part of a file's name.
     pub fn file_stem(&self) -> String {
-        self.name.replace('/', "-")
+        files::storable(&self.name.replace('/', "-"))
     }
 
     /// Whether any output passes, so that only limits and crashes are checked.
@@ -160,6 +160,7 @@ impl Suite {
         let flags = settings.compiler_flags.clone().unwrap_or_default();
         Arc::new(BuildRules {
             slow_language_factor: settings.slow_language_factor,
+            stack: settings.memory.or(self.usual_limits.memory),
             flags: flags.words,
             include: [flags.include, self.build.include.clone()].concat(),
             grader: settings.grader.clone(),

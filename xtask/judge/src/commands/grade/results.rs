@@ -59,7 +59,7 @@ impl Results {
         let mut copy = 1;
         loop {
             let kept = &stem[..stem.floor_char_boundary(LONGEST_NAME - end.len())];
-            let name = format!("{folder}{kept}{end}");
+            let name = files::storable(&format!("{folder}{kept}{end}"));
             let exists = self.folder.join(&name).symlink_metadata().is_ok();
             let is_foreign = exists && !self.replaceable.contains(&name);
             // The file system decides whether two names are the same.
