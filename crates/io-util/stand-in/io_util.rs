@@ -1,4 +1,4 @@
-//! Fast input and output, with nothing but the standard library.
+//! Fast input and output.
 
 use std::cell::RefCell;
 use std::fs::File;
@@ -31,21 +31,20 @@ fn run(
     f: impl FnOnce(&mut Reader, &mut Writer) -> Result<()>,
 ) -> ExitCode {
     let output = Rc::new(RefCell::new(BufWriter::with_capacity(BUFFER, target)));
-    let mut out = Writer { output: output.clone(), is_mid_line: false };
-    let mut input = Reader { source, output, bytes: Vec::new(), at: 0, is_mid_line: false };
-    if let Err(cause) = f(&mut input, &mut out) {
-        eprintln!("error: {cause}");
-        return ExitCode::FAILURE;
-    }
+    let mut out = Writer { output: output.clone(), in_line: false };
+    let mut input = Reader { source, output, bytes: Vec::new(), at: 0, in_line: false };
+    f(&mut input, &mut out).unwrap_or_else(|cause| fail(cause, 1));
     out.flush();
     ExitCode::SUCCESS
 }
 
 fn or_exit<T>(result: io::Result<T>) -> T {
-    result.unwrap_or_else(|cause| {
-        eprintln!("error: {cause}");
-        exit(2)
-    })
+    result.unwrap_or_else(|cause| fail(cause.to_string(), 2))
+}
+
+fn fail(cause: String, status: i32) -> ! {
+    eprintln!("error: {cause}");
+    exit(status)
 }
 
 fn is_blank(byte: u8) -> bool {
@@ -58,10 +57,9 @@ pub struct Reader<'a> {
     /// The bytes from `at` on are unread.
     bytes: Vec<u8>,
     at: usize,
-    is_mid_line: bool,
+    in_line: bool,
 }
 
-#[derive(Clone, Copy)]
 pub struct Token<'a> {
     pub bytes: &'a [u8],
 }
@@ -78,7 +76,11 @@ impl Reader<'_> {
     }
 
     pub fn list<T: Readable>(&mut self, count: usize) -> Result<Vec<T::Value>> {
-        (0..count).map(|_| T::read(self)).collect()
+        let mut values = Vec::new();
+        for _ in 0..count {
+            values.push(T::read(self)?);
+        }
+        Ok(values)
     }
 
     pub fn word(&mut self, item: &str) -> Result<Token<'_>> {
@@ -89,19 +91,16 @@ impl Reader<'_> {
     /// The next line that is not blank, trimmed.
     pub fn line(&mut self, item: &str) -> Result<Token<'_>> {
         self.skip(is_blank);
-        self.is_mid_line = false;
+        self.in_line = false;
         let text = self.raw_line(item)?.text();
         Ok(Token { bytes: text.trim_end_matches([' ', '\t']).as_bytes() })
     }
 
     pub fn raw_line(&mut self, item: &str) -> Result<Token<'_>> {
-        if self.is_mid_line {
-            self.skip(|byte| byte == b' ' || byte == b'\t');
-            match self.peek(0) {
-                Some(b'\r') if self.peek(1) == Some(b'\n') => self.at += 2,
-                Some(b'\r' | b'\n') => self.at += 1,
-                _ => return Err(format!("expected {item}")),
-            }
+        if self.in_line {
+            self.skip(|byte| is_blank(byte) && byte != b'\n');
+            self.peek(0).filter(|&byte| byte == b'\n').ok_or("no line end")?;
+            self.at += 1;
         }
         self.token(item, |byte| byte != b'\r' && byte != b'\n')
     }
@@ -114,7 +113,7 @@ impl Reader<'_> {
     fn token(&mut self, item: &str, fits: fn(u8) -> bool) -> Result<Token<'_>> {
         self.peek(0).ok_or_else(|| format!("expected {item}"))?;
         let length = self.skip(fits);
-        self.is_mid_line = true;
+        self.in_line = true;
         let bytes = &self.bytes[self.at - length..self.at];
         std::str::from_utf8(bytes).or(Err("not UTF-8"))?;
         Ok(Token { bytes })
@@ -137,7 +136,7 @@ impl Reader<'_> {
         self.bytes.get(self.at + ahead).copied()
     }
 
-    /// The output goes first, since an interactor may be waiting for it.
+    /// An interactor may be waiting, so the output goes first.
     #[cold]
     fn read_more(&mut self) {
         or_exit(self.output.borrow_mut().flush());
@@ -153,59 +152,64 @@ impl Reader<'_> {
         word.parse().map_err(|_| format!("bad value `{word}`"))
     }
 
-    /// Takes eight digits at a time, or leaves the word to `parse`.
+    /// What this leaves goes to `parse`.
     #[inline(always)]
     fn integer<T: TryFrom<i64>>(&mut self) -> Option<T> {
-        const ONES: u64 = u64::MAX / 255;
-        const POWERS: [i64; 9] = [1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000];
-        let window: &[u8; 32] = self.bytes[self.at..].first_chunk()?;
+        let window: &[u8; 40] = self.bytes[self.at..].first_chunk()?;
         let gap = window[..2].iter().take_while(|&&b| is_blank(b)).count();
         let start = gap + usize::from(window[gap] == b'-');
-        let mut end = start;
-        let mut value = 0_i64;
-        for _ in 0..3 {
-            let bytes = u64::from_le_bytes(*window[end..].first_chunk()?) ^ (0x30 * ONES);
-            // A byte above 9 gets its top bit set.
-            let others = (bytes.wrapping_add(0x76 * ONES) | bytes) & (0x80 * ONES);
-            let count = others.trailing_zeros() as usize / 8;
-            // Digits join into pairs, then fours, then one number.
-            let ones = bytes.checked_shl(64 - 8 * count as u32).unwrap_or(0);
-            let pairs = (ones * 10 + (ones >> 8)) & 0xFF_00FF_00FF_00FF;
-            let fours = (pairs * 100 + (pairs >> 16)) & 0xFFFF_0000_FFFF;
-            let all = (fours * 10000 + (fours >> 32)) as u32;
-            value = value.checked_mul(POWERS[count])?.checked_add(all.into())?;
-            end += count;
-            if count < 8 {
-                break;
-            }
+        let (mut value, mut count) = leading(window[start..].first_chunk()?);
+        if count == 16 {
+            let (low, more) = leading(window[start + 16..].first_chunk()?);
+            value = value.checked_mul(10_i64.pow(more))?.checked_add(low)?;
+            count += more;
         }
+        let end = start + count as usize;
         let value = T::try_from(if start > gap { -value } else { value }).ok();
         let value = value.filter(|_| end > start && is_blank(window[end]))?;
         self.at += end;
-        self.is_mid_line = true;
+        self.in_line = true;
         Some(value)
     }
 }
 
+/// The number that `text` starts with, and its length.
+#[inline(always)]
+fn leading(text: &[u8; 16]) -> (i64, u32) {
+    const ONES: u128 = u128::MAX / 255;
+    let bytes = u128::from_le_bytes(*text) ^ (0x30 * ONES);
+    // A byte above 9 gets its top bit set.
+    let others = (bytes.wrapping_add(0x76 * ONES) | bytes) & (0x80 * ONES);
+    let count = others.trailing_zeros() / 8;
+    let digits = bytes.checked_shl(128 - 8 * count).unwrap_or(0);
+    // Eight digits join into pairs, then fours, then one number.
+    let join = |ones: u64| {
+        let pairs = (ones * 10 + (ones >> 8)) & 0xFF_00FF_00FF_00FF;
+        let fours = (pairs * 100 + (pairs >> 16)) & 0xFFFF_0000_FFFF;
+        (fours * 10000 + (fours >> 32)) as u32 as i64
+    };
+    (join(digits as u64) * 100000000 + join((digits >> 64) as u64), count)
+}
+
 pub struct Writer {
     output: Output,
-    is_mid_line: bool,
+    in_line: bool,
 }
 
 impl Writer {
     pub fn line(&mut self, value: impl Writable) {
         value.write(self);
-        self.text("");
+        self.put(b"\n");
+        self.in_line = false;
     }
 
     pub fn text(&mut self, bytes: impl AsRef<[u8]>) {
         self.put(bytes.as_ref());
-        self.put(b"\n");
-        self.is_mid_line = false;
+        self.line(());
     }
 
-    pub fn write_fmt(&mut self, arguments: std::fmt::Arguments) -> Result<()> {
-        or_exit(self.output.borrow_mut().write_fmt(arguments));
+    pub fn write_fmt(&mut self, text: std::fmt::Arguments) -> Result<()> {
+        or_exit(self.output.borrow_mut().write_fmt(text));
         Ok(())
     }
 
@@ -213,29 +217,31 @@ impl Writer {
         or_exit(self.output.borrow_mut().flush());
     }
 
-    #[inline(always)]
     fn put(&mut self, bytes: &[u8]) {
         or_exit(self.output.borrow_mut().write_all(bytes));
     }
 
     fn value(&mut self, text: &[u8]) {
-        if self.is_mid_line {
+        if self.in_line {
             self.put(b" ");
         }
         self.put(text);
-        self.is_mid_line = true;
+        self.in_line = true;
     }
 
-    /// Writes four digits at a time, from the last.
+    /// Splits eight digits at a time into fours, pairs and ones.
     fn integer(&mut self, value: i64) {
         let mut text = [0; 24];
         let mut rest = value.unsigned_abs();
         let start = 23 - (rest | 1).ilog10() as usize;
-        for four in text[start & !3..].rchunks_exact_mut(4) {
-            let n = (rest % 10000) as u32;
-            let digits = [n / 1000, n / 100 % 10, n / 10 % 10, n % 10];
-            four.copy_from_slice(&digits.map(|digit| b'0' + digit as u8));
-            rest /= 10000;
+        for eight in text[start & !7..].rchunks_exact_mut(8) {
+            let fours = (rest % 100000000 / 10000) | (rest % 10000) << 32;
+            let high = (fours * 10486) >> 20 & 0x7F_0000_007F;
+            let pairs = high | (fours - high * 100) << 16;
+            let tens = (pairs * 103) >> 10 & 0xF_000F_000F_000F;
+            let ones = tens | (pairs - tens * 10) << 8;
+            eight.copy_from_slice(&(ones | 0x3030_3030_3030_3030).to_le_bytes());
+            rest /= 100000000;
         }
         text[start - 1] = b'-';
         self.value(&text[start - usize::from(value < 0)..]);
