@@ -54,7 +54,7 @@ fn is_blank(byte: u8) -> bool {
 pub struct Reader<'a> {
     source: Box<dyn Read + 'a>,
     output: Output,
-    /// The bytes from `at` on are unread.
+    /// Unread from `at` on.
     bytes: Vec<u8>,
     at: usize,
     in_line: bool,
@@ -182,7 +182,7 @@ fn leading(text: &[u8; 16]) -> (i64, u32) {
     let others = (bytes.wrapping_add(0x76 * ONES) | bytes) & (0x80 * ONES);
     let count = others.trailing_zeros() / 8;
     let digits = bytes.checked_shl(128 - 8 * count).unwrap_or(0);
-    // Eight digits join into pairs, then fours, then one number.
+    // Digits join into pairs, fours and one number.
     let join = |ones: u64| {
         let pairs = (ones * 10 + (ones >> 8)) & 0xFF_00FF_00FF_00FF;
         let fours = (pairs * 100 + (pairs >> 16)) & 0xFFFF_0000_FFFF;
@@ -229,7 +229,7 @@ impl Writer {
         self.in_line = true;
     }
 
-    /// Splits eight digits at a time into fours, pairs and ones.
+    /// Splits eight digits into fours, pairs and ones.
     fn integer(&mut self, value: i64) {
         let mut text = [0; 24];
         let mut rest = value.unsigned_abs();
@@ -259,7 +259,7 @@ pub trait Writable {
 
 /// A word, as a `Vec<u8>`.
 pub enum Bytes {}
-/// A place counted from 1, as a `usize` counted from 0.
+/// Counted from 1, and read as from 0.
 pub enum Index {}
 
 macro_rules! reads {
