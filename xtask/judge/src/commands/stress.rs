@@ -113,7 +113,9 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
         console.say(&format!("to keep it, copy its .in and .out into {folder}"));
     } else if let (None, Some(solution)) = (&problem, &args.solution) {
         let place = Tests::place_for(solution, &failure.generated.case.file_stem())?;
-        let place = quoted(&from_here(&place.with_added_extension("in")));
+        let place = quoted(&from_here(
+            &place.strip_prefix(".").unwrap_or(&place).with_added_extension("in"),
+        ));
         console.say(&format!("to keep it as a test, copy it to {place}, with its .out"));
     }
     Ok(Summary::of(&failure.judgement))

@@ -49,7 +49,7 @@ pub fn failures(judgement: &Judgement, saved: &SavedPaths, must_fit_screen: bool
         let rest = saved
             .errors
             .as_ref()
-            .map(|file| format!("  the compiler's messages:  {}\n", quoted(file)));
+            .map(|file| format!("  the compiler's messages: {}\n", quoted(file)));
         return rest.unwrap_or_default()
             + &excerpt("the compiler says", failure.first_error().lines());
     }
@@ -318,7 +318,7 @@ fn last<'a>(lines: &[&'a str], count: usize) -> Vec<&'a str> {
 /// The last lines of standard error. If it holds a long crash report, which has one of
 /// `report_starts` in its first line, then that line and the solution's own calls.
 fn telling_lines<'a>(stderr: &'a str, report_starts: &[&str]) -> Vec<&'a str> {
-    const IN_LIBRARY_CALLS: [&str; 5] = ["../", "/usr/", "/lib/", "java.base/", "+0x"];
+    const IN_LIBRARY_CALLS: [&str; 6] = [" in __", "../", "/usr/", "/lib/", "java.base/", "+0x"];
     let lines: Vec<&str> = stderr.trim().lines().collect();
     let starts_report = |line: &&str| report_starts.iter().any(|phrase| line.contains(phrase));
     let Some(start) = lines.iter().position(starts_report) else {

@@ -216,7 +216,8 @@ fn tests_beside(solution: &Path) -> Result<Tests> {
     Tests::beside(solution)?.with_context(|| {
         format!(
             "there are no tests beside {shown}\n\
-             Put an input in 1.in there, and its answer in 1.out, or name a folder or zip with --tests.\n\
+             Put an input in 1.in there, and its answer in 1.out.\n\
+             For tests that lie elsewhere, name their folder or zip with --tests.\n\
              To see what it prints, use `judge run {shown}`."
         )
     })
