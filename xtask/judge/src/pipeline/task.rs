@@ -266,6 +266,10 @@ fn notes(settings: &Settings, suite: &Suite) -> Vec<String> {
     let files = settings.files().unwrap_or_default();
     let mut unused = suite.unused.clone();
     unused.retain(|name| ![&files.input, &files.output].contains(&&Some(name.clone())));
+    let comparison = settings.comparison.clone().unwrap_or_default();
+    for program in [comparison.checker(), comparison.interactor()].into_iter().flatten() {
+        unused.retain(|name| !Path::new(program.name()).ends_with(name));
+    }
     if !unused.is_empty() {
         notes.push(counted(&unused, "unused file"));
     }
