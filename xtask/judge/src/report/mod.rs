@@ -1,5 +1,6 @@
 //! Text, JSON, pages and sheets. Each is a pure function of what the judge returned.
 
+mod details;
 pub mod explain;
 pub mod feedback;
 pub mod html;

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+use super::entry::Entry;
 use super::kept::Kept;
-use super::problems::{Contest, Entry};
+use super::problems::Contest;
 use super::{Args, causes};
 use crate::class::{HandIn, Pupil, fold};
 use crate::commands::Console;

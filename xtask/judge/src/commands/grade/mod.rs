@@ -1,6 +1,7 @@
 //! `grade`: marks a class's solutions to several problems.
 
 mod causes;
+mod entry;
 mod kept;
 mod marking;
 mod notes;

@@ -14,7 +14,7 @@ use crate::pipeline::evidence::Start;
 use crate::pipeline::{Judgement, Task};
 use crate::process::megabytes;
 use crate::report::terminal::escaped;
-use crate::report::{explain, rows};
+use crate::report::{details, explain, rows};
 use crate::rules::points::Points;
 use crate::settings::Files;
 
@@ -128,9 +128,9 @@ fn failure(judgement: &mut Judgement) -> Result<Option<Failure>> {
     };
     let is_cut = failure.files()[1..].iter().any(|(_, file)| file.lines().last() == Some(&"…"));
     if let Some(lines) = evidence.lines.as_ref().filter(|_| is_cut) {
-        failure.clues = explain::both_lines(lines);
+        failure.clues = details::both_lines(lines);
     }
-    failure.clues += &explain::clues(judgement, WARNING_LINES);
+    failure.clues += &details::clues(judgement, WARNING_LINES);
     Ok(Some(failure))
 }
 
