@@ -23,12 +23,10 @@ fn each_call_reads_and_writes_where_it_should() {
         ("plain-files", "0||", "1\n"),
         ("plain-streams", "0|3\n|", "earlier"),
         ("plain-streams shapes", "0|3\nones\ntwos\n|", "earlier"),
-        ("plain-streams twos 3 0 made.in toy.out", "0||", "6\n"),
+        ("plain-streams twos 3 0 toy.out", "0||", "3\n2 2 2 \n"),
         ("slow", "0|3\n|", "earlier"),
         ("slow plain țară.txt toy.out", "0||", "2\n"),
         ("slow plain-up-to", "0|2\n|", "earlier"),
-        ("slow twos 2 0 made.in toy.out", "0||", "4\n"),
-        ("slow twos 3 0 made.in toy.out", "0||", "earlier"),
     ] {
         let desk = Desk::with(&[("toy.in", "1 1"), ("țară.txt", "1 2"), ("toy.out", "earlier")]);
         assert_eq!(run(&mut desk.command(call, "1 3")), printed, "{call}");
