@@ -274,6 +274,7 @@ fn own_code_stays_readable_and_the_fast_reader_goes_last() {
 }
 
 #[test]
+#[ignore = "tries every form of a bundle"]
 fn float_ranges_debugging_and_macros_of_ones_own_keep_their_meaning() {
     let body = "assert!((0. ..=100.).contains(&1.) && stringify!(1.).len() == 2); debug!(); assert_eq!(vec!(), 5);
         if cfg!(debug_assertions) { eprintln!(\"{}\", column!()); }

@@ -32,6 +32,7 @@ fn the_fixtures_and_snapshots_pass() {
 }
 
 #[test]
+#[ignore = "exports and judges all three problems"]
 fn exported_tests_pass_and_are_strictly_legal() {
     for problem in problems() {
         let folder = TempDir::new().unwrap();

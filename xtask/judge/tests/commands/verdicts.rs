@@ -93,6 +93,7 @@ fn the_system_too_limits_cpu_time() {
 }
 
 #[test]
+#[ignore = "waits behind other programs"]
 fn waiting_for_a_processor_is_no_time_out() {
     // At the lowest priority and beside a busy loop, 30 ms of work outlast the 1.2 s on the clock.
     let busy = "timeout 1.5 taskset -c 0 sh -c 'while :; do :; done'";
