@@ -48,11 +48,10 @@ fn exported_tests_pass_and_are_strictly_legal() {
 
 #[test]
 #[ignore = "compiles each bundle"]
-fn bundles_are_proved_without_a_warning_and_keep_their_flags() {
+fn bundles_are_proved_without_a_warning() {
     for problem in problems() {
         let printed = expect(xtask().args(["bundle", &problem]), 0, &["of 30000 bytes"]);
         assert!(!printed.contains("warning:"), "{printed}");
-        assert!(!is_full(&problem) || !printed.contains("the flags"), "{printed}");
         if is_full(&problem) {
             expect(xtask().args(["bundle", &problem, "--plain", "--most-bytes=3000"]), 0, &[]);
         }

@@ -159,10 +159,11 @@ fn a_precompiled_header_changes_no_verdict() {
         threads.spawn(|| judge("twice.cpp", 0, "1/1  AC"));
         judge("twice.cpp", 0, "1/1  AC");
     });
+    // The broken source adds a folder for each dialect that is tried.
+    let folder = workshop.path("cache/judge").read_dir().unwrap().next().unwrap().unwrap().path();
     judge("debug.cpp", 1, "0/1  RE 1");
     judge("broken.cpp", 1, "broken.cpp:2:1: error");
 
-    let folder = workshop.path("cache/judge").read_dir().unwrap().next().unwrap().unwrap().path();
     let compiled = folder.join("bits/stdc++.h.gch");
     let mut bytes = std::fs::read(&compiled).unwrap();
     let middle = bytes.len() / 2;
