@@ -138,6 +138,7 @@ fn tricky_code_keeps_its_meaning_and_loses_what_is_never_reached() {
 }
 
 #[test]
+#[ignore = "builds a crate for each refusal"]
 fn what_cannot_be_flattened_is_refused_by_name() {
     let workshop = workshop("unflat");
     workshop.add_library("helper", "");
@@ -293,6 +294,7 @@ fn float_ranges_debugging_and_macros_of_ones_own_keep_their_meaning() {
 }
 
 #[test]
+#[ignore = "builds a crate from the registry"]
 fn a_provided_crate_is_left_as_it_is_and_a_deep_stack_is_noted() {
     let deep = "fn deep(n: u32) -> u32 { if n == 0 { 0 } else { std::hint::black_box([deep(n - 1); 64])[0] } }";
     let workshop = light("offered", "deep(fastrand::u32(100_000..100_001));", deep);

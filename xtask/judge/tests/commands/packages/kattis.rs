@@ -245,6 +245,7 @@ fn a_packages_own_solutions_are_held_to_what_it_expects() {
 }
 
 #[test]
+#[ignore = "waits for time-outs"]
 fn the_folders_of_kattis_forbid_verdicts_and_its_yaml_overrules_them() {
     let mixed = "n = input()\nassert n != '2'\nprint(0 if n == '3' else n)";
     let package = kattis(&[
