@@ -48,6 +48,25 @@ fn an_edited_file_is_the_teachers_from_then_on() {
 }
 
 #[test]
+fn without_the_hidden_files_any_file_may_be_edited_and_stays() {
+    for is_deleted in [false, true] {
+        let workshop = class(&["Ana"]);
+        workshop.expect(GRADE, 0, &[]);
+        let page = workshop.read("marks/Ana.txt") + "See me.";
+        workshop.write("marks/Ana.txt", &page);
+        for hidden in ["marks/.judge-results", "marks/.judge-verdicts"] {
+            workshop.write(hidden, "{");
+            if is_deleted {
+                fs::remove_file(workshop.path(hidden)).unwrap();
+            }
+        }
+        workshop.expect(GRADE, 0, &["is lost or damaged", "judged 1 of 1", "ranking (2).csv"]);
+        assert!(!workshop.expect(GRADE, 0, &["ranking (2).csv"]).contains("damaged"));
+        assert_eq!(workshop.read("marks/Ana.txt"), page);
+    }
+}
+
+#[test]
 fn the_marks_of_another_class_are_not_replaced() {
     let workshop = class(&["Ana", "Bob", "Dan"]);
     workshop.expect(GRADE, 0, &[]);

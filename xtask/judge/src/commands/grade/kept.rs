@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::record::{Record, VERDICTS};
+use super::record::{Condition, Record, VERDICTS};
 use super::released;
 use crate::class::{fold, letters};
 use crate::files::text;
@@ -138,7 +138,7 @@ impl Kept {
 }
 
 fn read_marks(folder: &Path, record: &Record) -> Result<Option<Marks>> {
-    if record.is_a_copy || !record.is_unedited(folder, VERDICTS) {
+    if record.condition != Condition::Whole || !record.is_unedited(folder, VERDICTS) {
         return Ok(None);
     }
     let file = folder.join(VERDICTS);

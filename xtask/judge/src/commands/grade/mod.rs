@@ -101,10 +101,7 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
 
     let title = files::resolved(&args.class)?.file_name().unwrap_or_default().display().to_string();
     let results = Results::new(out, record)?;
-    for name in &results.edited {
-        let file = quoted(&from_here(&out.join(name)));
-        notes.push(format!("{file} has been edited, so it is kept; a new one gets another name"));
-    }
+    notes.extend(results.notes());
     let written = writing::write(results, &title, &mut marks)?;
 
     console.show(&ranking::table(&marks));

@@ -25,9 +25,18 @@ pub struct Record {
     /// The time limits that were derived, in ms, by the name of the problem.
     #[serde(default)]
     pub derived_limits: BTreeMap<String, u64>,
-    /// The record is lost or damaged, and this is the copy among the verdicts.
     #[serde(skip)]
-    pub is_a_copy: bool,
+    pub condition: Condition,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Condition {
+    #[default]
+    Whole,
+    /// The record is lost or damaged, and this is the copy among the verdicts.
+    Copy,
+    /// That copy is gone too. The files are known by their looks, and any of them may be edited.
+    Guessed,
 }
 
 impl Record {
@@ -47,7 +56,12 @@ impl Record {
         {
             record
         } else {
-            Self::of_released(folder, released::unlisted_files(folder))
+            let condition = if released::is_of_version_2(folder) {
+                Condition::Whole
+            } else {
+                Condition::Guessed
+            };
+            Self { condition, ..Self::of_released(folder, released::unlisted_files(folder)) }
         };
         ensure!(record.version <= VERSION, "{} is of a newer judge", file.display());
         record.files.retain(|name, _| {
@@ -63,7 +77,7 @@ impl Record {
         }
         let verdicts: Verdicts =
             serde_json::from_slice(&text::read(&folder.join(VERDICTS)).ok()?).ok()?;
-        Some(Self { is_a_copy: true, ..verdicts.record })
+        Some(Self { condition: Condition::Copy, ..verdicts.record })
     }
 
     fn of_released(folder: &Path, names: BTreeSet<String>) -> Self {
@@ -74,6 +88,9 @@ impl Record {
 
     /// Whether the file `name` in `folder` is as `grade` wrote it.
     pub fn is_unedited(&self, folder: &Path, name: &str) -> bool {
+        if self.condition == Condition::Guessed {
+            return false;
+        }
         let Some(hashes) = self.files.get(name) else { return false };
         hashes.is_empty() || hash(&folder.join(name)).is_ok_and(|own| hashes.contains(&own))
     }

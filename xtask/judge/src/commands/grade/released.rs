@@ -5,6 +5,7 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
+use super::record::{RECORD, VERDICTS};
 use crate::class;
 use crate::files::{self, text};
 use crate::report::ranking::CSV_START;
@@ -43,6 +44,12 @@ pub fn sheet<'a>(folder: &Path, mut files: impl Iterator<Item = &'a String>) -> 
         sheet.pupils.insert(pupil);
     }
     sheet
+}
+
+/// Whether the folder has none of the files that only later versions write.
+pub fn is_of_version_2(folder: &Path) -> bool {
+    let later = [RECORD, VERDICTS, "report.html", "ranking.xlsx"];
+    !later.iter().any(|name| folder.join(name).exists())
 }
 
 /// Version 2 of the folder has no list of its files. Its sheet and pages are known by their first

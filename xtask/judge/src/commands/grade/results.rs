@@ -8,11 +8,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::kept;
-use super::record::{self, RECORD, Record, VERDICTS};
+use super::record::{self, Condition, RECORD, Record, VERDICTS};
 use super::released::names_in;
 use crate::class;
+use crate::commands::from_here;
 use crate::files::{self, staging::Staging};
 use crate::report::marks::Marks;
+use crate::report::terminal::quoted;
 
 /// The most bytes that file systems allow in a name.
 const LONGEST_NAME: usize = 255;
@@ -22,7 +24,8 @@ pub struct Results {
     staging: Staging,
     /// The files of the last run that may be replaced, and those that the teacher has edited.
     replaceable: BTreeSet<String>,
-    pub edited: Vec<String>,
+    edited: Vec<String>,
+    earlier_condition: Condition,
     record: Record,
 }
 
@@ -42,7 +45,28 @@ impl Results {
         let (replaceable, edited): (BTreeSet<_>, _) =
             present.partition(|name| earlier.is_unedited(folder, name));
         let edited = Vec::from_iter(edited);
-        Ok(Self { folder: folder.into(), staging, replaceable, edited, record })
+        let earlier_condition = earlier.condition;
+        Ok(Self { folder: folder.into(), staging, replaceable, edited, earlier_condition, record })
+    }
+
+    /// Says which files of the last run stay as they are, and why.
+    pub fn notes(&self) -> Vec<String> {
+        let shown = |name: &str| quoted(&from_here(&self.folder.join(name)));
+        if self.earlier_condition == Condition::Guessed && !self.edited.is_empty() {
+            return vec![format!(
+                "{} is lost or damaged, so nothing tells which files you have edited; all are kept \
+                 with their old marks, and the new ones get other names",
+                shown(RECORD)
+            )];
+        }
+        let mut notes = Vec::new();
+        for name in &self.edited {
+            let file = shown(name);
+            notes.push(format!(
+                "{file} has been edited, so it is kept; a new one gets another name"
+            ));
+        }
+        notes
     }
 
     /// Writes `STEM.EXTENSION` or, if that name is taken, `STEM (2).EXTENSION`. Gives the name.
