@@ -105,6 +105,10 @@ pub fn has_tests(folder: &Path) -> Result<bool> {
     Ok(!layout::pair(&Listing::of_folder(folder)?.names()).tests.is_empty())
 }
 
+pub(super) fn has_settings_file(folder: &Path) -> Result<bool> {
+    Ok(folder.parent().is_some() && settings_path(folder)?.is_file())
+}
+
 fn settings_path(archive: &Path) -> Result<PathBuf> {
     // `.` and `..` have no name until they are resolved.
     let has_name = archive.file_name().is_some();

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::listing::Listing;
-use super::{Suite, archive, layout};
+use super::part::Part;
+use super::{Suite, archive, layout, package};
 use crate::compile::Source;
 use crate::files::{self, scratch::Scratch};
 
@@ -17,18 +18,31 @@ pub struct Tests {
     only: Option<Vec<String>>,
     /// What `.judge.toml` is added to, to find their settings.
     namesake: PathBuf,
+    /// If only some of the tests are to be run, which.
+    pub part: Option<Part>,
 }
 
 impl Tests {
-    /// Those of `--tests`: a folder, a zip, or the folder of one input.
+    /// Those of `--tests`: a folder, a zip or one input, with all that gives them settings.
     pub fn named(path: &Path) -> Result<Self> {
-        if !is_input(path) {
-            return Ok(Self { path: path.into(), only: None, namesake: path.into() });
+        if !path.is_dir() && !is_input(path) {
+            return Ok(Self::all_of(path));
+        }
+        let part = Part::new(path)?;
+        if let Some(whole) = part.whole()? {
+            return Ok(Self { part: Some(part), ..Self::all_of(&whole) });
+        }
+        if path.is_dir() {
+            return Ok(Self::all_of(path));
         }
         let folder = folder_of(path);
         let mut names = file_names(&folder)?;
         names.retain(|name| !name.ends_with(archive::SETTINGS_SUFFIX));
-        Ok(Self { path: folder.clone(), only: Some(names), namesake: folder })
+        Ok(Self { only: Some(names), part: Some(part), ..Self::all_of(&folder) })
+    }
+
+    fn all_of(path: &Path) -> Self {
+        Self { path: path.into(), only: None, namesake: path.into(), part: None }
     }
 
     pub fn beside(solution: &Path) -> Result<Option<Self>> {
@@ -37,17 +51,23 @@ impl Tests {
         for place in [folder.join(stem), folder.join("tests").join(stem)] {
             let zip = place.with_added_extension("zip");
             if place.is_dir() && archive::has_tests(&place)? {
-                return Self::named(&place).map(Some);
+                return Ok(Some(Self::all_of(&place)));
             } else if zip.is_file() {
-                return Self::named(&zip).map(Some);
+                return Ok(Some(Self::all_of(&zip)));
             }
         }
         for path in [folder.join("tests"), folder.join("test")] {
+            // A package of Polygon keeps its own tests under this name.
+            if path.is_dir()
+                && package::has_tests_at(&folder_of(solution), path.strip_prefix(&folder)?)
+            {
+                return Self::named(&path).map(Some);
+            }
             if path.is_dir() && archive::has_tests(&path)? {
                 let is_flat = files::list(&path)?.iter().all(|inside| !inside.is_dir());
                 let mut names = file_names(&path)?;
                 let only = (is_flat && keep_its_own(solution, &mut names)).then_some(names);
-                return Ok(Some(Self { namesake: path.clone(), path, only }));
+                return Ok(Some(Self { only, ..Self::all_of(&path) }));
             }
         }
         Self::loose(solution)
@@ -77,7 +97,7 @@ impl Tests {
         if !keep_its_own(solution, &mut only) {
             only.extend(names.into_iter().filter(|name| layout::gives_settings(name)));
         }
-        Ok(Some(Self { path, only: Some(only), namesake: solution.with_extension("") }))
+        Ok(Some(Self { path, only: Some(only), namesake: solution.with_extension(""), part: None }))
     }
 
     pub fn read(&self, scratch: &Scratch) -> Result<Suite> {

@@ -7,6 +7,7 @@ mod inspect;
 mod layout;
 mod listing;
 pub mod package;
+pub mod part;
 pub mod points_file;
 mod properties;
 mod settings_file;

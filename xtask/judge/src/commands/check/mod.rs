@@ -16,8 +16,8 @@ use crate::report::json;
 use crate::report::summary::Summary;
 use crate::report::terminal::{quoted, widest};
 use crate::rules::pattern::Pattern;
-use crate::suite::Suite;
 use crate::suite::beside::{self, Tests};
+use crate::suite::{Case, Suite};
 
 const NEEDS_ONE_PROBLEM: &str =
     "--solution and --tests take exactly one problem, named before them; together they need none";
@@ -104,23 +104,24 @@ impl<'a> Check<'a> {
         Ok(task)
     }
 
-    /// What `--only`, or a `--tests` that names one input, leaves of a task.
+    /// What `--only`, or a `--tests` that names only some of a package's tests, leaves of a task.
     fn chosen_part(&self, task: Arc<Task>) -> Result<Arc<Task>> {
-        let input = self.args.tests.as_deref().filter(|path| beside::is_input(path));
-        if input.is_none() && self.args.only.is_none() {
+        let tests = self.args.tests.as_deref();
+        let part = tests.map(Tests::named).transpose()?.and_then(|tests| tests.part);
+        let is_inside = |case: &Case| part.as_ref().is_none_or(|part| part.holds(case));
+        if self.args.only.is_none() && task.suite.cases.iter().all(is_inside) {
             return Ok(task);
         }
-        let only = self.args.only.as_deref().unwrap_or("*");
-        let pattern = Pattern::of_names(only)?;
-        let part = task.with_some(|case| {
+        let pattern = Pattern::of_names(self.args.only.as_deref().unwrap_or("*"))?;
+        let chosen = task.with_some(|case| {
             let file = case.input.file_name().unwrap_or_default();
             let names = [&case.name, files::split(&case.name).1, &file.to_string_lossy()];
-            input.is_none_or(|input| input.file_name() == Some(file))
-                && names.iter().any(|name| pattern.fits(name))
+            is_inside(case) && names.iter().any(|name| pattern.fits(name))
         });
+        let wanted = self.args.only.clone().or(tests.map(from_here)).unwrap_or_default();
         let names = Vec::from_iter(task.suite.cases.iter().map(|case| &case.name));
-        part.with_context(|| {
-            format!("`{only}` fits no test; they are called {}", files::some_of(&names))
+        chosen.with_context(|| {
+            format!("`{wanted}` fits no test; they are called {}", files::some_of(&names))
         })
     }
 

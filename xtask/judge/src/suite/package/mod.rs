@@ -6,6 +6,8 @@ pub mod kilonova;
 mod library_checker;
 mod polygon;
 
+use std::path::Path;
+
 use anyhow::{Error, Result, anyhow, bail};
 
 use super::listing::Listing;
@@ -78,6 +80,18 @@ pub fn find(listing: &Listing) -> Result<Option<Package>> {
     let bare = markers.first().filter(|_| first_complete_test(&names).is_none());
     Ok(bare
         .map(|&(marker, format)| Package { files: listing.within(files::split(marker).0), format }))
+}
+
+/// Whether `folder` is a package, and keeps tests in, at or below the path `inside`.
+pub fn has_tests_at(folder: &Path, inside: &Path) -> bool {
+    for Format { markers, tests, .. } in &FORMATS {
+        let overlaps =
+            |tests: &&str| inside.starts_with(tests) || Path::new(tests).starts_with(inside);
+        if markers.iter().any(|name| folder.join(name).is_file()) && tests.iter().any(overlaps) {
+            return true;
+        }
+    }
+    folder.join(layout::PROPERTIES).is_file() && inside.parent() == Some(Path::new(""))
 }
 
 impl Package {

@@ -146,6 +146,8 @@ fn polygon_gives_files_groups_and_a_checker_with_its_own_scale() {
             .expect("16", 1, &["input and output, points"])
             .contains("WA tests/06: the checker refuses it\n  input")
     );
+    package.0.script("p/beside.sh", "cat input.txt > output.txt");
+    package.0.expect("p/beside.sh", 0, &["100 points", "the checker p/files/check.py"]);
     package.needs_files();
     let percent =
         POLYGON.replace("<judging", r#"<judging treat-points-from-checker-as-percent="true""#);

@@ -1,6 +1,6 @@
 //! `NAME.judge.toml`.
 
-use super::{ECHO, Package, cms, loose};
+use super::{ECHO, Package, cms, kattis, loose};
 
 const GROUPS: &str = "[[group]]\npoints = 30\ntests = ['*0', '*1']\n\
     [[group]]\npoints = 70\ntests = ['input/input2', '*3']\nneeds = [1]\neach = true\n";
@@ -45,6 +45,34 @@ fn it_is_not_overlooked_under_a_wrong_name() {
         package.0.write(name, "");
         package.expect("", 2, &[name, "is not read"]);
     }
+}
+
+#[test]
+fn some_tests_of_a_package_keep_the_settings_of_the_whole() {
+    let package = kattis(&[("problem.yaml", "validator_flags: float_tolerance 0.5")]);
+    package.0.script("near", "read n; echo $n.1");
+    for (tests, row) in
+        [("p/data", "5/5"), ("p/data/secret/a", "2/2"), ("p/data/secret/b/4.in", "1/1")]
+    {
+        package.0.expect(
+            &format!("check --solution near --tests {tests}"),
+            0,
+            &[row, "p/problem.yaml"],
+        );
+    }
+    // These are the user's own, and no tests of the package.
+    package.add_tests("mine/#.in", "mine/#.ans", [1]);
+    package.0.expect("check --solution near --tests p/mine", 1, &["WA 1"]);
+}
+
+#[test]
+fn some_tests_of_a_folder_keep_its_settings_file() {
+    let package = Package::new(&[]);
+    package.add_tests("in/#.in", "out/#.out", 1..=2);
+    package.0.write("p.judge.toml", "tolerance = 0.5");
+    package.0.script("near", "read n; echo $n.1");
+    package.0.expect("check --solution near --tests p/in/2.in", 0, &["1/1"]);
+    package.0.expect("check --solution near --tests p/out", 2, &["`p/out` fits no test"]);
 }
 
 #[test]
