@@ -7,6 +7,7 @@ mod grader;
 pub mod habits;
 mod java;
 pub mod language;
+mod own_files;
 mod precompiled;
 mod prepare;
 mod program;

@@ -1,4 +1,4 @@
-//! Finds the other files that a checker's or a model's source may be built from.
+//! Finds the other files that a checker or a model may be built from, or may open as it runs.
 //!
 //! One rule serves every language: a file is used if a used file mentions it. That finds too many
 //! at times, which only makes a class be judged again when it need not be.
@@ -10,89 +10,80 @@ use walkdir::WalkDir;
 
 use super::Source;
 use super::language::Language;
-use crate::files::{self, text};
+use crate::files::text;
 
 /// The stems of the files that a module's folder brings in by itself.
 const OF_A_MODULE: [&str; 3] = ["__init__", "__main__", "mod"];
+/// A larger file is data or an executable, and is not searched for the names of others.
+const LARGEST_SEARCHED: u64 = 1 << 20;
 
 impl Source {
-    /// Its own file, its companions, and their headers and modules.
+    /// Its own file and its companions, with their headers, modules and data.
     pub fn used_files(&self) -> BTreeSet<PathBuf> {
         let beside = Path::new(".").join(&self.file).with_file_name("");
+        let beside = beside.canonicalize().unwrap_or(beside);
         let mut used = BTreeSet::new();
+        let mut folders = BTreeSet::new();
         let mut words = BTreeSet::from(OF_A_MODULE.map(String::from));
         let mut waiting = [&self.companions[..], std::slice::from_ref(&self.file)].concat();
-        while let Some(file) = waiting.pop() {
-            let Ok(file) = file.canonicalize() else { continue };
-            if !file.is_file() || !used.insert(file.clone()) {
+        while let Some(path) = waiting.pop() {
+            let Ok(path) = path.canonicalize() else { continue };
+            if path.is_dir() && path != beside && path.starts_with(&beside) {
+                folders.insert(path);
                 continue;
             }
-            let Some(language) = self.language else { continue };
-            let text = text::read_string(&file).unwrap_or_default();
-            for path in quoted_paths(&text) {
-                waiting.push(file.with_file_name(path));
-                waiting.extend(self.include.iter().map(|folder| folder.join(path)));
+            if !path.is_file() || is_made_by_the_kernel(&path) || !used.insert(path.clone()) {
+                continue;
             }
-            if !language.takes_several_sources() {
-                words.extend(text.split(is_separator).map(str::to_lowercase));
+            let text = searched_text(&path);
+            for name in mentioned_paths(&text) {
+                waiting.push(path.with_file_name(name));
+                waiting.extend(self.include.iter().map(|folder| folder.join(name)));
+                // A program may add this to its own folder, as in `here + "/words.txt"`.
+                waiting.extend(name.strip_prefix('/').map(|name| path.with_file_name(name)));
+            }
+            if let Some(language) = self.language.filter(|own| !own.takes_several_sources()) {
+                words.extend(words_in(&text));
                 waiting.extend(modules(&beside, language, &words));
+            }
+        }
+        for entry in folders.into_iter().flat_map(WalkDir::new).flatten() {
+            if entry.path().is_file() {
+                used.insert(entry.into_path());
             }
         }
         used
     }
-
-    /// The helpers of a pupil's source, and the pupil's other files that a line of it brings in.
-    /// Each comes with its name, which may not be that of the file on the disk.
-    pub fn own_files_in_use(&self) -> Vec<(&str, &Path)> {
-        const STARTS: [&str; 7] = ["#", "import ", "from ", "mod ", "pub mod ", "uses ", "{$"];
-        let mut used = vec![(&*self.name, &*self.file)];
-        let mut read = 0;
-        while let Some((_, file)) = used.get(read) {
-            read += 1;
-            let text = if file.is_file() {
-                text::read_string(file).unwrap_or_default()
-            } else {
-                String::new()
-            };
-            let has_classes = self.language.is_some_and(|language| language.has_classes);
-            let mut words = BTreeSet::new();
-            for line in text.lines().map(|line| line.trim_start().to_lowercase()) {
-                if has_classes || STARTS.iter().any(|start| line.starts_with(start)) {
-                    words.extend(line.split(is_separator).map(String::from));
-                }
-            }
-            for (name, other) in self.own_files.as_deref().unwrap_or_default() {
-                let name = files::split(name).1;
-                let is_whole_name = text.contains(&format!("{name}\""));
-                let stem = Path::new(name)
-                    .file_stem()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .to_lowercase();
-                let is_module = Language::of(name) == self.language
-                    && !self.language.is_some_and(Language::takes_several_sources)
-                    && words.contains(&stem);
-                let is_header = is_whole_name && words.contains("include") && words.contains(&stem);
-                let is_new = used.iter().all(|(_, known)| known != other);
-                if is_new && (is_module || is_header || self.helpers.contains(other)) {
-                    used.push((name, other));
-                }
-            }
-        }
-        used.split_off(1)
-    }
 }
 
-fn is_separator(letter: char) -> bool {
-    !letter.is_alphanumeric() && letter != '_'
+/// Such a file changes all the time, or never ends.
+fn is_made_by_the_kernel(file: &Path) -> bool {
+    file.starts_with("/proc") || file.starts_with("/sys")
+}
+
+fn searched_text(file: &Path) -> String {
+    if file.metadata().is_ok_and(|data| data.len() > LARGEST_SEARCHED) {
+        return String::new();
+    }
+    text::read_string(file).unwrap_or_default()
+}
+
+/// The names in a source, in lower case.
+pub(super) fn words_in(text: &str) -> impl Iterator<Item = String> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').map(str::to_lowercase)
 }
 
 /// Whatever stands between quotes, brackets or spaces, and could be the name of a file.
-fn quoted_paths(text: &str) -> BTreeSet<&str> {
+fn mentioned_paths(text: &str) -> BTreeSet<&str> {
+    const QUOTES: [char; 4] = ['"', '\'', '<', '>'];
     let mut paths = BTreeSet::new();
-    for line in text.lines().filter(|line| line.contains("include") || line.contains("{$")) {
-        paths.extend(line.split(['"', '\'', '<', '>']));
-        paths.extend(line.split([' ', '}']));
+    for line in text.lines() {
+        let includes = line.contains("include") || line.contains("{$");
+        for quoted in line.split(QUOTES) {
+            let words = quoted.split([' ', '\t', '(', ')', '{', '}', '=', ';', '%', '$']);
+            paths
+                .extend(words.chain([quoted]).filter(|path| includes || path.contains(['.', '/'])));
+        }
     }
     paths
 }
@@ -129,6 +120,10 @@ mod tests {
             ("py/tools/words.py", "import last"),
             ("py/last.py", ""),
             ("py/unused.py", ""),
+            ("sh/check", "#!x\n. $(dirname $0)/lib.sh # see / and ./"),
+            ("sh/lib.sh", &format!("cat '{0}/far/far.h' \"{0}/sh/answers/$1\"", home.display())),
+            ("sh/answers/1", ""),
+            ("sh/unused", ""),
         ] {
             fs::create_dir_all(home.join(name).with_file_name("")).unwrap();
             fs::write(home.join(name), text).unwrap();
@@ -146,5 +141,6 @@ mod tests {
             used("py/check.py"),
             paths(["py/check.py", "py/tools/__init__.py", "py/tools/words.py", "py/last.py"])
         );
+        assert_eq!(used("sh/check"), paths(["sh/check", "sh/lib.sh", "sh/answers/1", "far/far.h"]));
     }
 }

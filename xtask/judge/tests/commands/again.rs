@@ -89,6 +89,18 @@ fn a_change_of_the_checkers_header_or_of_the_compiler_is_judged() {
 }
 
 #[test]
+fn a_change_of_a_file_that_the_checker_opens_is_judged() {
+    let workshop = contest();
+    workshop.script("tools/check", r#"grep -qxf "$2" "${0%/*}/allowed.txt""#);
+    workshop.write("tools/allowed.txt", "7\n");
+    let flags = "--checker tools/check --protocol testlib";
+    workshop.expect(&format!("{GRADE} {flags}"), 0, &[]);
+    marks_as_fresh(&workshop, flags, &["judged 0 of 2"]);
+    workshop.write("tools/allowed.txt", "7\n8\n");
+    marks_as_fresh(&workshop, flags, &["Bob, sum: 0 -> 100"]);
+}
+
+#[test]
 #[ignore = "marks a class eight times"]
 fn a_change_of_a_grader_an_interactor_or_the_judge_is_judged() {
     let workshop = contest();
