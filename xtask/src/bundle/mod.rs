@@ -1,7 +1,7 @@
 //! Joins a crate and its libraries into one file that means the same.
 
 mod compact;
-mod dead;
+mod diagnostics;
 mod flatten;
 mod items;
 pub mod light;

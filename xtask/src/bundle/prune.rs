@@ -14,15 +14,18 @@ use proc_macro2::{Ident, LineColumn, TokenTree};
 use quote::ToTokens;
 use syn::{File, Item, ItemImpl, ItemMacro, ItemMod, ItemTrait, ItemUse, UseTree};
 
+use super::diagnostics::Diagnostics;
 use super::items::{acts_unnamed, attributes, declared_name, member_name, name_of, only_trait};
 use super::mentions::{Mentions, names, text};
-use super::{dead, tokens};
+use super::tokens;
 
 pub fn unreached(file: &File, externs: &[OsString], scratch: &Path) -> Result<File> {
     let source = prettyplease::unparse(file);
     let file = syn::parse_file(&source)?;
-    let mut liveness =
-        Liveness { dead: dead::places(&source, externs, scratch)?, ..Liveness::default() };
+    let mut liveness = Liveness {
+        dead: Diagnostics::of(&source, externs, scratch)?.dead_places(),
+        ..Liveness::default()
+    };
     liveness.dead_names =
         names(&file).filter(|name| liveness.is_dead(name)).map(|name| text(&name)).collect();
     liveness.survey(&file.items);

@@ -18,6 +18,7 @@ use judge::report::terminal::quoted;
 use judge::rules::Verdict;
 use judge::suite::{Case, Suite, archive};
 
+use crate::bundle::light::Light;
 use crate::bundle::{self, Bundle, Destination};
 use crate::workspace::{Checkout, Problem};
 
@@ -129,8 +130,8 @@ impl Bundling<'_> {
         let mut light = None;
         if description.is_none() && !args.full {
             match bundle::light::bundle(problem, &destination, scratch)? {
-                Ok(bundle) => light = Some(bundle),
-                Err(lack) => self.console.say(&format!(
+                Light::Serves(bundle) => light = Some(bundle),
+                Light::Lacks(lack) => self.console.say(&format!(
                     "taking all of io-util, since the short library does not serve: {lack}"
                 )),
             }
