@@ -23,7 +23,13 @@ impl Log {
         Self { path, file: None, length: 0, end: Vec::new() }
     }
 
-    pub fn add(&mut self, piece: &[u8]) -> io::Result<()> {
+    pub fn end(&self) -> String {
+        String::from_utf8_lossy(&self.end).into()
+    }
+}
+
+impl Write for Log {
+    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
         if let Some(path) = self.path.take_if(|_| !piece.is_empty()) {
             self.file = Some(File::create(path)?);
         }
@@ -37,10 +43,10 @@ impl Log {
         }
         self.end.extend_from_slice(piece);
         self.end.drain(..self.end.len().saturating_sub(END_KEPT));
-        Ok(())
+        Ok(piece.len())
     }
 
-    pub fn end(&self) -> String {
-        String::from_utf8_lossy(&self.end).into()
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

@@ -31,7 +31,7 @@ impl Lines {
             text.extend_from_slice(line);
             self.speaker = (!line.ends_with(b"\n")).then_some(speaker);
         }
-        self.log.add(&text)
+        self.log.write_all(&text)
     }
 }
 

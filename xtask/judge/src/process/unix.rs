@@ -1,7 +1,7 @@
 //! Limits, measures and ends a program's processes on Linux and macOS.
 #![allow(unsafe_code)]
 
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{ChildStderr, Command, ExitStatus};
@@ -208,7 +208,7 @@ impl Running {
         let mut piece = [0; 16 << 10];
         match pipe.read(&mut piece)? {
             0 => self.stderr = None,
-            length => self.log.add(&piece[..length])?,
+            length => self.log.write_all(&piece[..length])?,
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::io::{self, Read};
+use std::io;
 use std::os::windows::ffi::{OsStrExt, OsStringExt};
 use std::os::windows::io::AsRawHandle;
 use std::path::{Path, PathBuf};
@@ -197,9 +197,6 @@ impl Running {
 }
 
 fn read_to_end(mut pipe: ChildStderr, mut log: Log) -> io::Result<Log> {
-    let mut piece = [0; 16 << 10];
-    while let length @ 1.. = pipe.read(&mut piece)? {
-        log.add(&piece[..length])?;
-    }
+    io::copy(&mut pipe, &mut log)?;
     Ok(log)
 }
