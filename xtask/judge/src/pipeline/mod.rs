@@ -7,7 +7,9 @@
 pub mod case;
 mod checker;
 mod checker_probe;
+mod conclusion;
 pub mod evidence;
+mod findings;
 pub mod generate;
 mod interact;
 mod proof;
@@ -30,11 +32,9 @@ pub use self::proof::Proof;
 pub use self::report::{Fault, Judgement, Outcome, Report};
 use self::tally::Tally;
 pub use self::task::{Task, TimeOrigin};
-use crate::compile::{Built, Compiler, NotBuilt, Program, Source, habits};
+use crate::compile::{Built, Compiler, Program, Source};
 use crate::files::{self, fingerprint::Fingerprint, scratch::Scratch};
-use crate::process::Ending;
 use crate::progress;
-use crate::rules::Verdict;
 use crate::suite::Case;
 
 const MOST_THREADS: usize = 256;
@@ -224,82 +224,5 @@ impl Judge {
         }
         entry.tally().add(index, judged.outcome, evidence);
         Ok(())
-    }
-
-    /// Only a solution that `is_alone` has its failure explained at length.
-    fn conclude(&self, task: &Arc<Task>, entry: InProgress, is_alone: bool) -> Result<Judgement> {
-        let tally = entry.tally.into_inner().expect("no thread panics while it counts");
-        let (mut outcomes, mut evidence) = tally.finish();
-        let mut program = entry.program;
-        if let Ok(ran) = &mut program {
-            if let Some(failure) = self.never_really_ran(entry.submission, ran, &outcomes)? {
-                program = Err(failure);
-                outcomes.fill_with(|| None);
-                evidence = None;
-            } else {
-                if let Some(evidence) =
-                    evidence.as_mut().filter(|_| is_alone && self.purpose == Purpose::Checking)
-                {
-                    evidence.dialogue =
-                        self.recorded_dialogue(task, ran, &task.suite.cases[evidence.case])?;
-                }
-                ran.folder = None;
-            }
-        }
-        let name = entry.submission.name.clone();
-        let mut wanted_input = None;
-        let mut habits = Vec::new();
-        let source = match (&entry.submission.code, &program) {
-            (Code::Source(source), _) => source.clone(),
-            (_, Ok(program)) => {
-                Source { language: program.language, ..Source::new(&program.origin) }
-            }
-            (_, Err(_)) => Source::default(),
-        };
-        if evidence.is_some() || program.is_err() {
-            let said =
-                program.as_ref().map_or_else(NotBuilt::words, |program| program.warnings.clone());
-            let names = Vec::from_iter(task.files.input.iter().chain(&task.files.output));
-            habits = habits::remarks(&source.text(), &said, &names);
-            wanted_input =
-                source.named_input().filter(|name| task.files.input.as_ref() != Some(name));
-        }
-        Ok(Judgement {
-            task: task.clone(),
-            name,
-            program,
-            outcomes,
-            evidence,
-            wanted_input,
-            habits,
-        })
-    }
-
-    /// Why these outcomes are no verdicts on the program, if they are not.
-    fn never_really_ran(
-        &self,
-        submission: &Submission,
-        program: &Program,
-        outcomes: &[Option<Outcome>],
-    ) -> Result<Option<NotBuilt>> {
-        let ran: Vec<&Outcome> = outcomes.iter().flatten().collect();
-        let crashed = ran.iter().filter(|outcome| outcome.verdict() == Verdict::RuntimeError);
-        // A `java` that is missing, or older than `javac`, looks like this.
-        if crashed.count() == ran.len()
-            && let Code::Source(source) = &submission.code
-            && let Some(defect) = self.compiler.defect(source)?
-        {
-            return Ok(Some(NotBuilt::NoCompiler(defect)));
-        }
-        let file = Path::new(&program.command[0]);
-        if file.is_absolute() && !file.exists() {
-            return Ok(Some(NotBuilt::Unusable("it deleted itself".into())));
-        }
-        for outcome in ran {
-            if let Some(Fault::Ended(Ending::NotStarted(cause))) = outcome.fault.as_deref() {
-                return Ok(Some(NotBuilt::Unusable(format!("it cannot be started: {cause}"))));
-            }
-        }
-        Ok(None)
     }
 }

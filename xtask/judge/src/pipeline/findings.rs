@@ -1,0 +1,66 @@
+//! What there is to say about a set of tests before anyone is judged on it.
+
+use std::path::Path;
+
+use super::Task;
+use crate::files::{counted, some_of};
+use crate::process::megabytes;
+use crate::rules::points::{FULL_MARKS, Scoring, round};
+use crate::settings::{Comparison, Settings};
+use crate::suite::{Defect, Suite};
+
+/// What is worth knowing, and stops nothing.
+pub fn notes(settings: &Settings, suite: &Suite) -> Vec<String> {
+    let mut notes = [&settings.origins[..], &suite.notes].concat();
+    let files = settings.files().unwrap_or_default();
+    let mut unused = suite.unused.clone();
+    unused.retain(|name| ![&files.input, &files.output].contains(&&Some(name.clone())));
+    let comparison = settings.comparison.clone().unwrap_or_default();
+    for program in [comparison.checker(), comparison.interactor()].into_iter().flatten() {
+        unused.retain(|name| !Path::new(program.name()).ends_with(name));
+    }
+    if !unused.is_empty() {
+        notes.push(counted(&unused, "unused file"));
+    }
+    let has_program = settings.comparison.as_ref().is_some_and(Comparison::has_program);
+    if !suite.blank_answers.is_empty() && !has_program {
+        notes.push(counted(&suite.blank_answers, "blank answer"));
+    }
+    if let Some(most) = suite.points().map(|points| round(points.most()))
+        && most != FULL_MARKS
+        && !suite.cases.is_empty()
+    {
+        notes.push(format!("the points add up to {most}, not {FULL_MARKS}"));
+    }
+    if let (None, Some(memory)) = (settings.memory, suite.usual_limits.memory) {
+        notes.push(format!("nothing gives a memory limit, so it is {} MB", megabytes(memory)));
+    }
+    if let Scoring::Unknown(reason) = &suite.scoring {
+        notes.push(format!("there are verdicts but no points, since {reason}"));
+    }
+    let unchecked = suite.cases.iter().filter(|case| case.is_unchecked());
+    let unchecked: Vec<&String> = unchecked.map(|case| &case.name).collect();
+    if !unchecked.is_empty() {
+        let names = some_of(&unchecked);
+        notes.push(format!(
+            "too large for the plain solution, so checked only for time, memory and crashes: {names}"
+        ));
+    }
+    notes
+}
+
+/// What is wrong, and fails the run.
+pub fn faults(task: &Task) -> Vec<String> {
+    let mut faults = Vec::new();
+    for case in &task.suite.cases {
+        if let Some(Defect::NoAnswer(fault) | Defect::Broken(fault)) = &case.defect {
+            faults.push(fault.clone());
+        }
+    }
+    if task.runnable().next().is_none() {
+        faults.push("found no case: an input such as X.in, with its answer".into());
+    } else if task.suite.are_all_answers_blank() && !task.comparison.has_program() {
+        faults.push("every answer is blank, so a solution that prints nothing would pass".into());
+    }
+    faults
+}
