@@ -11,7 +11,8 @@ use judge::report::terminal::quoted;
 use judge::suite::archive;
 use judge::suite::beside::Tests;
 
-use crate::workspace::{Checkout, Problem, snapshots};
+use crate::workspace::build::Profile;
+use crate::workspace::{Checkout, Problem, Workspace, snapshots};
 
 pub fn run(args: &Args, checkout: &Checkout, console: &mut Console) -> Result<Summary> {
     let args = &args.with_files_as_solutions();
@@ -21,7 +22,9 @@ pub fn run(args: &Args, checkout: &Checkout, console: &mut Console) -> Result<Su
     }
     let mut run =
         Run { args, check: Check::start(args, checkout, console)?, matching_snapshots: 0 };
-    let problems = checkout.workspace()?.problems(&args.problems)?;
+    let workspace = checkout.workspace()?;
+    let problems = workspace.problems(&args.problems)?;
+    build_ahead(workspace, &problems, args.sanitize)?;
     let width = problems.iter().map(|problem| problem.name.len()).max().unwrap_or(0);
     for problem in &problems {
         run.own_program(problem, width)?;
@@ -30,6 +33,18 @@ pub fn run(args: &Args, checkout: &Checkout, console: &mut Console) -> Result<Su
         run.check.console.say(&format!("snapshots that match: {}", run.matching_snapshots));
     }
     run.check.finish()
+}
+
+/// The reference programs turn on a feature of `io-util`, so they get a call of their own.
+fn build_ahead(workspace: &Workspace, problems: &[Problem], sanitize: bool) -> Result<()> {
+    let mut own = Vec::new();
+    let mut references = Vec::new();
+    for problem in problems {
+        own.extend(problem.main_target().map(|target| (problem, target)));
+        references.extend(problem.reference_target().map(|target| (problem, target)));
+    }
+    workspace.build_ahead(&own, Profile::to_judge(sanitize))?;
+    workspace.build_ahead(&references, Profile::Judge)
 }
 
 struct Run<'a> {

@@ -26,6 +26,12 @@ pub enum Profile<'a> {
     Static(&'a str),
 }
 
+impl Profile<'_> {
+    pub fn to_judge(sanitize: bool) -> Self {
+        if sanitize { Self::Sanitize } else { Self::Judge }
+    }
+}
+
 /// How a program of `io_util::run` says that it runs, when it is called with `--describe`.
 #[derive(Deserialize)]
 pub struct Description {
@@ -47,17 +53,7 @@ impl Workspace {
         let _spinner = progress::spinner(&format!("building {program}"));
         let mut cargo = self.cargo_build(package);
         cargo.args(["--bin", program, "--features", features]);
-        match profile {
-            Profile::Judge => cargo.arg("--profile=judge"),
-            Profile::Sanitize => cargo.arg("--profile=sanitize"),
-            Profile::Release => cargo.arg("--release"),
-            Profile::Static(host) => {
-                cargo.env("RUSTFLAGS", "-Ctarget-feature=+crt-static -Crelocation-model=static");
-                cargo
-                    .args(["--release", "--target", host, "--target-dir"])
-                    .arg(self.folder("static")?)
-            }
-        };
+        self.choose_profile(&mut cargo, profile)?;
         let output = cargo.output().context("cannot run `cargo`")?;
         let said = String::from_utf8_lossy(&output.stderr).into();
         let built = artifacts(&output).into_iter().find(|artifact| artifact.target.is_bin());
@@ -74,6 +70,36 @@ impl Workspace {
             );
         }
         Ok(Ok(program))
+    }
+
+    /// Builds one program of each problem in a single call, which keeps all the cores busy. This
+    /// only saves time: each is still asked for alone, and any failure is reported then.
+    pub fn build_ahead(&self, programs: &[(&Problem, &Target)], profile: Profile) -> Result<()> {
+        let [(first, _), _, ..] = programs else { return Ok(()) };
+        let _spinner = progress::spinner("building the problems");
+        let mut cargo = self.cargo_build(first.name);
+        self.choose_profile(&mut cargo, profile)?;
+        for (problem, target) in programs {
+            cargo.args(["--package", problem.name, "--bin", &target.name]);
+            cargo.args(["--features", &target.required_features.join(",")]);
+        }
+        cargo.arg("--keep-going").output().context("cannot run `cargo`")?;
+        Ok(())
+    }
+
+    fn choose_profile(&self, cargo: &mut Command, profile: Profile) -> Result<()> {
+        match profile {
+            Profile::Judge => cargo.arg("--profile=judge"),
+            Profile::Sanitize => cargo.arg("--profile=sanitize"),
+            Profile::Release => cargo.arg("--release"),
+            Profile::Static(host) => {
+                cargo.env("RUSTFLAGS", "-Ctarget-feature=+crt-static -Crelocation-model=static");
+                cargo
+                    .args(["--release", "--target", host, "--target-dir"])
+                    .arg(self.folder("static")?)
+            }
+        };
+        Ok(())
     }
 
     pub fn cargo_build(&self, package: &str) -> Command {
@@ -124,8 +150,7 @@ impl Problem<'_> {
 
     /// The problem's own program, unless it disagrees with the manifest on the files.
     pub fn own_program(&self, judge: &Judge, sanitize: bool) -> Result<Built> {
-        let profile = if sanitize { Profile::Sanitize } else { Profile::Judge };
-        let built = self.build(judge, self.main_target()?, profile)?;
+        let built = self.build(judge, self.main_target()?, Profile::to_judge(sanitize))?;
         let Ok(program) = &built else { return Ok(built) };
         let Some(description) = self.describe(judge, program)? else { return Ok(built) };
         let in_manifest = self.settings.used_stem();
