@@ -150,8 +150,16 @@ impl Ending {
 pub fn least_memory(scratch: &Scratch) -> Result<u64> {
     const USUAL: u64 = 4 * MB;
     let limits = Limits { time: Duration::from_secs(1), memory: 1024 * MB, stack: None, output: 0 };
-    let idle =
-        Launch { command: vec!["true".into()], folder: ".".into(), limits, ..Launch::default() };
+    // The code that confines a child counts too, and the kernel may map it 2 MB at a time.
+    let confinement =
+        Confinement { is_sealed: true, ..Confinement::new(Vec::new(), Some(vec!["/".into()])) };
+    let idle = Launch {
+        command: vec!["true".into()],
+        folder: ".".into(),
+        limits,
+        confinement: Some(confinement),
+        ..Launch::default()
+    };
     let inherited = run(idle, None, scratch.file(b"")?.path())?.memory;
     // A supervisor grows as more of its code is used.
     Ok(USUAL.max((inherited + MB).next_multiple_of(MB)))
