@@ -5,7 +5,7 @@ use std::ptr;
 use super::details::details;
 use super::terminal::{bad, cut_to_screen, escaped, excerpt, printable, quoted, revealed};
 use crate::compile::NotBuilt;
-use crate::pipeline::{Fault, Judgement, Outcome};
+use crate::pipeline::{Fault, Judgement, Outcome, Task};
 use crate::process::{Ending, Limit, Limits, megabytes};
 use crate::rules::Verdict;
 use crate::rules::compare::{CONTEXT, Difference};
@@ -92,8 +92,12 @@ pub fn reason(judgement: &Judgement, outcome: &Outcome) -> String {
         Fault::Differs(found) => difference(found),
         Fault::CheckerFailed(failure) => printable(failure.lines().next().unwrap_or_default(), 250),
         Fault::Rejected(message) => match outcome.credit.share() {
-            0.0 => rejection(message),
-            share => format!("{} (earns {} of its points)", rejection(message), round_to(share, 4)),
+            0.0 => rejection(&judgement.task, message),
+            share => format!(
+                "{} (earns {} of its points)",
+                rejection(&judgement.task, message),
+                round_to(share, 4)
+            ),
         },
     };
     if outcome.lacks_file { format!("{reason}; {}", convention(files)) } else { reason }
@@ -133,9 +137,17 @@ pub fn convention(files: &Files) -> String {
     format!("this problem reads {input} and writes {output}")
 }
 
-fn rejection(message: &str) -> String {
+fn rejection(task: &Task, message: &str) -> String {
     let words: Vec<&str> = message.split_whitespace().collect();
-    if words.is_empty() { "the checker refuses it".into() } else { printable(words.join(" "), 250) }
+    if !words.is_empty() {
+        return printable(words.join(" "), 250);
+    }
+    let who = match (&task.interactor, &task.checker) {
+        (None, _) => "the checker",
+        (Some(_), None) => "the interactor",
+        (Some(_), Some(_)) => "the interactor or the checker",
+    };
+    format!("{who} refuses it")
 }
 
 fn difference(difference: &Difference) -> String {

@@ -44,6 +44,15 @@ fn an_interactor_that_fails_blames_nobody() {
 }
 
 #[test]
+fn an_interactor_that_rejects_without_a_word_is_named() {
+    let workshop = Workshop::new();
+    workshop.script("asker", "read sum; exit 1");
+    workshop.script("talker", "echo 8");
+    let call = format!("{JUDGE} talker --interactor asker");
+    workshop.expect(&call, 1, &["WA 1: the interactor refuses it"]);
+}
+
+#[test]
 fn a_checker_reads_the_interactors_log() {
     let workshop = Workshop::new();
     workshop.script("asker", r#"cat "$1"; read sum; echo "$sum" > "$2""#);
