@@ -44,6 +44,17 @@ fn each_solution_gets_the_loose_tests_of_its_name() {
 }
 
 #[test]
+fn several_solutions_get_a_row_each_and_stop_no_other() {
+    let workshop = with_tests(&["1"]);
+    workshop.write("wrong.py", "print(2)");
+    workshop.write("a.xyz", "");
+    workshop.write("b.py", ECHO);
+    let rows = ["wrong.py  0/1  WA 1", "a.xyz     0/1  not judged", "b.py      1/1  AC"];
+    let text = workshop.expect("wrong.py a.xyz b.py", 1, &rows);
+    assert!(!text.contains("judge-failures"), "{text}");
+}
+
+#[test]
 fn what_a_solution_wrote_beside_itself_is_no_answer() {
     let workshop = with_tests(&["1", "sum"]);
     workshop.write("sum.py", r#"open("sum.out", "w").write(open("sum.in").read())"#);

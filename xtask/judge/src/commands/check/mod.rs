@@ -170,18 +170,19 @@ impl<'a> Check<'a> {
         }
         let report = self.judge.judge(&task, &submissions)?;
 
-        let labels = Vec::from_iter(files.iter().map(|file| quoted(&from_here(file))));
-        if let [alone] = &report.judgements[..] {
+        let label = |file: &PathBuf| quoted(&from_here(file));
+        // With several solutions, even on different tests, one's saved files would replace another's.
+        if let ([file], [alone]) = (&self.args.solutions[..], &report.judgements[..]) {
             if let Err(failure) = &alone.program
                 && !failure.is_compile_error()
             {
-                return Err(failure.clone().into_error(&labels[0]));
+                return Err(failure.clone().into_error(&label(file)));
             }
             self.explain(problem, alone)?;
         }
-        let width = widest(&labels);
-        for (label, judgement) in labels.iter().zip(report.judgements) {
-            self.add_row(label, width, judgement);
+        let width = widest(&Vec::from_iter(self.args.solutions.iter().map(label)));
+        for (file, judgement) in files.iter().zip(report.judgements) {
+            self.add_row(&label(file), width, judgement);
         }
         Ok(())
     }
