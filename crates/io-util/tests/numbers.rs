@@ -99,7 +99,7 @@ fn random_lists_give_what_parse_gives() {
     }
 }
 
-/// A range that holds everything, and counts the numbers that reach the general gear: only that
+/// A range that holds everything, and counts the numbers that reach the general path: only that
 /// asks for its bounds.
 struct Spy<'a>(&'a Cell<usize>);
 
@@ -119,7 +119,7 @@ impl RangeBounds<i64> for Spy<'_> {
 }
 
 #[test]
-fn the_fast_gears_take_nearly_all_of_a_tidy_input() {
+fn the_fast_paths_take_nearly_all_of_a_tidy_input() {
     let general = &Cell::new(0);
     for gap in [" ", "\n", "\r\n", " \n"] {
         let singly = |input: &mut Reader| {
@@ -128,7 +128,7 @@ fn the_fast_gears_take_nearly_all_of_a_tidy_input() {
         read(format!("-12345{gap}").repeat(1000).as_bytes(), singly).unwrap();
         assert!(general.take() < 20, "{gap:?}");
     }
-    // Only the gear for lists takes this gap.
+    // Only the path for lists takes this gap.
     let together = |input: &mut Reader| input.numbers("value", 1000, Spy(general));
     read("-12345  ".repeat(1000).as_bytes(), together).unwrap();
     assert!(general.take() < 20);

@@ -1,4 +1,4 @@
-//! The fast gear for integers. It takes what is tidy straight from the buffer, and refuses nothing.
+//! The fast path for integers. It takes what is tidy straight from the buffer, and refuses nothing.
 
 use super::lanes::{digit_mask, join_digits};
 
@@ -153,7 +153,7 @@ mod tests {
         }
     }
 
-    /// The general gear would hide a fast one that takes nothing.
+    /// The general path would hide a fast one that takes nothing.
     #[test]
     fn takes_tidy_integers_of_every_length_between_any_plain_gaps() {
         let values: Vec<i64> = (0..19)

@@ -130,7 +130,7 @@ impl Reader<'_> {
         self.any_number((range.start_bound().cloned(), range.end_bound().cloned()), takes_plus)
     }
 
-    /// The general gear, which alone refuses.
+    /// The general path, which alone refuses.
     #[inline(never)]
     fn any_number<T: Number>(
         &mut self,
