@@ -1,6 +1,6 @@
 //! What there is to say about a set of tests before anyone is judged on it.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use super::Task;
 use crate::files::{counted, some_of};
@@ -12,13 +12,7 @@ use crate::suite::{Defect, Suite};
 /// What is worth knowing, and stops nothing.
 pub fn notes(settings: &Settings, suite: &Suite) -> Vec<String> {
     let mut notes = [&settings.origins[..], &suite.notes].concat();
-    let files = settings.files().unwrap_or_default();
-    let mut unused = suite.unused.clone();
-    unused.retain(|name| ![&files.input, &files.output].contains(&&Some(name.clone())));
-    let comparison = settings.comparison.clone().unwrap_or_default();
-    for program in [comparison.checker(), comparison.interactor()].into_iter().flatten() {
-        unused.retain(|name| !Path::new(program.name()).ends_with(name));
-    }
+    let unused = unused_files(settings, suite);
     if !unused.is_empty() {
         notes.push(counted(&unused, "unused file"));
     }
@@ -47,6 +41,29 @@ pub fn notes(settings: &Settings, suite: &Suite) -> Vec<String> {
         ));
     }
     notes
+}
+
+/// The files among the tests that neither a test nor a setting uses.
+fn unused_files(settings: &Settings, suite: &Suite) -> Vec<String> {
+    if suite.unused.is_empty() {
+        return Vec::new();
+    }
+    let mut used: Vec<PathBuf> = Vec::new();
+    let files = settings.files().unwrap_or_default();
+    used.extend([files.input, files.output].into_iter().flatten().map(PathBuf::from));
+    let comparison = settings.comparison.clone().unwrap_or_default();
+    for program in [comparison.checker(), comparison.interactor()].into_iter().flatten() {
+        used.push(program.name().into());
+        if let Ok(source) = program.source() {
+            used.extend(source.used_files());
+        }
+    }
+    if let Some(grader) = &settings.grader {
+        used.extend(grader.by_language.values().flatten().map(|(_, file)| file.clone()));
+    }
+    let mut unused = suite.unused.clone();
+    unused.retain(|name| !used.iter().any(|file| file.ends_with(name)));
+    unused
 }
 
 /// What is wrong, and fails the run.

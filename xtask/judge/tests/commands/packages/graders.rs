@@ -59,6 +59,23 @@ fn a_settings_file_names_a_grader_and_the_solution_takes_the_problems_name() {
 }
 
 #[test]
+fn the_files_of_a_grader_and_a_checker_among_the_tests_are_not_called_unused() {
+    let package = loose();
+    package.add(&[
+        ("own/grader.c", "#include \"p.h\"\nint main(void) { return solve(); }"),
+        ("own/p.h", "int solve(void);"),
+        ("own/checker.c", "#include \"accept.h\"\nint main(void) { return ACCEPT; }"),
+        ("own/accept.h", "#define ACCEPT 0"),
+        ("own/notes.md", ""),
+    ]);
+    let settings = "grader = ['p/own/grader.c', 'p/own/p.h']\n\
+                    checker = 'p/own/checker.c'\nprotocol = 'testlib'";
+    package.0.write("p.judge.toml", settings);
+    package.0.write("mine.c", "int solve(void) { return 0; }");
+    package.0.expect("mine.c --tests p", 0, &["1 unused file: own/notes.md"]);
+}
+
+#[test]
 fn kattis_gives_a_language_its_own_files_or_else_the_default_ones() {
     let package = kattis(&[
         ("problem.yaml", ""),
