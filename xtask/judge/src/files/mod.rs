@@ -101,8 +101,13 @@ pub fn some_of(names: &[impl AsRef<str>]) -> String {
 
 /// Such as `2 unused files: a, b`.
 pub fn counted(names: &[impl AsRef<str>], noun: &str) -> String {
-    let plural = if names.len() == 1 { "" } else { "s" };
-    format!("{} {noun}{plural}: {}", names.len(), some_of(names))
+    format!("{}: {}", number_of(names.len(), noun), some_of(names))
+}
+
+/// Such as `1 pupil` or `2 pupils`.
+pub fn number_of(count: usize, noun: &str) -> String {
+    let plural = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{plural}")
 }
 
 /// The real path of a file that need not exist yet.

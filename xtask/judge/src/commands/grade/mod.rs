@@ -112,9 +112,9 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
         print_changes(&kept, &marks, judged, console);
     }
     console.say(&format!(
-        "wrote {} and the feedback for {} pupils to {}",
+        "wrote {} and the feedback for {} to {}",
         written.join(", "),
-        marks.pupils.len(),
+        files::number_of(marks.pupils.len(), "pupil"),
         quoted(&from_here(out))
     ));
     Ok(summary)
