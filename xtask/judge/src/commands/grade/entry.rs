@@ -32,7 +32,7 @@ impl Entry<'_> {
         };
         if self.problem.is_none() && suite.layers.iter().all(|layer| layer.settings.is_empty()) {
             suite.notes.push(format!(
-                "it has no crate and no settings, so flags and defaults hold; {name}{SETTINGS_SUFFIX} can give some"
+                "it has no settings, so flags and defaults hold; {name}{SETTINGS_SUFFIX} can give some"
             ));
         }
 
