@@ -218,7 +218,7 @@ fn the_tests_and_the_results_may_lie_in_the_class_but_not_with_a_pupil() {
     fs::rename(workshop.path("contest"), workshop.path("class/contest")).unwrap();
     let grade = "grade class --tests class/contest --out";
     for out in ["class/marks", "class/marks"] {
-        workshop.expect(&format!("{grade} {out}"), 0, &["for 1 pupils"]);
+        workshop.expect(&format!("{grade} {out}"), 0, &["for 1 pupil to"]);
     }
     for (out, part) in
         [("class/.", "the class's own"), ("class/Ana", "pupil's"), ("class/Ana/new", "pupil's")]
