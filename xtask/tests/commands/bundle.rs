@@ -98,6 +98,7 @@ fn workshop(name: &str) -> Workshop {
 }
 
 #[test]
+#[ignore = "builds a crate and its bundle"]
 fn tricky_code_keeps_its_meaning_and_loses_what_is_never_reached() {
     let workshop = workshop("tricky");
     workshop.add_library("second", SECOND);

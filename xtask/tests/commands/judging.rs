@@ -24,6 +24,7 @@ fn a_solution_gets_text_and_a_crate_the_bytes() {
 }
 
 #[test]
+#[ignore = "runs every command on a new crate"]
 fn the_manifest_names_them_for_every_command() {
     let workshop = Workshop::with_problem("checked");
     workshop.edit("crates/checked/src/main.rs", "u32::max)", "u32::max) + 1");

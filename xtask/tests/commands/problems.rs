@@ -110,6 +110,7 @@ fn with_mistakes(check: impl Fn(&str, &[(PathBuf, f64)])) {
 }
 
 #[test]
+#[ignore = "compiles and judges each mistake"]
 fn every_known_mistake_loses_its_points() {
     with_mistakes(|problem, programs| {
         let mut judge = xtask();

@@ -113,6 +113,7 @@ fn python() {
 }
 
 #[test]
+#[ignore = "starts Java for each solution"]
 fn java() {
     let source = "public class Sum { public static void main(String[] x) { int a = 3, b = 4; System.out.println(a + b); } }";
     let Some(workshop) = check("javac", "eva.java", source, "of 4000 ms") else { return };

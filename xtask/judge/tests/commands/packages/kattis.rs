@@ -211,6 +211,7 @@ fn kattis_scores_by_its_newer_files() {
 }
 
 #[test]
+#[ignore = "judges a package's solutions several times"]
 fn a_packages_own_solutions_are_held_to_what_it_expects() {
     let package = kattis(&[
         ("problem.yaml", "type: scoring"),

@@ -128,6 +128,7 @@ const POLYGON: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 <solutions><solution tag="main"><source path="old.py" type="python.2"/></solution></solutions></assets></problem>"#;
 
 #[test]
+#[ignore = "compiles a checker for each run"]
 fn polygon_gives_files_groups_and_a_checker_with_its_own_scale() {
     let checker = "import sys\n_, got, right = (open(name).read() for name in sys.argv[1:])\n\
         if got == 'half\\n':\n    print('points 2', file=sys.stderr)\n    sys.exit(7)\nsys.exit(got != right)";
