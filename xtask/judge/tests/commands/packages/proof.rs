@@ -21,6 +21,16 @@ fn a_model_that_fails_stops_the_marking() {
 }
 
 #[test]
+fn a_coach_is_told_when_a_problem_has_no_settings() {
+    let note = "p: it has no settings, so flags and defaults hold; p.judge.toml can give some";
+    let package = loose();
+    package.grade(&ANA, 0, &[note]);
+    package.0.write("p.judge.toml", "time-limit-ms = 2000");
+    let printed = package.grade(&[], 0, &["Ana    100"]);
+    assert!(!printed.contains(note), "{printed}");
+}
+
+#[test]
 fn kattis_derives_its_limit_and_the_results_keep_it() {
     let package = kattis(&[("problem.yaml", "limits: {time_multiplier: 10, time_resolution: 2}")]);
     package.grade(&ANA, 2, &["no accepted solution runs here", "--time-limit"]);
