@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::symlink;
 
-use super::{CHECK, CMS_CHECKER, ECHO, Package, kattis};
+use super::{CHECK, CMS_CHECKER, ECHO, Package};
 
 const POLYGON: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 <problem><judging input-file="input.txt" output-file="output.txt"><testset name="tests">
@@ -172,30 +172,6 @@ fn a_checker_of_whole_points_is_told_the_rounded_worth_of_a_test() {
     package.add(&[("grader.properties", "time=1"), ("tests.txt", "1 20\n2 30\n3 50")]);
     package.0.script("checker", "echo 20");
     package.0.expect(&call, 1, &["  60 points", "p/tests.txt: points"]);
-}
-
-#[test]
-fn a_file_beside_the_tests_overrules_the_package_and_a_flag_overrules_both() {
-    let package = kattis(&[("problem.yaml", "limits: {time_limit: 3, memory: 99}")]);
-    package.0.write("mine/check.py", CMS_CHECKER);
-    package.0.write("p.judge.toml", "time-limit-ms = 500\nchecker = 'mine/check.py'\n");
-    package.expect("", 2, &["--protocol"]);
-    package.0.edit("p.judge.toml", "\n", "\nprotocol = 'cms'\n");
-    let parts =
-        ["of 500 ms", "of 99 MB", "p.judge.toml: time, the checker mine/check.py", "earns 0.5"];
-    package.expect("/2", 1, &parts);
-    package.0.expect(
-        &format!("{CHECK} --time-limit 700 --ignore-case"),
-        1,
-        &["of 700 ms", "got `half`"],
-    );
-    package.add(&[("output_validator/accepts.py", "raise SystemExit(42)")]);
-    package.0.write("p.judge.toml", "ignore-case = false");
-    package.0.expect(CHECK, 0, &["the checker p/output_validator/accepts.py", "5/5  AC"]);
-    package.0.write("p.judge.toml", "\ntime-limit = 5");
-    package.expect("", 2, &["p.judge.toml:2: unknown field `time-limit`"]);
-    package.0.write("p.judge.toml", "\ninput-file = 'a/b'");
-    package.expect("", 2, &["p.judge.toml:2: input-file: `a/b`"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `NAME.judge.toml`.
 
-use super::{ECHO, Package, cms, kattis, loose};
+use super::{CHECK, CMS_CHECKER, ECHO, Package, cms, kattis, loose};
 
 const GROUPS: &str = "[[group]]\npoints = 30\ntests = ['*0', '*1']\n\
     [[group]]\npoints = 70\ntests = ['input/input2', '*3']\nneeds = [1]\neach = true\n";
@@ -12,6 +12,30 @@ fn its_groups_replace_the_packages() {
     package.pays(&[("", 100.0), ("3", 65.0), ("23", 30.0), ("0", 0.0)]);
     package.0.edit("p.judge.toml", ", '*3'", "");
     package.expect("3", 1, &["100 points", "nothing is paid for, 1 test: input/input3"]);
+}
+
+#[test]
+fn a_file_beside_the_tests_overrules_the_package_and_a_flag_overrules_both() {
+    let package = kattis(&[("problem.yaml", "limits: {time_limit: 3, memory: 99}")]);
+    package.0.write("mine/check.py", CMS_CHECKER);
+    package.0.write("p.judge.toml", "time-limit-ms = 500\nchecker = 'mine/check.py'\n");
+    package.expect("", 2, &["--protocol"]);
+    package.0.edit("p.judge.toml", "\n", "\nprotocol = 'cms'\n");
+    let parts =
+        ["of 500 ms", "of 99 MB", "p.judge.toml: time, the checker mine/check.py", "earns 0.5"];
+    package.expect("/2", 1, &parts);
+    package.0.expect(
+        &format!("{CHECK} --time-limit 700 --ignore-case"),
+        1,
+        &["of 700 ms", "got `half`"],
+    );
+    package.add(&[("output_validator/accepts.py", "raise SystemExit(42)")]);
+    package.0.write("p.judge.toml", "ignore-case = false");
+    package.0.expect(CHECK, 0, &["the checker p/output_validator/accepts.py", "5/5  AC"]);
+    package.0.write("p.judge.toml", "\ntime-limit = 5");
+    package.expect("", 2, &["p.judge.toml:2: unknown field `time-limit`"]);
+    package.0.write("p.judge.toml", "\ninput-file = 'a/b'");
+    package.expect("", 2, &["p.judge.toml:2: input-file: `a/b`"]);
 }
 
 #[test]
