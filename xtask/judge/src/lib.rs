@@ -1,28 +1,46 @@
-//! The judge. `README.md` beside this crate's manifest is its manual.
+//! The judge. `README.md` beside this crate's manifest is its manual, and `ARCHITECTURE.md` is the
+//! map of its code.
 //!
 //! This library serves only the programs `judge` and `cargo xtask`. It is no public API.
-//!
-//! Data flows one way, and `commands` wires it together:
-//!
-//! ```text
-//! flags, a settings file, a package ──> settings ─┐
-//! a folder or a zip ──────────────────> suite ────┼─> pipeline ──> report
-//! sources, or a class's hand-ins ─────> compile ──┘
-//! ```
-//!
-//! `class` finds the hand-ins, and `process` runs a program under limits. Start reading at `rules`,
-//! which has the verdicts and the points, and imports no other module.
 #![doc(hidden)]
 #![allow(missing_docs)]
 
 mod class;
-pub mod commands;
-pub mod compile;
-pub mod files;
-pub mod pipeline;
-pub mod process;
-pub mod progress;
-pub mod report;
-pub mod rules;
-pub mod settings;
-pub mod suite;
+mod commands;
+mod compile;
+mod files;
+mod host;
+mod pipeline;
+mod problem;
+mod process;
+mod progress;
+mod report;
+mod rules;
+mod settings;
+
+// Running the commands.
+pub use commands::check::{Args as CheckArgs, Check};
+pub use commands::{Command, Console, Flags, exit_status};
+pub use report::summary::Summary;
+
+// Offering them problems by name.
+pub use host::{Folders, Host, KnownProblem, Standalone, Working};
+pub use pipeline::generate::{Argument, Generator, Recipe, Reference};
+pub use problem::formats::fixtures::read as read_fixtures;
+pub use problem::{Case, CaseKind, Location, Suite, Tests};
+pub use rules::points::{Points, Scoring};
+pub use settings::{Files, Settings};
+
+// Judging programs of the host's own.
+pub use compile::{Built, NotBuilt, Program, Source};
+pub use pipeline::{Judge, Judgement, Submission, Task};
+pub use problem::formats::kilonova::write::Export;
+
+/// Plumbing that a host shares with the judge.
+pub mod util {
+    pub use crate::files::staging::Staging;
+    pub use crate::files::text::read_string;
+    pub use crate::files::{from_here, quoted};
+    pub use crate::process::this_program;
+    pub use crate::progress::{bar, spinner};
+}

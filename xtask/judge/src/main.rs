@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use judge::commands::{self, Standalone};
+use judge::Standalone;
 
 /// The commands that only `cargo xtask` has.
 const OF_THE_WORKSPACE: [&str; 4] = ["new", "bundle", "bench", "export"];
@@ -21,11 +21,11 @@ const OF_THE_PARSER: [&str; 5] = ["help", "-h", "--help", "-V", "--version"];
 )]
 enum Command {
     #[command(flatten)]
-    Judge(commands::Command),
+    Judge(judge::Command),
 }
 
 fn main() -> ExitCode {
-    commands::exit_status(|console| {
+    judge::exit_status(|console| {
         // These two commands take the name of a problem's crate only under `cargo xtask`.
         let without_names =
             |command: clap::Command| command.mut_arg("problems", |names| names.hide(true));
@@ -42,7 +42,7 @@ fn main() -> ExitCode {
 fn spelt_out(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
     let Some(first) = words.get(1) else { return Ok(words) };
     let name = first.display().to_string();
-    if commands::Command::has_subcommand(&name)
+    if judge::Command::has_subcommand(&name)
         || name == "check-fixtures"
         || OF_THE_PARSER.contains(&&*name)
     {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use judge::files::text;
+use judge::util::read_string;
 
 use super::diagnostics::Diagnostics;
 use super::load::Loader;
@@ -28,12 +28,12 @@ pub fn bundle(problem: &Problem, destination: &Destination, scratch: &Path) -> R
     let libraries = manifest::dependencies(problem, problem.package, destination.provided)?;
     let mut stand_in = String::new();
     if let Some(Some(library)) = libraries.get(LIBRARY) {
-        stand_in = text::read_string(library.manifest_path.with_file_name(STAND_IN).as_ref())?;
+        stand_in = read_string(library.manifest_path.with_file_name(STAND_IN).as_ref())?;
     }
     let mut loader = Loader::new(Content::JudgeOnly, problem.workspace.root());
     let whole = flatten::program(problem, destination.provided, Some(&stand_in), &mut loader)?;
 
-    let own = text::read_string(problem.main_target()?.src_path.as_ref())?;
+    let own = read_string(problem.main_target()?.src_path.as_ref())?;
     let source = as_written(&own, &stand_in);
     let keeps_its_meaning = refuse::what_would_change(&whole, &whole, &loader).is_ok()
         && !["bundled", "judge_only", "include_"].iter().any(|word| own.contains(word))

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Error, Result, anyhow};
 use cargo_metadata::camino::Utf8Path;
 use cargo_metadata::{DependencyKind, MetadataCommand, Package, Target};
-use judge::files::text;
+use judge::util::read_string;
 
 use crate::workspace::Problem;
 use crate::workspace::provided::is_among;
@@ -19,7 +19,7 @@ pub fn library_of(package: &Package) -> Option<&Target> {
 
 /// Refuses the package, at the line of its manifest that has `key`.
 pub fn refusal(package: &Package, key: &str, reason: &str) -> Error {
-    let manifest = text::read_string(package.manifest_path.as_ref()).unwrap_or_default();
+    let manifest = read_string(package.manifest_path.as_ref()).unwrap_or_default();
     let has_key = |line: &str| line.split([' ', '.', '=', '[', ']', '"']).any(|word| word == key);
     let line = 1 + manifest.lines().position(has_key).unwrap_or(0);
     anyhow!("{}:{line}: cannot bundle {}: {reason}", package.manifest_path, package.name)

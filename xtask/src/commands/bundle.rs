@@ -8,15 +8,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use fs_err as fs;
-use judge::commands::{Console, Flags, Host, failures, from_here};
-use judge::compile::{NotBuilt, Program, Source};
-use judge::files::{staging::Staging, text};
-use judge::pipeline::{Judge, Purpose, Submission, Task};
-use judge::process::{Limits, MB};
-use judge::report::summary::Summary;
-use judge::report::terminal::quoted;
-use judge::rules::Verdict;
-use judge::suite::{Case, Suite, archive};
+use judge::util::{Staging, from_here, quoted, read_string};
+use judge::{
+    Case, Console, Flags, Host, Judge, Location, NotBuilt, Program, Source, Submission, Suite,
+    Summary, Task, Tests, read_fixtures,
+};
 
 use crate::bundle::light::Light;
 use crate::bundle::{self, Bundle, Destination};
@@ -63,7 +59,7 @@ struct Bundling<'a> {
 
 const DRAFT: &str = "draft.rs";
 /// Here a solution's stack may fill its memory, but many judges give it only this.
-const USUAL_STACK: u64 = 8 * MB;
+const USUAL_STACK: u64 = 8 << 20;
 const DEEP_STACK: &str = "it overflows a stack of 8 MB, which is all that some judges give; set \
     `const STACK_MB` in `impl Problem`, or else write \
     `io_util::with_stack(256, || io_util::solve(…))`";
@@ -74,7 +70,7 @@ pub fn run(args: &Args, checkout: &Checkout, console: &mut Console) -> Result<Su
         args,
         checkout,
         console,
-        judge: checkout.folders()?.judge(args.flags.jobs, Purpose::Checking)?,
+        judge: checkout.folders()?.judge(args.flags.jobs)?,
         name: format!("{}{}", problem.name, if args.plain { "-plain" } else { "" }),
         folder: problem.workspace.folder("bundle")?,
         externs: problem.provided_crates(&args.provided)?,
@@ -112,7 +108,7 @@ impl Bundling<'_> {
             .map_err(|failure| failure.into_error(problem.name))?;
         let description = problem.describe(judge, &own)?;
         if args.plain {
-            let solution = text::read_string(&problem.path("src/plain.rs")).context(
+            let solution = read_string(&problem.path("src/plain.rs")).context(
                 "--plain needs src/plain.rs, with `pub fn solve(input: &str) -> String`",
             )?;
             let stack_mb = description.map_or(0, |own| own.stack_mb);
@@ -151,14 +147,25 @@ impl Bundling<'_> {
         let mut program = self.compile(&bundle.source)?;
         program.checks_its_input = !self.args.plain;
         self.console.say(&program.warnings);
-        let suite = self.tests(bundle)?;
-        let settings = self.args.flags.settings(&suite, Some(&self.problem))?;
-        let task = self.judge.task(&settings, suite)?;
+        let location = self.args.tests.as_deref().map(Location::of);
+        let tests = match &location {
+            Some(location) => Tests::At(location),
+            None => self.own_tests(bundle)?.into(),
+        };
+        let task = self.judge.task(self.args.flags.load(
+            tests,
+            Some(&self.problem),
+            &self.judge.scratch,
+        )?)?;
         self.console.about(&task);
         let submission = Submission::built(&self.name, Ok(program.clone()));
         let judgement = self.judge.judge_one(&task, submission)?;
-        let saved = failures::save(self.checkout, &self.judge, Some(&self.problem), &judgement)?;
-        self.console.explain(&judgement, &saved);
+        self.console.save_and_explain(
+            self.checkout,
+            &self.judge,
+            Some(&self.problem),
+            &judgement,
+        )?;
         self.console.row(&self.name, 0, &judgement);
         if judgement.passes_all() && self.needs_deep_stack(&task, &program)? {
             self.console.note(DEEP_STACK);
@@ -177,10 +184,11 @@ impl Bundling<'_> {
     }
 
     fn needs_deep_stack(&self, task: &Task, program: &Program) -> Result<bool> {
-        let limits = Limits { stack: Some(USUAL_STACK), ..task.limits };
-        let task = Arc::new(Task { limits, ..task.clone() });
+        let mut task = task.clone();
+        task.problem.limits.stack = Some(USUAL_STACK);
+        let task = Arc::new(task);
         let submission = Submission::built(&self.name, Ok(program.clone()));
-        Ok(self.judge.judge_one(&task, submission)?.count(Verdict::RuntimeError) > 0)
+        Ok(self.judge.judge_one(&task, submission)?.has_crashed())
     }
 
     /// It is compiled among this command's own files, where no other call can replace it.
@@ -199,11 +207,8 @@ impl Bundling<'_> {
         built.map_err(|failure| failure.into_error(&format!("the draft {}", quoted(&source.name))))
     }
 
-    fn tests(&mut self, bundle: &Bundle) -> Result<Suite> {
-        if let Some(tests) = &self.args.tests {
-            return archive::read(tests, &self.judge.scratch);
-        }
-        let mut suite = archive::fixtures(&self.problem.fixtures())?;
+    fn own_tests(&mut self, bundle: &Bundle) -> Result<Suite> {
+        let mut suite = read_fixtures(&self.problem.fixtures())?;
         suite.cases.extend(self.problem.generated_cases(&self.judge)?);
         if self.args.plain && suite.cases.iter().any(Case::is_unchecked) {
             self.console.note(

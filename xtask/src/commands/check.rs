@@ -1,24 +1,19 @@
 //! `check-fixtures` on the problems' own programs. Any other call is the judge's `check`.
 
 use anyhow::Result;
-use judge::commands::check::{self, Args, Check};
-use judge::commands::{Console, from_here};
-use judge::compile::Program;
-use judge::pipeline::{Submission, Task};
-use judge::process::Ending;
-use judge::report::summary::Summary;
-use judge::report::terminal::quoted;
-use judge::suite::archive;
-use judge::suite::beside::Tests;
+use judge::util::{from_here, quoted};
+use judge::{
+    Check, CheckArgs, Console, Location, Program, Submission, Summary, Task, Tests, read_fixtures,
+};
 
 use crate::workspace::build::Profile;
 use crate::workspace::{Checkout, Problem, Workspace, snapshots};
 
-pub fn run(args: &Args, checkout: &Checkout, console: &mut Console) -> Result<Summary> {
+pub fn run(args: &CheckArgs, checkout: &Checkout, console: &mut Console) -> Result<Summary> {
     let args = &args.with_files_as_solutions();
     let is_of_a_package = args.tests.is_some() && args.problems.is_empty();
     if is_of_a_package || !args.solutions.is_empty() {
-        return check::run(args, checkout, console);
+        return judge::Command::Check(args.clone()).run(checkout, console);
     }
     let mut run =
         Run { args, check: Check::start(args, checkout, console)?, matching_snapshots: 0 };
@@ -48,7 +43,7 @@ fn build_ahead(workspace: &Workspace, problems: &[Problem], sanitize: bool) -> R
 }
 
 struct Run<'a> {
-    args: &'a Args,
+    args: &'a CheckArgs,
     check: Check<'a>,
     matching_snapshots: usize,
 }
@@ -57,21 +52,25 @@ impl Run<'_> {
     /// Judges the problem's program on all its fixtures and snapshots, or on someone's tests.
     fn own_program(&mut self, problem: &Problem, width: usize) -> Result<()> {
         let check = &mut self.check;
-        let mut suite = match &self.args.tests {
-            Some(tests) => Tests::named(tests)?.read(&check.judge.scratch)?,
-            None => archive::fixtures(&problem.fixtures())?,
-        };
         let built = problem.own_program(&check.judge, self.args.sanitize)?;
-        if self.args.tests.is_none() && built.is_ok() {
-            match problem.generated_cases(&check.judge) {
-                Ok(cases) => suite.cases.extend(cases),
-                Err(error) => {
-                    check.console.say(&format!("{error:#}"));
-                    check.fail(format!("{} is judged without its generated cases", problem.name));
+        let task = if let Some(tests) = &self.args.tests {
+            check.task(Tests::At(&Location::named(tests, None)?), Some(problem))?
+        } else {
+            let mut suite = read_fixtures(&problem.fixtures())?;
+            if built.is_ok() {
+                match problem.generated_cases(&check.judge) {
+                    Ok(cases) => suite.cases.extend(cases),
+                    Err(error) => {
+                        check.console.say(&format!("{error:#}"));
+                        check.fail(format!(
+                            "{} is judged without its generated cases",
+                            problem.name
+                        ));
+                    }
                 }
             }
-        }
-        let task = check.task(suite, Some(problem))?;
+            check.task(suite.into(), Some(problem))?
+        };
         let judgement = check.judge.judge_one(&task, Submission::built(problem.name, built))?;
 
         // A program that hangs has been waited for long enough.
@@ -94,9 +93,14 @@ impl Run<'_> {
         let judge = &self.check.judge;
         let strict = program.with_arguments(["--strict"]);
         let refusals = judge.for_each(&Vec::from_iter(task.runnable()), |(_, case)| {
-            let run = judge.run(&strict, &task.files, strict.limits(task.limits), &case.input)?;
+            let run = judge.run(
+                &strict,
+                &task.problem.files,
+                strict.limits(task.problem.limits),
+                &case.input,
+            )?;
             let mut refusals = String::new();
-            if run.usage.ending != Ending::Exited(1) {
+            if run.status() != Some(1) {
                 return Ok(refusals);
             }
             let is_unpacked = case.input.starts_with(judge.scratch.path());

@@ -3,11 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use judge::commands::{Console, from_here};
-use judge::files::text;
-use judge::report::summary::Summary;
-use judge::report::terminal::quoted;
-use judge::suite::package::kilonova::write::{self, Export};
+use judge::util::{from_here, quoted, read_string};
+use judge::{Console, Export, Summary};
 
 use crate::workspace::Checkout;
 use crate::workspace::generator::FIXTURE_SEED;
@@ -27,24 +24,25 @@ pub struct Args {
 pub fn run(args: &Args, checkout: &Checkout, console: &mut Console) -> Result<Summary> {
     let problem = checkout.workspace()?.problem(&args.problem)?;
     // Nothing is built for a target that cannot be written.
-    write::require_free(&args.target)?;
+    Export::require_free(&args.target)?;
     let judge = checkout.judge()?;
-    let task = judge.task(&problem.settings, problem.marking_suite(&judge, args.seed)?)?;
+    let suite = problem.marking_suite(&judge, args.seed)?;
+    let suite_notes = suite.notes.clone();
+    let task = problem.task(&judge, suite)?;
     if let Some(fault) = task.faults.first() {
         bail!("{fault}");
     }
-    let readme = text::read_string(&problem.path("README.md")).unwrap_or_default();
+    let readme = read_string(&problem.path("README.md")).unwrap_or_default();
     let title = readme.lines().find_map(|line| line.strip_prefix("# ")).unwrap_or(problem.name);
     let export = Export {
         name: problem.name,
         title: title.trim_matches('`'),
         statement: problem_section(&readme),
-        settings: &problem.settings,
-        suite: &task.suite,
+        problem: &task.problem,
     };
     let written = export.write(&args.target)?;
 
-    for note in export.losses()?.iter().chain(&task.suite.notes) {
+    for note in export.losses()?.iter().chain(&suite_notes) {
         console.note(note);
     }
     if export.statement.is_none() {
@@ -52,7 +50,7 @@ pub fn run(args: &Args, checkout: &Checkout, console: &mut Console) -> Result<Su
             "the archive does not carry a statement, as the crate's README has no `## Problem` section",
         );
     }
-    if written < task.suite.cases.len() {
+    if written < task.problem.cases.len() {
         console.note(
             "the archive does not carry the cases too large for the plain solution to answer",
         );

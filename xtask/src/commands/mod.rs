@@ -11,8 +11,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser};
-use judge::commands::{self as shared, Console};
-use judge::report::summary::Summary;
+use judge::{Console, Summary};
 
 use crate::workspace::{Checkout, snapshots};
 
@@ -21,7 +20,7 @@ use crate::workspace::{Checkout, snapshots};
 #[command(name = "cargo xtask", bin_name = "cargo xtask", version)]
 enum Command {
     #[command(flatten)]
-    Shared(shared::Command),
+    Shared(judge::Command),
     /// Write a problem's tests, points and statement as an archive for Kilonova
     Export(export::Args),
     /// Write a problem's program as one proven file to submit
@@ -42,13 +41,13 @@ pub fn main() -> ExitCode {
     });
     let command =
         Command::from_arg_matches(&parser.get_matches()).unwrap_or_else(|error| error.exit());
-    shared::exit_status(|console| run(command, console))
+    judge::exit_status(|console| run(command, console))
 }
 
 fn run(command: Command, console: &mut Console) -> Result<Summary> {
     let checkout = Checkout::default();
     match command {
-        Command::Shared(shared::Command::Check(args)) => check::run(&args, &checkout, console),
+        Command::Shared(judge::Command::Check(args)) => check::run(&args, &checkout, console),
         Command::Shared(command) => command.run(&checkout, console),
         Command::Export(args) => export::run(&args, &checkout, console),
         Command::Bundle(args) => bundle::run(&args, &checkout, console),

@@ -4,10 +4,8 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use fs_err as fs;
-use judge::commands::Console;
-use judge::files::staging::Staging;
-use judge::report::summary::Summary;
-use judge::settings;
+use judge::util::Staging;
+use judge::{Console, Settings, Summary};
 
 use crate::workspace::Checkout;
 
@@ -45,7 +43,7 @@ pub struct Args {
 
 pub fn run(args: &Args, checkout: &Checkout, console: &mut Console) -> Result<Summary> {
     let name = &args.name;
-    let stem = args.files.as_deref().map(settings::stem).transpose()?;
+    let stem = args.files.as_deref().map(Settings::checked_stem).transpose()?;
     let root = checkout.workspace()?.root();
     check_name(name, root)?;
     // Half a crate would stop Cargo in the whole workspace.

@@ -6,10 +6,8 @@ use std::process::{Command, Output};
 
 use anyhow::{Context, Result};
 use cargo_metadata::{Artifact, Message, Target};
-use judge::compile::{Built, NotBuilt, Program};
-use judge::pipeline::Judge;
-use judge::progress;
-use judge::settings::{Files, Settings};
+use judge::util::spinner;
+use judge::{Built, Files, Judge, NotBuilt, Program, Settings};
 use serde::Deserialize;
 
 use super::{Problem, Workspace};
@@ -50,7 +48,7 @@ impl Workspace {
         features: &str,
         profile: Profile,
     ) -> Result<Built> {
-        let _spinner = progress::spinner(&format!("building {program}"));
+        let _spinner = spinner(&format!("building {program}"));
         let mut cargo = self.cargo_build(package);
         cargo.args(["--bin", program, "--features", features]);
         self.choose_profile(&mut cargo, profile)?;
@@ -76,7 +74,7 @@ impl Workspace {
     /// only saves time: each is still asked for alone, and any failure is reported then.
     pub fn build_ahead(&self, programs: &[(&Problem, &Target)], profile: Profile) -> Result<()> {
         let [(first, _), _, ..] = programs else { return Ok(()) };
-        let _spinner = progress::spinner("building the problems");
+        let _spinner = spinner("building the problems");
         let mut cargo = self.cargo_build(first.name);
         self.choose_profile(&mut cargo, profile)?;
         for (problem, target) in programs {
@@ -143,7 +141,7 @@ impl Problem<'_> {
         let features = target.required_features.join(",");
         let built = self.workspace.build(self.name, &target.name, &features, profile)?;
         if built.is_err() {
-            judge.scratch.require_room(judge::compile::ROOM_TO_COMPILE)?;
+            judge.require_room_to_compile()?;
         }
         Ok(built)
     }

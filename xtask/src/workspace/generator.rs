@@ -1,12 +1,10 @@
 //! A problem's own tests: its fixtures, and the tiers that its generator makes.
 
 use anyhow::{Context, Result, anyhow, ensure};
-use judge::compile::Program;
-use judge::pipeline::Judge;
-use judge::pipeline::generate::{Argument, Generator, Recipe, Reference};
-use judge::rules::points::{FULL_MARKS, Points, Scoring};
-use judge::settings::Files;
-use judge::suite::{Case, Suite, archive};
+use judge::{
+    Argument, Case, Files, Generator, Judge, Points, Program, Recipe, Reference, Scoring, Suite,
+    read_fixtures,
+};
 
 use super::Problem;
 use super::build::Profile;
@@ -15,6 +13,8 @@ use super::build::Profile;
 pub const FIXTURE_SEED: u64 = 1;
 /// With the hand-made cases these make five groups, so any fault costs a fifth of the points.
 const TIERS: u32 = 4;
+/// More groups than this could not each be worth a whole point.
+const WHOLE_POINTS: usize = 100;
 
 /// A case of every shape, all of one size.
 pub struct Tier {
@@ -44,7 +44,7 @@ impl Problem<'_> {
 
     /// Its tests that apply to every solution, with their points.
     pub fn marking_suite(&self, judge: &Judge, seed: u64) -> Result<Suite> {
-        Ok(for_marking(archive::fixtures(&self.fixtures())?, self.tiers(judge, seed)?))
+        Ok(for_marking(read_fixtures(&self.fixtures())?, self.tiers(judge, seed)?))
     }
 
     fn tiers(&self, judge: &Judge, seed: u64) -> Result<Vec<Tier>> {
@@ -141,7 +141,7 @@ fn for_marking(mut suite: Suite, tiers: Vec<Tier>) -> Suite {
         suite.cases.extend(cases);
     }
     // Without tiers, one group of all the tests would give everything or nothing.
-    let most_groups = if tier_groups.is_empty() { FULL_MARKS as usize } else { 1 };
+    let most_groups = if tier_groups.is_empty() { WHOLE_POINTS } else { 1 };
     let mut groups = Vec::new();
     for cases in hand_made.chunks(hand_made.len().div_ceil(most_groups).max(1)) {
         let name = if let [case] = cases { &suite.cases[*case].name } else { "hand-made" };
@@ -154,8 +154,9 @@ fn for_marking(mut suite: Suite, tiers: Vec<Tier>) -> Suite {
 
 #[cfg(test)]
 mod tests {
+    use judge::CaseKind;
+
     use super::*;
-    use judge::suite::CaseKind;
 
     #[test]
     fn tiers_grow_from_small_to_full_size() {

@@ -4,12 +4,10 @@ use std::cell::OnceCell;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use judge::commands::{self, Folders, Host, Standalone, Working};
-use judge::compile::Built;
-use judge::pipeline::generate::{Generator, Reference};
-use judge::pipeline::{Judge, Purpose};
-use judge::settings::Settings;
-use judge::suite::Suite;
+use judge::{
+    Built, Folders, Generator, Host, Judge, KnownProblem, Reference, Settings, Standalone, Suite,
+    Working,
+};
 
 use super::build::Profile;
 use super::generator::{self, FIXTURE_SEED};
@@ -38,7 +36,7 @@ impl Checkout {
 
     /// A judge with a thread for each core.
     pub fn judge(&self) -> Result<Judge> {
-        self.folders()?.judge(None, Purpose::Checking)
+        self.folders()?.judge(None)
     }
 }
 
@@ -59,12 +57,12 @@ impl Host for Checkout {
         Ok(self.workspace()?.problem_names())
     }
 
-    fn problem(&self, name: &str) -> Result<Box<dyn commands::Problem + '_>> {
+    fn problem(&self, name: &str) -> Result<Box<dyn KnownProblem + '_>> {
         Ok(Box::new(self.workspace()?.problem(name)?))
     }
 }
 
-impl commands::Problem for Problem<'_> {
+impl KnownProblem for Problem<'_> {
     fn name(&self) -> &str {
         self.name
     }

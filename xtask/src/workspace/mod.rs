@@ -8,13 +8,13 @@ pub mod snapshots;
 
 use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
 use fs_err as fs;
-use judge::files::text;
-use judge::settings::{self, Settings, Table};
-use serde::Deserialize;
+use judge::util::read_string;
+use judge::{Flags, Judge, Settings, Suite, Task};
 
 pub use self::host::Checkout;
 
@@ -33,7 +33,7 @@ impl Workspace {
     /// its `io-util`, so that another project's manifest does not matter.
     pub fn locate() -> Option<PathBuf> {
         let has_io_util = |manifest: &Path| -> Option<bool> {
-            let table: toml::Table = text::read_string(manifest).ok()?.parse().ok()?;
+            let table: toml::Table = read_string(manifest).ok()?.parse().ok()?;
             Some(table.get("workspace")?.get("dependencies")?.get("io-util").is_some())
         };
         let here = env::current_dir().ok()?;
@@ -95,12 +95,13 @@ impl Workspace {
 impl<'a> Problem<'a> {
     fn new(package: &'a Package, workspace: &'a Workspace) -> Result<Self> {
         let folder = package.manifest_path.as_std_path().with_file_name("");
-        let table = Table::deserialize(&package.metadata["judge"])?;
-        let mut settings = table.settings(&package.name, &folder, str::to_string)?;
-        if settings.stem.is_none() {
-            settings.stem = Some(settings::stem(&package.name)?);
-        }
+        let settings = Settings::of_manifest(&package.metadata["judge"], &package.name, &folder)?;
         Ok(Self { name: &package.name, settings, package, workspace })
+    }
+
+    /// These tests, under the manifest's settings alone.
+    pub fn task(&self, judge: &Judge, suite: Suite) -> Result<Arc<Task>> {
+        judge.task(Flags::default().load(suite.into(), Some(self), &judge.scratch)?)
     }
 
     /// A path inside the problem's crate.

@@ -49,5 +49,5 @@ impl Problem<'_> {
 /// A package's ID ends in `#NAME@VERSION`, or in `/NAME#VERSION`.
 fn package_name(artifact: &Artifact) -> &str {
     let (place, end) = artifact.package_id.repr.rsplit_once('#').unwrap_or_default();
-    end.split_once('@').map_or(judge::files::split(place).1, |(name, _)| name)
+    end.split_once('@').map_or(place.rsplit('/').next().unwrap_or_default(), |(name, _)| name)
 }

@@ -6,10 +6,8 @@ use std::process::Command;
 use std::{io, panic};
 
 use anyhow::{Result, ensure};
-use judge::compile::Program;
-use judge::pipeline::{Judge, Task};
-use judge::process;
-use judge::suite::{Case, CaseKind};
+use judge::util::this_program;
+use judge::{Case, CaseKind, Judge, Program, Task};
 
 use super::Problem;
 
@@ -64,7 +62,12 @@ pub fn check(
         }
         let transcripts = judge.for_each(&runs, |&(case, flag)| {
             let call = program.with_arguments(flag);
-            let run = judge.run(&call, &task.files, call.limits(task.limits), &case.input)?;
+            let run = judge.run(
+                &call,
+                &task.problem.files,
+                call.limits(task.problem.limits),
+                &case.input,
+            )?;
             let flag = flag.map(|flag| format!(" {flag}")).unwrap_or_default();
             let output = String::from_utf8_lossy(run.output());
             Ok(format!("== {}{flag}\n{}{output}\n", case.name, run.usage.stderr))
@@ -85,7 +88,7 @@ fn compare(
     transcript: &str,
 ) -> Result<Checked> {
     let transcript = judge.scratch.file(transcript.as_bytes())?;
-    let mut command = Command::new(process::this_program()?);
+    let mut command = Command::new(this_program()?);
     command
         .arg("snapshot")
         .arg(problem.path("snapshots"))

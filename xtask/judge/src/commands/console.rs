@@ -4,8 +4,11 @@ use std::collections::HashSet;
 use std::io::{self, IsTerminal};
 
 use anstream::{eprintln, print, println};
+use anyhow::Result;
 
-use crate::pipeline::{Judgement, Task};
+use super::failures;
+use crate::host::{Host, KnownProblem};
+use crate::pipeline::{Judge, Judgement, Task};
 use crate::report::explain::{self, SavedPaths};
 use crate::report::rows;
 use crate::report::terminal::{bad, escaped, escaped_lines, padding};
@@ -24,6 +27,18 @@ impl Console {
     /// Prints a solution's failures.
     pub fn explain(&self, judgement: &Judgement, saved: &SavedPaths) {
         self.show(&explain::failures(judgement, saved, io::stdout().is_terminal()));
+    }
+
+    /// Saves the files of a solution's explained failure, and prints its failures.
+    pub fn save_and_explain(
+        &self,
+        host: &dyn Host,
+        judge: &Judge,
+        known: Option<&dyn KnownProblem>,
+        judgement: &Judgement,
+    ) -> Result<()> {
+        self.explain(judgement, &failures::save(host, judge, known, judgement)?);
+        Ok(())
     }
 
     /// Prints any other text, and ends the line.
@@ -59,7 +74,7 @@ impl Console {
 
     /// Says what there is to say about the tests, before anything is judged on them.
     pub fn about(&mut self, task: &Task) {
-        for note in &task.notes {
+        for note in task.notes() {
             self.note(note);
         }
         for fault in &task.faults {

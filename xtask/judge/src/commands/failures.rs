@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Error, Result};
 use fs_err as fs;
 
-use super::{Host, Problem, from_here};
+use super::{Host, KnownProblem, from_here};
 use crate::compile::NotBuilt;
 use crate::files::{self, staging::Staging};
 use crate::pipeline::{Judge, Judgement, Submission};
+use crate::problem::Case;
 use crate::report::explain::SavedPaths;
-use crate::suite::Case;
 
 /// The extensions of what a run leaves: its output, its standard error and its dialogue.
 const OF_A_RUN: [&str; 3] = ["got", "err", "dialogue"];
@@ -20,7 +20,7 @@ const OF_A_RUN: [&str; 3] = ["got", "err", "dialogue"];
 pub fn save(
     host: &dyn Host,
     judge: &Judge,
-    problem: Option<&dyn Problem>,
+    problem: Option<&dyn KnownProblem>,
     judgement: &Judgement,
 ) -> Result<SavedPaths> {
     let folder = host.folders()?.failures_of(problem);
@@ -119,7 +119,7 @@ fn remove_stale(folder: &Path, judge: &Judge, judgement: &Judgement) {
 /// The command that shows the problem's own working, if its program gets the case right itself.
 fn working_command(
     judge: &Judge,
-    problem: &dyn Problem,
+    problem: &dyn KnownProblem,
     judgement: &Judgement,
     case: &Case,
 ) -> Result<Option<String>> {

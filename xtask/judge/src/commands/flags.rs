@@ -4,19 +4,21 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use toml::{Table, Value};
 
-use super::Problem;
+use super::KnownProblem;
+use crate::files::scratch::Scratch;
+use crate::problem::{self, Problem, Tests};
 use crate::rules::{compare, protocol};
-use crate::settings::{self, Settings, Table};
-use crate::suite::Suite;
+use crate::settings::{self, Keys, Settings};
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Limits and comparison")]
 pub struct Flags {
-    /// The limit on CPU time [default: the archive's, the manifest's, or 1000]
+    /// The limit on CPU time [default: the problem's, or 1000]
     #[arg(long, value_name = "MS", value_parser = |ms: &str| number(ms, settings::time_limit))]
     time_limit: Option<f64>,
-    /// The limit on memory [default: the archive's, the manifest's, or 256]
+    /// The limit on memory [default: the problem's, or 256]
     #[arg(long, value_name = "MB", value_parser = |mb: &str| number(mb, settings::size_limit))]
     memory_limit: Option<f64>,
     /// Solutions read NAME.in and write NAME.out
@@ -67,26 +69,36 @@ impl Flags {
             || self.protocol.is_some()
     }
 
-    /// A flag overrules the archive, which overrules the manifest.
-    pub fn settings(&self, suite: &Suite, problem: Option<&dyn Problem>) -> Result<Settings> {
-        let table = Table {
-            time_limit_ms: self.time_limit,
-            memory_limit_mb: self.memory_limit,
-            files: self.files.clone(),
-            input_file: self.input_file.clone(),
-            output_file: self.output_file.clone(),
-            tolerance: self.tolerance,
-            ignore_case: self.ignore_case.then_some(true),
-            checker: self.checker.clone(),
-            interactor: self.interactor.clone(),
-            protocol: self.protocol.clone(),
-            flags: self.flags.clone(),
-            ..Table::default()
-        };
-        let mut settings = table.settings("", Path::new(""), |key| format!("--{key}"))?;
-        for layer in &suite.layers {
-            settings = settings.over_file(layer)?;
+    /// The problem of these tests, under these flags. The host may know it.
+    pub fn load(
+        &self,
+        tests: Tests,
+        known: Option<&dyn KnownProblem>,
+        scratch: &Scratch,
+    ) -> Result<Problem> {
+        problem::load(tests, &self.settings()?, known.map(KnownProblem::settings), scratch)
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        let path =
+            |file: &Option<PathBuf>| file.as_ref().map(|file| file.display().to_string().into());
+        let text = |text: &Option<String>| text.clone().map(Value::from);
+        let mut table = Table::new();
+        for (key, value) in [
+            ("time-limit-ms", self.time_limit.map(Value::from)),
+            ("memory-limit-mb", self.memory_limit.map(Value::from)),
+            ("files", text(&self.files)),
+            ("input-file", text(&self.input_file)),
+            ("output-file", text(&self.output_file)),
+            ("tolerance", self.tolerance.map(Value::from)),
+            ("ignore-case", self.ignore_case.then_some(true.into())),
+            ("checker", path(&self.checker)),
+            ("interactor", path(&self.interactor)),
+            ("protocol", text(&self.protocol)),
+            ("flags", text(&self.flags)),
+        ] {
+            table.extend(value.map(|value| (key.into(), value)));
         }
-        settings.over(problem.map(|problem| problem.settings().clone()).unwrap_or_default())
+        Settings::read(Keys::of_flags(table), "", Path::new(""))
     }
 }

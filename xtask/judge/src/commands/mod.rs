@@ -2,23 +2,22 @@
 
 pub mod check;
 mod console;
-pub mod failures;
+mod failures;
 mod flags;
 mod grade;
-mod host;
 mod run;
 mod stress;
 
-use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 
 pub use self::console::Console;
 pub use self::flags::Flags;
-pub use self::host::{Folders, Host, Problem, Standalone, Working};
 use crate::compile::CompileError;
+use crate::files::from_here;
+use crate::host::{Host, KnownProblem};
 use crate::process;
 use crate::report::summary::Summary;
 
@@ -65,10 +64,4 @@ pub fn exit_status(command: impl FnOnce(&mut Console) -> Result<Summary>) -> Exi
             ExitCode::from(if error.is::<CompileError>() { 1 } else { 2 })
         }
     }
-}
-
-/// A path as it is reached from the current folder.
-pub fn from_here(path: &Path) -> String {
-    let here = env::current_dir().unwrap_or_default();
-    path.strip_prefix(here).unwrap_or(path).display().to_string()
 }

@@ -7,12 +7,10 @@ use anyhow::{Result, ensure};
 
 use super::{Console, Flags, Host, failures};
 use crate::compile::{Source, language};
-use crate::pipeline::Purpose;
 use crate::pipeline::case::bad_ending;
+use crate::problem::{self, CaseKind, Location, Tests};
 use crate::report::summary::Summary;
 use crate::report::{explain, rows};
-use crate::suite::beside::Tests;
-use crate::suite::{CaseKind, archive};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,30 +32,28 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
         "`run` compares nothing; to judge the output, leave out the word `run`"
     );
     ensure!(args.solution.is_file(), "there is no file {}", args.solution.display());
-    let judge = host.folders()?.judge(args.flags.jobs, Purpose::Checking)?;
+    let judge = host.folders()?.judge(args.flags.jobs)?;
     let input = args
         .input
         .as_deref()
-        .map(|file| archive::as_plain_text(file, &judge.scratch))
+        .map(|file| problem::as_plain_text(file, &judge.scratch))
         .transpose()?;
-    // The tests beside it may give limits, files, flags or a grader.
-    let suite =
-        Tests::beside(&args.solution)?.map(|tests| tests.read(&judge.scratch)).transpose()?;
-    let suite = suite.unwrap_or_default();
-    let settings = args.flags.settings(&suite, None)?;
-    for origin in &settings.origins {
+    // The tests may give limits, files, flags or a grader.
+    let location = match args.input.as_deref().filter(|input| input.is_file()) {
+        Some(input) => Location::of_input(input, Some(&args.solution))?,
+        None => Location::beside(&args.solution)?,
+    };
+    let problem = args.flags.load(Tests::At(&location), None, &judge.scratch)?;
+    for origin in &problem.origins {
         console.aside(&format!("note: {origin}"));
     }
-    let files = settings.files()?;
-    let source = Source {
-        sanitize: args.sanitize,
-        rules: suite.build_rules(&settings),
-        ..Source::new(&args.solution)
-    };
+    let files = problem.files.clone();
+    let source =
+        problem.solution(Source { sanitize: args.sanitize, ..Source::new(&args.solution) });
     let program = judge
         .build(&source)?
         .map_err(|failure| failures::not_built(host, &source.name, failure))?;
-    let limits = program.limits(settings.over(suite.usual_limits)?.limits());
+    let limits = program.limits(problem.limits);
     if let Some(name) = source.named_input().filter(|name| files.input.as_ref() != Some(name)) {
         console.aside(&format!(
             "note: {} names {name}, which it finds only with --input-file {name}",

@@ -5,17 +5,15 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Console, Flags, Host, Problem, failures, from_here};
+use super::{Console, Flags, Host, KnownProblem, failures, from_here};
 use crate::compile::{Program, Source, language};
 use crate::files::interrupt::PostponedInterrupt;
+use crate::pipeline::Judge;
 use crate::pipeline::generate::{Generator, Reference};
 use crate::pipeline::stress::Stress;
-use crate::pipeline::{Judge, Purpose};
+use crate::problem::{self, Location, Problem, Suite, Tests};
 use crate::report::summary::Summary;
 use crate::report::terminal::quoted;
-use crate::settings::Settings;
-use crate::suite::Suite;
-use crate::suite::beside::Tests;
 
 /// The largest size that the user's own generator is asked for.
 const USUAL_SIZE: u32 = 100;
@@ -34,6 +32,9 @@ pub struct Args {
     /// A program that prints one input when it is called with SEED and SIZE
     #[arg(long, value_name = "FILE")]
     generator: Option<PathBuf>,
+    /// The tests whose settings hold [default: the problem's, or those beside the solution]
+    #[arg(long, value_name = "DIR|ZIP")]
+    tests: Option<PathBuf>,
     /// The largest SIZE [default: 100, or that of the crate's generator]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     size: Option<u32>,
@@ -56,16 +57,24 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
             "the call is `judge stress --solution {file} --reference brute.cpp --generator gen.py`"
         );
     }
-    let problem = args.problem.as_ref().map(|name| host.problem(name)).transpose()?;
-    let problem = problem.as_deref();
-    let settings = args.flags.settings(&Suite::default(), problem)?;
-    let judge = host.folders()?.judge(args.flags.jobs, Purpose::Checking)?;
-    let programs = Programs { args, host, judge: &judge, problem, settings: &settings };
+    let known = args.problem.as_ref().map(|name| host.problem(name)).transpose()?;
+    let known = known.as_deref();
+    let judge = host.folders()?.judge(args.flags.jobs)?;
+    let location = match (&args.tests, &args.solution) {
+        (Some(tests), solution) => Some(Location::named(tests, solution.as_deref())?),
+        (None, Some(solution)) if known.is_none() && solution.is_file() => {
+            Some(Location::beside(solution)?)
+        }
+        (None, _) => None,
+    };
+    let tests = location.as_ref().map_or(Suite::default().into(), Tests::At);
+    let problem = &args.flags.load(tests, known, &judge.scratch)?;
+    let programs = Programs { args, host, judge: &judge, known, problem };
     let generator = programs.generator()?;
     let reference = programs.reference()?;
     let stress = Stress {
         judge: &judge,
-        settings: &settings,
+        problem,
         generator: &generator,
         reference: reference.as_ref(),
         solution: &programs.solution()?,
@@ -74,7 +83,7 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
         inputs_seen: Mutex::default(),
     };
     let task = stress.task()?;
-    for note in &task.notes {
+    for note in task.notes() {
         console.note(note);
     }
 
@@ -89,7 +98,7 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
     let first_length = first.generated.length;
     let size = args.size.map(|size| format!(" --size {size}")).unwrap_or_default();
     let repeat = format!("--seed {} --runs {}{size}", stress.seed, stress.runs);
-    let saved = failures::save(host, &judge, problem, &first.judgement)?;
+    let saved = failures::save(host, &judge, known, &first.judgement)?;
     let interrupt = PostponedInterrupt::start();
     console.say(&format!(
         "a failure with {repeat} is in {}\nlooking for a shorter one; Ctrl-C stops that",
@@ -97,8 +106,7 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
     ));
     let failure = stress.shortest_failure(&task, first, &interrupt)?;
     interrupt.dismiss();
-    let saved = failures::save(host, &judge, problem, &failure.judgement)?;
-    console.explain(&failure.judgement, &saved);
+    console.save_and_explain(host, &judge, known, &failure.judgement)?;
     console.remarks(&stress.solution.name, &failure.judgement);
 
     console.say(&format!("failed on input {run}; repeat it with {repeat}"));
@@ -108,11 +116,11 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
             failure.generated.length
         ));
     }
-    if let (Some(problem), Some(_)) = (&problem, &failure.generated.case.answer) {
-        let folder = from_here(&problem.tests_folder());
+    if let (Some(known), Some(_)) = (known, &failure.generated.case.answer) {
+        let folder = from_here(&known.tests_folder());
         console.say(&format!("to keep it, copy its .in and .out into {folder}"));
-    } else if let (None, Some(solution)) = (&problem, &args.solution) {
-        let place = Tests::place_for(solution, &failure.generated.case.file_stem())?;
+    } else if let (None, Some(solution)) = (known, &args.solution) {
+        let place = problem::place_for_a_test(solution, &failure.generated.case.file_stem())?;
         let place = quoted(&from_here(
             &place.strip_prefix(".").unwrap_or(&place).with_added_extension("in"),
         ));
@@ -151,18 +159,18 @@ struct Programs<'a> {
     args: &'a Args,
     host: &'a dyn Host,
     judge: &'a Judge,
-    problem: Option<&'a dyn Problem>,
-    settings: &'a Settings,
+    known: Option<&'a dyn KnownProblem>,
+    problem: &'a Problem,
 }
 
 impl Programs<'_> {
-    fn problem_in_place_of(&self, flag: &str) -> Result<&dyn Problem> {
-        self.problem.with_context(|| format!(
+    fn problem_in_place_of(&self, flag: &str) -> Result<&dyn KnownProblem> {
+        self.known.with_context(|| format!(
             "give {flag} FILE, or name a problem\nA whole call is `judge stress --solution sol.cpp --reference brute.cpp --generator gen.py`."
         ))
     }
 
-    fn problem_with_generator(&self, flag: &str) -> Result<&dyn Problem> {
+    fn problem_with_generator(&self, flag: &str) -> Result<&dyn KnownProblem> {
         let problem = self.problem_in_place_of(flag)?;
         match problem.why_no_generator() {
             Some(reason) => bail!("{reason}; or give {flag} FILE"),
@@ -171,7 +179,7 @@ impl Programs<'_> {
     }
 
     fn as_solution(&self, file: &Path) -> Source {
-        Source { rules: Suite::default().build_rules(self.settings), ..Source::new(file) }
+        self.problem.solution(Source::new(file))
     }
 
     fn solution(&self) -> Result<Program> {
@@ -205,15 +213,19 @@ impl Programs<'_> {
 
     /// There is none where an interactor decides alone.
     fn reference(&self) -> Result<Option<Reference>> {
-        let is_interactive =
-            self.settings.comparison.as_ref().is_some_and(|how| how.interactor().is_some());
-        let has_plain = self.problem.is_some_and(|problem| problem.why_no_generator().is_none());
+        let is_interactive = self.problem.comparison.interactor().is_some();
+        let has_plain = self.known.is_some_and(|problem| problem.why_no_generator().is_none());
         if let Some(file) = &self.args.reference {
             ensure!(!is_interactive, "an interactor decides alone, so there can be no --reference");
             let program = self.judge.build_tool("reference", &self.as_solution(file))?;
             let title =
                 format!("the reference {} (if it is just slow, lower --size)", program.name);
-            Ok(Some(Reference { program, title, files: self.settings.files()?, up_to: usize::MAX }))
+            Ok(Some(Reference {
+                program,
+                title,
+                files: self.problem.files.clone(),
+                up_to: usize::MAX,
+            }))
         } else if is_interactive && !has_plain {
             Ok(None)
         } else {

@@ -20,7 +20,7 @@ mod used_files;
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -45,6 +45,12 @@ pub const ROOM_TO_COMPILE: u64 = 32 * MB;
 /// How a script starts, then the executables of Linux, of macOS in its two forms, and of Windows.
 const EXECUTABLE_STARTS: [&[u8]; 5] =
     [b"#!", b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"MZ"];
+
+/// Whether a file is an executable of Linux or macOS. A text may start as a script does, or as `MZ`.
+pub fn is_machine_code(file: &Path) -> bool {
+    first_bytes(&Source::new(file))
+        .is_ok_and(|start| start.len() == 4 && EXECUTABLE_STARTS.contains(&&*start))
+}
 
 /// What decides whether a language's tools work.
 #[derive(Clone, PartialEq, Eq, Hash)]

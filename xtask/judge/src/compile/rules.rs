@@ -10,8 +10,9 @@ use crate::rules::home::HomeRules;
 #[derive(Clone, Debug, Default)]
 pub struct BuildRules {
     pub home: &'static HomeRules,
-    /// The next three overrule the home judge and the defaults.
+    /// How many times the time limit Python and Java get, if not as on the home judge.
     pub slow_language_factor: Option<f64>,
+    /// The CPU time that a compiler gets, if not the usual.
     pub compile_time: Option<Duration>,
     /// For C and C++, after the judge's own.
     pub flags: Vec<String>,

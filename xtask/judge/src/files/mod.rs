@@ -3,6 +3,7 @@
 pub mod fingerprint;
 pub mod interrupt;
 pub mod scratch;
+mod shown;
 pub mod staging;
 pub mod text;
 mod windows_names;
@@ -16,6 +17,7 @@ use fs_err::{self as fs, File};
 use walkdir::DirEntry;
 use xxhash_rust::xxh3::Xxh3Default;
 
+pub use self::shown::{escaped, from_here, quoted, revealed};
 pub use self::windows_names::storable;
 
 /// Unlike `fs::copy`, this makes no read-only copy of a read-only test.
@@ -115,6 +117,11 @@ pub fn resolved(path: &Path) -> Result<PathBuf> {
     let absolute = std::path::absolute(path)?;
     let existing = absolute.ancestors().find(|folder| folder.exists()).unwrap_or(&absolute);
     Ok(existing.canonicalize()?.join(absolute.strip_prefix(existing)?))
+}
+
+/// Whether both paths lead to one file or folder that exists.
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 /// Files with the same hash have the same bytes, unless someone made them collide on purpose.

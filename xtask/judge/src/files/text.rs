@@ -50,6 +50,11 @@ pub fn with_lf(mut text: Vec<u8>) -> Vec<u8> {
     text
 }
 
+/// The number, from 1, of the line that holds the byte at `offset`.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count()
+}
+
 /// The lines of a points or settings file that say something, numbered from 1.
 pub fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = (1..).zip(text.lines().map(str::trim));

@@ -26,7 +26,13 @@ pub fn unpack(file: &Path, scratch: &Scratch) -> Result<Unpacked> {
     Ok(Unpacked { folder: folder.keep(), has_guessed_names })
 }
 
-/// Says whether any name is not UTF-8.
+/// The names of its files, without unpacking any.
+pub fn names(file: &Path) -> Result<Vec<String>> {
+    let zip = ZipArchive::new(BufReader::new(File::open(file)?))?;
+    Ok(zip.file_names().flatten().map(String::from).collect())
+}
+
+/// Returns true if any name is not UTF-8.
 fn unpack_into(file: &Path, folder: &Path) -> Result<bool> {
     let mut zip = ZipArchive::new(BufReader::new(File::open(file)?))?;
     ensure!(zip.len() <= MOST_FILES, "it holds more than {MOST_FILES} files");

@@ -8,12 +8,12 @@ use super::run::Run;
 use super::{Judge, Purpose, Task};
 use crate::compile::Program;
 use crate::files::text;
+use crate::problem::{Case, CaseKind};
 use crate::process::{Ending, Limit, Limits};
 use crate::rules::compare::{self, Words};
 use crate::rules::points::Credit;
 use crate::rules::protocol::Decision;
 use crate::settings::{Comparison, USUAL_OUTPUT_LIMIT};
-use crate::suite::{Case, CaseKind};
 
 /// A failure counts only if this many bytes can still be written.
 const ROOM_TO_RUN: u64 = 256 << 10;
@@ -63,7 +63,7 @@ impl Judge {
         }
         let is_oddly_spaced = fault.is_none()
             && answer.is_some()
-            && matches!(task.comparison, Comparison::Words { words, .. } if words == Words::default())
+            && matches!(task.problem.comparison, Comparison::Words { words, .. } if words == Words::default())
             && !compare::is_spaced_alike(question.answer, run.output());
         let outcome = Outcome {
             fault: fault.map(Box::new),
@@ -85,7 +85,7 @@ impl Judge {
     ) -> Result<(Run, Ruling)> {
         let Question { task, case, answer, .. } = question;
         let input = if program.checks_its_input { &case.input } else { case.text_input() };
-        let run = self.run(program, &task.files, limits, input)?;
+        let run = self.run(program, &task.problem.files, limits, input)?;
         let is_file_empty =
             run.file.as_ref().is_some_and(Vec::is_empty) && !answer.trim_ascii().is_empty();
 
@@ -122,7 +122,7 @@ impl Judge {
     }
 
     fn compare(&self, question: Question) -> Result<Ruling> {
-        let Comparison::Words { words, flags } = &question.task.comparison else {
+        let Comparison::Words { words, flags } = &question.task.problem.comparison else {
             let checker = question.task.checker.as_ref().expect("the task has built its checker");
             return self.check(checker, question);
         };
@@ -132,12 +132,12 @@ impl Judge {
 }
 
 fn lacks_file(task: &Task, case: &Case, run: &Run) -> bool {
-    task.files.output.is_some() && run.file.is_none() && case.kind != CaseKind::Refused
+    task.problem.files.output.is_some() && run.file.is_none() && case.kind != CaseKind::Refused
 }
 
 /// A solution may always write twice as much as the answer.
 fn limits(task: &Task, program: &Program, case: &Case, answer: Option<&[u8]>) -> Limits {
-    let mut limits = program.limits(task.limits);
+    let mut limits = program.limits(task.problem.limits);
     limits.output = limits.output.max(2 * answer.unwrap_or_default().len() as u64);
     if case.is_unchecked() {
         // Nobody knows how long its answer is.

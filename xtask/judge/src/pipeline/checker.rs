@@ -12,11 +12,11 @@ use tempfile::TempDir;
 use super::{Judge, Task};
 use crate::compile::{COMPILER_LIMITS, Program};
 use crate::files::{self, text};
+use crate::problem::Case;
 use crate::process::{self, Ending, Launch, Limits, Usage};
 use crate::rules::protocol::{
     Argument, Decision, KATTIS_RIGHT, KATTIS_WRONG, PARTIALLY_CORRECT, Reply,
 };
-use crate::suite::Case;
 
 const USUAL_TIME: Duration = Duration::from_secs(10);
 /// How many characters are kept of what a checker says.
@@ -79,7 +79,8 @@ impl<'a> Call<'a> {
         question: Question<'a>,
         limits: Limits,
     ) -> Result<Self> {
-        let Task { protocol, files: names, .. } = question.task;
+        let protocol = question.task.protocol;
+        let names = &question.task.problem.files;
         let folder = judge.scratch.folder()?;
         let path = |name: &str| folder.path().join(name);
         let mut input = path("input");

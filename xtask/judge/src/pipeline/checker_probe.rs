@@ -12,10 +12,10 @@ use super::checker::{self, Answered, Call, Question};
 use super::{Judge, Task};
 use crate::compile::Program;
 use crate::files::text;
+use crate::problem::Case;
 use crate::process;
 use crate::rules::compare::Words;
 use crate::rules::protocol;
-use crate::suite::Case;
 
 const MOST_TESTS: usize = 5;
 

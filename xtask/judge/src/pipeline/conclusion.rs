@@ -34,7 +34,7 @@ impl Judge {
                 && self.purpose == Purpose::Checking
             {
                 evidence.dialogue =
-                    self.recorded_dialogue(task, ran, &task.suite.cases[evidence.case])?;
+                    self.recorded_dialogue(task, ran, &task.problem.cases[evidence.case])?;
             }
             ran.folder = None;
         }
@@ -93,7 +93,7 @@ fn add_hints(judgement: &mut Judgement, code: &Code) {
         Ok(program) => program.warnings.clone(),
         Err(failure) => failure.words(),
     };
-    let files = &judgement.task.files;
+    let files = &judgement.task.problem.files;
     let names = Vec::from_iter(files.input.iter().chain(&files.output));
     judgement.habits = habits::remarks(&source.text(), &said, &names);
     judgement.wanted_input = source.named_input().filter(|name| files.input.as_ref() != Some(name));

@@ -12,9 +12,9 @@ use super::report::{Fault, Outcome};
 use super::tally::Rank;
 use super::{Judge, Purpose, Task};
 use crate::compile::Program;
+use crate::problem::Case;
 use crate::process::MB;
 use crate::rules::Verdict;
-use crate::suite::Case;
 
 /// The most bytes that are saved of a pupil's output, and of any that passes the output limit.
 pub const MOST_SAVED: u64 = MB;
@@ -123,7 +123,7 @@ impl Judge {
     ) -> Result<Evidence> {
         let stderr_file = judged.run.take_stderr_file();
         let Judged { outcome, run, answer } = &*judged;
-        let case = &task.suite.cases[index];
+        let case = &task.problem.cases[index];
         let mut input = Vec::new();
         fs::File::open(case.text_input())?.take(SMALL as u64 + 1).read_to_end(&mut input)?;
 

@@ -11,10 +11,10 @@ use tempfile::TempDir;
 
 use super::Judge;
 use crate::compile::{COMPILER_LIMITS, Program};
+use crate::problem::{Case, CaseKind};
 use crate::process::{self, Ending, Limit, Limits};
 use crate::rules::points::FULL_MARKS;
 use crate::settings::Files;
-use crate::suite::{Case, CaseKind};
 
 /// The stack is for a reference that recurses.
 const LIMITS: Limits =

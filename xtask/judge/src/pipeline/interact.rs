@@ -12,8 +12,8 @@ use super::run::{Run, RunFolder};
 use super::{Judge, Task};
 use crate::compile::Program;
 use crate::files::text;
+use crate::problem::Case;
 use crate::process::{self, Dialogue, Limits};
-use crate::suite::Case;
 
 impl Judge {
     /// Runs a case again, to write down its dialogue. Listening in takes time, so no verdict may
@@ -35,7 +35,7 @@ impl Judge {
         let question =
             Question { task, case, answer: &answer, output: b"", solution: &solution.origin };
         let file = self.scratch.file(b"")?.into_temp_path();
-        let limits = solution.limits(task.limits);
+        let limits = solution.limits(task.problem.limits);
         let (.., dialogue) = self.converse(interactor, solution, limits, question, Some(&file))?;
         Ok(Some(Recording { file, end: dialogue.end }))
     }

@@ -1,4 +1,4 @@
-//! The one pipeline. Settings and a suite make a [`Task`]; a task and submissions make a
+//! The one pipeline. A problem makes a [`Task`]; a task and submissions make a
 //! [`Report`]. Nothing here prints or knows Cargo.
 //!
 //! Whatever a solution does is an outcome. An error means that the tests, the settings or the
@@ -9,7 +9,6 @@ mod checker;
 mod checker_probe;
 mod conclusion;
 pub mod evidence;
-mod findings;
 pub mod generate;
 mod interact;
 mod proof;
@@ -32,10 +31,10 @@ pub use self::proof::Proof;
 pub use self::report::{Fault, Judgement, Outcome, Report};
 use self::tally::Tally;
 pub use self::task::{Task, TimeOrigin};
-use crate::compile::{Built, Compiler, Program, Source};
+use crate::compile::{Built, Compiler, Program, ROOM_TO_COMPILE, Source};
 use crate::files::{self, fingerprint::Fingerprint, scratch::Scratch};
+use crate::problem::Case;
 use crate::progress;
-use crate::suite::Case;
 
 const MOST_THREADS: usize = 256;
 /// How many programs each thread compiles before they are run and deleted. A class's executables
@@ -147,6 +146,11 @@ impl Judge {
         self.threads.install(|| items.par_iter().with_max_len(1).map(work).collect())
     }
 
+    /// Fails if the disk is so full that a compiler's failure may not be its source's fault.
+    pub fn require_room_to_compile(&self) -> Result<()> {
+        self.scratch.require_room(ROOM_TO_COMPILE)
+    }
+
     pub fn build(&self, source: &Source) -> Result<Built> {
         let _spinner = progress::spinner("compiling");
         self.compiler.build(source)
@@ -187,7 +191,7 @@ impl Judge {
             match &submission.code {
                 Code::Source(source) => self
                     .compiler
-                    .build(&task.under_its_rules(source))
+                    .build(&task.problem.solution(source.clone()))
                     .with_context(|| submission.doing()),
                 Code::Built(built) => Ok(built.clone()),
             }

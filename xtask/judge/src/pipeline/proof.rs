@@ -7,8 +7,8 @@ use anyhow::{Result, anyhow};
 
 use super::{Judge, Judgement, Submission, Task, TimeOrigin};
 use crate::compile::Source;
+use crate::problem::TimeRule;
 use crate::settings::Model;
-use crate::suite::TimeRule;
 
 /// What a right solution gets while its time is measured.
 const MEASURING_TIME: Duration = Duration::from_secs(30);
@@ -26,13 +26,13 @@ pub enum Proof {
 impl Task {
     /// The solutions that the package calls right, compiled languages first.
     fn right_solutions(&self, must_count_for_time: bool) -> Vec<&Source> {
-        let most = self.suite.points().map(|points| points.most());
+        let most = self.problem.points().map(|points| points.most());
         let mut right = Vec::new();
-        for own in &self.suite.solutions {
+        for own in &self.problem.solutions {
             if own.expectation.is_of_a_right_one(most)
                 && (own.counts_for_time || !must_count_for_time)
             {
-                right.extend(own.source(&self.suite));
+                right.extend(own.source(&self.problem));
             }
         }
         right.sort_by_key(|source| source.language.map(|own| (!own.is_compiled, own.is_slow)));
@@ -43,7 +43,7 @@ impl Task {
 impl Judge {
     /// Judges the problem's models, until one earns full marks.
     pub fn prove(&self, task: &Arc<Task>) -> Result<Proof> {
-        let models = match &task.model {
+        let models = match &task.problem.model {
             Some(Model::None) => Vec::new(),
             Some(Model::File(source)) => vec![&**source],
             None => task.right_solutions(false),
@@ -57,7 +57,7 @@ impl Judge {
             if let Err(failure) = &judgement.program
                 && !failure.is_compile_error()
             {
-                if task.model.is_some() {
+                if task.problem.model.is_some() {
                     return Err(anyhow!("the model {}: {}", source.name, failure.words()));
                 }
                 continue;
@@ -74,7 +74,7 @@ impl Judge {
     /// only if no compiled solution does, since Kattis's Python is far quicker than the usual one.
     pub(super) fn derive_time_limit(&self, task: &mut Task, rule: TimeRule) -> Result<()> {
         let mut measuring = task.clone();
-        measuring.limits.time = MEASURING_TIME;
+        measuring.problem.limits.time = MEASURING_TIME;
         let measuring = Arc::new(measuring);
         let right = measuring.right_solutions(true);
         let is_compiled = |source: &&Source| source.language.is_some_and(|own| own.is_compiled);
@@ -88,12 +88,12 @@ impl Judge {
             };
             let steps =
                 (slowest.most_cpu().mul_f64(rule.factor).div_duration_f64(rule.step)).ceil();
-            task.limits.time = rule.step.mul_f64(steps).max(LEAST_DERIVED);
+            task.problem.limits.time = rule.step.mul_f64(steps).max(LEAST_DERIVED);
             task.time_origin = TimeOrigin::Derived;
-            task.notes.push(format!(
+            task.problem.notes.push(format!(
                 "the package states no time limit, so it is {0} ms, from {1} times the {2} ms of {3}; \
                  `time-limit-ms = {0}` in a settings file fixes it",
-                task.limits.time.as_millis(),
+                task.problem.limits.time.as_millis(),
                 rule.factor,
                 slowest.most_cpu().as_millis(),
                 slowest.name,

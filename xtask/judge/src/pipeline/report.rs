@@ -8,12 +8,12 @@ use anyhow::{Result, bail};
 use super::Task;
 use super::evidence::Evidence;
 use crate::compile::{Built, NotBuilt};
+use crate::problem::Case;
 use crate::process::{Ending, Limit};
 use crate::rules::Verdict;
 use crate::rules::compare::Difference;
 use crate::rules::expectation::Achieved;
 use crate::rules::points::{Credit, Points};
-use crate::suite::Case;
 
 /// What came of some submissions on one task, in the order in which they were given.
 pub struct Report {
@@ -106,12 +106,16 @@ impl Judgement {
 
     /// The cases that were run.
     pub fn results(&self) -> impl Iterator<Item = (&Case, &Outcome)> {
-        let all = self.task.suite.cases.iter().zip(&self.outcomes);
+        let all = self.task.problem.cases.iter().zip(&self.outcomes);
         all.filter_map(|(case, outcome)| Some((case, outcome.as_ref()?)))
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
         self.results().filter(|(_, outcome)| outcome.verdict() == verdict).count()
+    }
+
+    pub fn has_crashed(&self) -> bool {
+        self.count(Verdict::RuntimeError) > 0
     }
 
     pub fn passes_all(&self) -> bool {
@@ -140,12 +144,12 @@ impl Judgement {
 
     pub fn has_full_marks(&self) -> bool {
         let by_points = |points: &Points| points.is_full(&self.credits());
-        self.program.is_ok() && self.task.suite.points().map_or(self.passes_all(), by_points)
+        self.program.is_ok() && self.task.problem.points().map_or(self.passes_all(), by_points)
     }
 
     /// The exact mark, if the tests carry points.
     pub fn points(&self) -> Option<f64> {
-        Some(self.task.suite.points()?.earned(&self.credits()))
+        Some(self.task.problem.points()?.earned(&self.credits()))
     }
 
     /// What a package's expectation is held against.
@@ -157,7 +161,7 @@ impl Judgement {
                 .collect(),
             passes_all: self.passes_all(),
             points: self.points(),
-            most_points: self.task.suite.points().map(|points| points.most()),
+            most_points: self.task.problem.points().map(|points| points.most()),
         }
     }
 
@@ -165,6 +169,6 @@ impl Judgement {
     pub fn explained(&self) -> Option<(&Case, &Outcome, &Evidence)> {
         let evidence = self.evidence.as_ref()?;
         let outcome = self.outcomes[evidence.case].as_ref()?;
-        Some((&self.task.suite.cases[evidence.case], outcome, evidence))
+        Some((&self.task.problem.cases[evidence.case], outcome, evidence))
     }
 }

@@ -32,6 +32,14 @@ impl Run {
         self.file.as_ref().unwrap_or(&self.stdout)
     }
 
+    /// Its exit status, if it ended by itself.
+    pub fn status(&self) -> Option<i32> {
+        match self.usage.ending {
+            Ending::Exited(status) => Some(status),
+            _ => None,
+        }
+    }
+
     /// The file with its standard error, if that is saved and it wrote any.
     pub fn take_stderr_file(&mut self) -> Option<TempPath> {
         self.folder.stderr.take().filter(|file| file.exists())

@@ -14,11 +14,10 @@ use super::generate::{Generated, Generator, Recipe, Reference};
 use super::{Judge, Judgement, Task};
 use crate::compile::Program;
 use crate::files::{self, interrupt::PostponedInterrupt};
+use crate::problem::Problem;
 use crate::process::MB;
 use crate::progress;
 use crate::rules::Verdict;
-use crate::settings::{Comparison, Settings};
-use crate::suite::Suite;
 
 /// The first inputs are tiny, so it takes a few to have different answers.
 const INPUTS_FOR_CHECKER: usize = 10;
@@ -29,7 +28,7 @@ const PATIENCE: u32 = 8;
 
 pub struct Stress<'a> {
     pub judge: &'a Judge,
-    pub settings: &'a Settings,
+    pub problem: &'a Problem,
     pub solution: &'a Program,
     pub generator: &'a Generator,
     /// An interactor needs none.
@@ -82,10 +81,14 @@ impl<'a> Stress<'a> {
         })
     }
 
-    /// The rules that each input is judged by. A checker is tried on the first inputs.
+    /// The rules that each input is judged by. A checker is tried on the problem's own tests, or
+    /// else on the first inputs.
     pub fn task(&self) -> Result<Arc<Task>> {
+        if !self.problem.cases.is_empty() {
+            return self.judge.task(self.problem.clone());
+        }
         let mut first = Vec::new();
-        if self.settings.comparison.as_ref().is_some_and(Comparison::has_program) {
+        if self.problem.comparison.has_program() {
             for recipe in self.recipes().take(INPUTS_FOR_CHECKER) {
                 let mut generated = self.judge.generate(self.generator, recipe)?;
                 self.judge.answer(self.reference, &mut generated)?;
@@ -94,7 +97,7 @@ impl<'a> Stress<'a> {
         }
         let cases = first.iter().map(|generated| generated.case.clone());
         self.judge
-            .task(self.settings, Suite::of(cases.filter(|case| !case.is_unchecked()).collect()))
+            .task(self.problem.with_cases(cases.filter(|case| !case.is_unchecked()).collect()))
     }
 
     /// The failure comes with the number of its input, counted from 1.
@@ -122,7 +125,7 @@ impl<'a> Stress<'a> {
         let seeds = self.seeds().skip(self.runs);
         let recipes = Vec::from_iter(self.growing(seeds, failure.generated.recipe.size, 1.0));
         let has_timed_out = failure.judgement.count(Verdict::TimeLimit) > 0;
-        let time_limit = self.solution.limits(task.limits).time;
+        let time_limit = self.solution.limits(task.problem.limits).time;
         let patience =
             Mutex::new(if has_timed_out { PATIENCE * time_limit } else { Duration::MAX });
         let patience = || patience.lock().expect("no thread panics while it holds this");

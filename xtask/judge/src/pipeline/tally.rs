@@ -39,7 +39,7 @@ pub struct Tally<'a> {
 
 impl<'a> Tally<'a> {
     pub fn new(task: &'a Task, may_skip: bool) -> Self {
-        let cases = &task.suite.cases;
+        let cases = &task.problem.cases;
         Self {
             task,
             may_skip,
@@ -94,7 +94,7 @@ impl<'a> Tally<'a> {
 
     fn close_what_cannot_count(&mut self) {
         let mut counts = vec![false; self.outcomes.len()];
-        if let Some(points) = self.task.suite.points() {
+        if let Some(points) = self.task.problem.points() {
             let mut at_best = vec![Credit::FULL; self.outcomes.len()];
             for (credit, outcome) in at_best.iter_mut().zip(&self.outcomes[..self.settled]) {
                 *credit = outcome.as_ref().map_or(Credit::NONE, |outcome| outcome.credit);

@@ -1,38 +1,30 @@
-//! Turns settings and a suite into a task that is ready to judge on.
+//! Makes a problem ready to judge on: builds its own programs, and finds what is wrong with its tests.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::findings::{faults, notes};
 use super::{Judge, Purpose};
-use crate::compile::{BuildRules, Program, Source, Supplied};
+use crate::compile::{Program, Source, Supplied};
+use crate::problem::formats::points_file;
+use crate::problem::{Case, Defect, Problem, TimeSource};
 use crate::process::{self, Limits, MB, megabytes};
 use crate::progress;
 use crate::rules::points::FULL_MARKS;
 use crate::rules::protocol::{Protocol, Scale, TESTLIB};
-use crate::settings::{Calling, Comparison, Files, Model, Settings};
-use crate::suite::{Case, Defect, Suite, points_file};
+use crate::settings::{Calling, Files};
 
-/// The tests, and what a solution must keep to on them.
 #[derive(Clone)]
 pub struct Task {
-    pub suite: Suite,
-    pub files: Files,
-    pub limits: Limits,
+    /// Its limits are fitted to this system, and its notes say how.
+    pub problem: Problem,
     pub time_origin: TimeOrigin,
-    pub build_rules: Arc<BuildRules>,
-    /// What the settings say of the solution that proves them.
-    pub model: Option<Model>,
-    pub comparison: Comparison,
     /// How the checker and the interactor are called, and the protocol that results.
     pub calling: Calling,
     pub protocol: &'static Protocol,
     pub checker: Option<Program>,
     pub interactor: Option<Program>,
-    /// What is worth knowing about the tests and this system.
-    pub notes: Vec<String>,
     /// What is wrong with the tests. Each of these fails the run.
     pub faults: Vec<String>,
 }
@@ -49,8 +41,9 @@ pub enum TimeOrigin {
 }
 
 impl Task {
-    pub(super) fn under_its_rules(&self, source: &Source) -> Source {
-        Source { rules: self.build_rules.clone(), ..source.clone() }
+    /// All that is worth knowing about the tests and this system.
+    pub fn notes(&self) -> impl Iterator<Item = &String> {
+        self.problem.origins.iter().chain(&self.problem.notes)
     }
 
     /// Whether a validator may give a case other points than it is worth.
@@ -60,34 +53,35 @@ impl Task {
 
     /// The cases without a defect, each with its index.
     pub fn runnable(&self) -> impl Iterator<Item = (usize, &Case)> {
-        self.suite.cases.iter().enumerate().filter(|(_, case)| case.defect.is_none())
+        self.problem.cases.iter().enumerate().filter(|(_, case)| case.defect.is_none())
     }
 
     /// The same rules, for one case that carries no points.
     pub fn with_only(&self, case: &Case) -> Arc<Self> {
         let case = Case { worth: Some(self.worth(case)), ..case.clone() };
-        Arc::new(Self { suite: Suite::of(vec![case]), ..self.clone() })
+        Arc::new(Self { problem: self.problem.with_cases(vec![case]), ..self.clone() })
     }
 
     /// The same rules, for the cases that are `wanted`, and with no points.
     pub fn with_some(&self, is_wanted: impl Fn(&Case) -> bool) -> Option<Arc<Self>> {
         let mut cases = Vec::new();
-        for case in self.suite.cases.iter().filter(|case| is_wanted(case)) {
+        for case in self.problem.cases.iter().filter(|case| is_wanted(case)) {
             cases.push(Case { worth: Some(self.worth(case)), ..case.clone() });
         }
-        let mut task = Self { suite: Suite::of(cases), ..self.clone() };
+        let mut task = Self { problem: self.problem.with_cases(cases), ..self.clone() };
         task.faults = faults(&task);
-        (!task.suite.cases.is_empty()).then(|| task.into())
+        (!task.problem.cases.is_empty()).then(|| task.into())
     }
 
     /// The number in a case's name, or else its place.
     pub fn number(&self, case: &Case) -> u64 {
-        let place = || self.suite.cases.iter().take_while(|other| other.name != case.name).count();
+        let place =
+            || self.problem.cases.iter().take_while(|other| other.name != case.name).count();
         points_file::number_in(&case.name).unwrap_or_else(|| place() as u64 + 1)
     }
 
     fn worth(&self, case: &Case) -> f64 {
-        case.worth.unwrap_or(FULL_MARKS / self.suite.cases.len() as f64)
+        case.worth.unwrap_or(FULL_MARKS / self.problem.cases.len() as f64)
     }
 
     /// What a checker is told that a case is worth. One that replies in points would give 0 for a
@@ -101,7 +95,8 @@ impl Task {
 
     /// Fails unless the protocol suits the programs, the files and the points.
     fn check_protocol(&self) -> Result<()> {
-        let Self { comparison, protocol, files, .. } = self;
+        let Problem { comparison, files, .. } = &self.problem;
+        let protocol = self.protocol;
         let name = protocol.name;
         if comparison.interactor().is_some() {
             ensure!(
@@ -124,7 +119,7 @@ impl Task {
             files.input.is_some() && files.output.is_some(),
             "a checker of {name} opens NAME.in, NAME.out and NAME.ok; give --files NAME"
         );
-        for case in &self.suite.cases {
+        for case in &self.problem.cases {
             let worth = self.worth(case);
             ensure!(
                 worth.fract() == 0.0,
@@ -137,40 +132,27 @@ impl Task {
     }
 
     fn needs_answers(&self) -> bool {
-        let has_none = self.suite.cases.iter().all(|case| case.answer.is_none());
-        self.comparison.interactor().is_none() && !(self.protocol.whole_points && has_none)
+        let has_none = self.problem.cases.iter().all(|case| case.answer.is_none());
+        self.problem.comparison.interactor().is_none() && !(self.protocol.whole_points && has_none)
     }
 }
 
 impl Judge {
     /// Builds the checker and the interactor, and finds what is wrong with the tests.
-    pub fn task(&self, settings: &Settings, mut suite: Suite) -> Result<Arc<Task>> {
-        if let Some(groups) = &settings.groups {
-            suite.regroup(groups)?;
-        }
-        if self.purpose == Purpose::Marking {
-            suite.prepare_for_marking()?;
-        }
-        let comparison = settings.comparison()?;
-        let calling = comparison.calling().cloned().unwrap_or_default();
+    pub fn task(&self, problem: Problem) -> Result<Arc<Task>> {
+        let calling = problem.comparison.calling().cloned().unwrap_or_default();
         let mut task = Task {
-            files: settings.files()?,
-            limits: settings.clone().over(suite.usual_limits.clone())?.limits(),
+            problem,
             protocol: calling.protocol.unwrap_or(TESTLIB),
             calling,
             time_origin: TimeOrigin::Stated,
-            build_rules: suite.build_rules(settings),
-            model: settings.model.clone(),
             checker: None,
             interactor: None,
-            notes: notes(settings, &suite),
             faults: Vec::new(),
-            comparison,
-            suite,
         };
         task.check_protocol()?;
         if !task.needs_answers() {
-            for case in &mut task.suite.cases {
+            for case in &mut task.problem.cases {
                 case.defect.take_if(|defect| matches!(defect, Defect::NoAnswer(_)));
             }
         }
@@ -182,34 +164,35 @@ impl Judge {
             let unusable = |reason| anyhow!("the {role} {}: {reason}", program.name());
             let mut source = program.source().map_err(unusable)?.clone();
             source.include.push(Path::new(".").join(&source.file).with_file_name(""));
-            source.include.extend(task.suite.header_folders.clone());
+            source.include.extend(task.problem.header_folders.clone());
             self.build_tool(role, &source).map(Some)
         };
-        task.checker = build("checker", task.comparison.checker())?;
-        task.interactor = build("interactor", task.comparison.interactor())?;
+        task.checker = build("checker", task.problem.comparison.checker())?;
+        task.interactor = build("interactor", task.problem.comparison.interactor())?;
         match (&task.interactor, &task.checker) {
             _ if task.calling.protocol.is_some() => {}
             (Some(interactor), _) => self.probe_interactor(&task, interactor)?,
             (None, Some(checker)) => self.probe_checker(&task, checker)?,
             (None, None) => {}
         }
-        if settings.time.is_none() {
-            self.find_time_limit(&mut task)?;
-        }
+        self.find_time_limit(&mut task)?;
         Ok(Arc::new(task))
     }
 
     fn find_time_limit(&self, task: &mut Task) -> Result<()> {
-        if let Some(rule) = task.suite.time_rule {
-            task.time_origin = TimeOrigin::Unknown;
-            if task.faults.is_empty() {
-                self.derive_time_limit(task, rule)?;
+        match task.problem.time_source {
+            TimeSource::Settings => return Ok(()),
+            TimeSource::HomeJudge => {}
+            TimeSource::Solutions(rule) => {
+                task.time_origin = TimeOrigin::Unknown;
+                if task.faults.is_empty() {
+                    self.derive_time_limit(task, rule)?;
+                }
             }
         }
-        if task.time_origin != TimeOrigin::Derived
-            && let Some(time) = task.suite.usual_limits.time
-        {
-            task.notes.push(format!("nothing gives a time limit, so it is {} s", time.as_secs()));
+        if task.time_origin != TimeOrigin::Derived {
+            let seconds = task.problem.limits.time.as_secs();
+            task.problem.notes.push(format!("nothing gives a time limit, so it is {seconds} s"));
         }
         Ok(())
     }
@@ -217,20 +200,21 @@ impl Judge {
     /// Notes what this system cannot enforce, and raises a memory limit that is too low to measure.
     fn fit_to_this_system(&self, task: &mut Task) -> Result<()> {
         const SURELY_MEASURABLE: u64 = 16 * MB;
-        if task.limits.memory < SURELY_MEASURABLE {
+        if task.problem.limits.memory < SURELY_MEASURABLE {
             let least = process::least_memory(&self.scratch)?;
-            if task.limits.memory < least {
-                task.notes.push(format!(
+            if task.problem.limits.memory < least {
+                task.problem.notes.push(format!(
                     "the memory limit is {} MB, the least that can be enforced here, and not {} MB",
                     megabytes(least),
-                    megabytes(task.limits.memory)
+                    megabytes(task.problem.limits.memory)
                 ));
-                task.limits = Limits { memory: least, stack: Some(least), ..task.limits };
+                task.problem.limits =
+                    Limits { memory: least, stack: Some(least), ..task.problem.limits };
             }
         }
-        task.notes.extend(process::shortcomings(task.limits));
+        task.problem.notes.extend(process::shortcomings(task.problem.limits));
         if self.purpose == Purpose::Checking {
-            task.notes.extend(self.confinement_gaps());
+            task.problem.notes.extend(self.confinement_gaps());
         }
         Ok(())
     }
@@ -259,4 +243,20 @@ impl Judge {
         );
         bail!("{who} does not compile:\n{}", failure.first_errors())
     }
+}
+
+/// What is wrong, and fails the run.
+fn faults(task: &Task) -> Vec<String> {
+    let mut faults = Vec::new();
+    for case in &task.problem.cases {
+        if let Some(Defect::NoAnswer(fault) | Defect::Broken(fault)) = &case.defect {
+            faults.push(fault.clone());
+        }
+    }
+    if task.runnable().next().is_none() {
+        faults.push("found no case: an input such as X.in, with its answer".into());
+    } else if task.problem.are_all_answers_blank() && !task.problem.comparison.has_program() {
+        faults.push("every answer is blank, so a solution that prints nothing would pass".into());
+    }
+    faults
 }

@@ -6,12 +6,12 @@ use super::details::details;
 use super::terminal::{bad, cut_to_screen, escaped, excerpt, printable, quoted, revealed};
 use crate::compile::NotBuilt;
 use crate::pipeline::{Fault, Judgement, Outcome, Task};
+use crate::problem::Case;
 use crate::process::{Ending, Limit, Limits, megabytes};
 use crate::rules::Verdict;
 use crate::rules::compare::{CONTEXT, Difference};
 use crate::rules::points::round_to;
 use crate::settings::Files;
-use crate::suite::Case;
 
 const OTHERS_ON_SCREEN: usize = 5;
 
@@ -70,17 +70,17 @@ pub fn reason(judgement: &Judgement, outcome: &Outcome) -> String {
     let (Ok(program), Some(fault)) = (&judgement.program, outcome.fault.as_deref()) else {
         return String::new();
     };
-    let files = &judgement.task.files;
+    let files = &judgement.task.problem.files;
     let output_file = files.output.as_deref().unwrap_or_default();
     let reason = match fault {
         Fault::Ended(ending @ Ending::Exceeded(Limit::Wall(_)))
             if judgement.task.interactor.is_some() =>
         {
-            let ending = ending.describe(program.limits(judgement.task.limits));
+            let ending = ending.describe(program.limits(judgement.task.problem.limits));
             format!("{ending}; does it flush its output before it reads?")
         }
         Fault::Flooded { .. } | Fault::Ended(_) => {
-            ending(fault, program.limits(judgement.task.limits))
+            ending(fault, program.limits(judgement.task.problem.limits))
         }
         Fault::NotRefused => "should refuse this input and write nothing".into(),
         Fault::NoAnswer { printed } => match (printed, outcome.lacks_file) {

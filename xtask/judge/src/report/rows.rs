@@ -40,7 +40,7 @@ pub fn row(judgement: &Judgement) -> String {
 /// The most time and memory that any case took.
 pub fn usage(judgement: &Judgement) -> Option<String> {
     let program = judgement.program.as_ref().ok()?;
-    let limits = program.limits(judgement.task.limits);
+    let limits = program.limits(judgement.task.problem.limits);
     let memory = judgement.outcomes.iter().flatten().map(|outcome| outcome.memory).max();
     Some(format!("at most {}", used(judgement.most_cpu(), memory.unwrap_or_default(), limits)))
 }
@@ -86,7 +86,7 @@ pub fn remarks(judgement: &Judgement) -> Vec<String> {
 /// For a solution that seems to be written for files, where the task has only streams.
 fn files_remark(judgement: &Judgement) -> Option<String> {
     let made = judgement.evidence.as_ref()?.files_made_in_silence.as_ref()?;
-    if judgement.task.files != Files::default() || judgement.task.interactor.is_some() {
+    if judgement.task.problem.files != Files::default() || judgement.task.interactor.is_some() {
         return None;
     }
     let input = judgement.wanted_input.as_ref();
@@ -108,7 +108,7 @@ fn files_remark(judgement: &Judgement) -> Option<String> {
 /// For a solution that ran out of memory because its language's runtime took most of it.
 pub fn runtime_memory_remark(judgement: &Judgement) -> Option<String> {
     let language = judgement.program.as_ref().ok()?.language?;
-    let is_limit_tight = judgement.task.limits.memory < 2 * language.runtime_mb * MB;
+    let is_limit_tight = judgement.task.problem.limits.memory < 2 * language.runtime_mb * MB;
     if !is_limit_tight || judgement.count(Verdict::MemoryLimit) == 0 {
         return None;
     }

@@ -3,6 +3,8 @@
 use anstyle::AnsiColor;
 use unicode_width::UnicodeWidthStr;
 
+pub use crate::files::{escaped, quoted, revealed};
+
 pub fn good(text: &str) -> String {
     paint(AnsiColor::Green, text)
 }
@@ -27,15 +29,6 @@ pub fn cut_to_screen(line: &str) -> String {
     line.chars().take(kept).chain("…\n".chars()).collect()
 }
 
-/// A path as one would type it in a shell.
-pub fn quoted(path: &str) -> String {
-    if path.chars().all(|character| character.is_alphanumeric() || r"/\:._-+".contains(character)) {
-        path.into()
-    } else {
-        format!("'{}'", escaped(path).replace('\'', r"'\''"))
-    }
-}
-
 /// Someone else's bytes, made safe to print and cut to `most` characters.
 pub fn printable(bytes: impl AsRef<[u8]>, most: usize) -> String {
     let text = String::from_utf8_lossy(bytes.as_ref());
@@ -43,36 +36,6 @@ pub fn printable(bytes: impl AsRef<[u8]>, most: usize) -> String {
         Some((end, _)) => escaped(&text[..end]) + "…",
         None => escaped(&text),
     }
-}
-
-/// Escapes the characters that would steer a terminal, or turn the text around them about.
-pub fn escaped(text: &str) -> String {
-    escape(text, steers)
-}
-
-/// Escapes also those that look like a space or like nothing, where they make two words differ.
-pub fn revealed(text: &str) -> String {
-    let is_unseen = |character: char| {
-        character.is_whitespace()
-            || matches!(character, '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}')
-    };
-    escape(text, |character| steers(character) || is_unseen(character))
-}
-
-fn steers(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-}
-
-fn escape(text: &str, is_escaped: impl Fn(char) -> bool) -> String {
-    let mut shown = String::new();
-    for character in text.chars() {
-        if is_escaped(character) {
-            shown.extend(character.escape_debug());
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
 }
 
 /// The spaces that fill `text` up to so many columns of a terminal.

@@ -70,6 +70,15 @@ pub enum Credit {
     Scaled(f64),
 }
 
+impl Scoring {
+    pub fn points(&self) -> Option<&Points> {
+        match self {
+            Self::Points(points) => Some(points),
+            _ => None,
+        }
+    }
+}
+
 impl Credit {
     pub const NONE: Self = Self::Share(0.0);
     pub const FULL: Self = Self::Share(1.0);

@@ -42,7 +42,11 @@ pub struct Calling {
 
 /// The flags that a Kattis package gives its validator, by the name of the case.
 #[derive(Clone, Default)]
-pub struct CaseFlags(pub Arc<HashMap<String, Vec<String>>>);
+pub struct CaseFlags {
+    pub by_case: Arc<HashMap<String, Vec<String>>>,
+    /// For a case that is none of the package's, such as a generated one.
+    pub usual: Vec<String>,
+}
 
 /// Settings that only change the comparison of a weaker source, and do not replace it.
 #[derive(Clone, Copy, Default)]
@@ -55,7 +59,7 @@ pub struct Adjustments {
 
 impl CaseFlags {
     pub fn of(&self, case: &str) -> &[String] {
-        self.0.get(case).map_or(&[], Vec::as_slice)
+        self.by_case.get(case).unwrap_or(&self.usual)
     }
 }
 

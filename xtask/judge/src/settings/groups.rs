@@ -1,57 +1,51 @@
 //! The `[[group]]` tables of a settings file, and the points that they give.
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
 
+use super::{Keys, values};
 use crate::rules::condition::Condition;
 use crate::rules::pattern::Pattern;
 use crate::rules::points::{Group, Points, Pooling};
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct GroupTable {
+#[derive(Clone, Debug)]
+struct GroupTable {
     points: f64,
     tests: Vec<String>,
-    /// The numbers of the groups that must pass in full, counted from 1.
-    #[serde(default)]
+    /// Where `tests` stands, for an error.
+    place: String,
+    /// The indices of the groups that must pass in full.
     needs: Vec<usize>,
     /// Whether its tests share the points. Otherwise the lowest share decides.
-    #[serde(default)]
     each: bool,
 }
 
 #[derive(Clone, Debug)]
-pub struct Groups {
-    /// Where they stand, for an error.
-    pub place: String,
-    pub tables: Vec<GroupTable>,
-}
+pub struct Groups(Vec<GroupTable>);
 
 impl Groups {
+    pub(super) fn read(keys: &mut Keys) -> Result<Option<Self>> {
+        let Some(all) = keys.take_tables("group")? else { return Ok(None) };
+        ensure!(!all.is_empty(), "{}: there is no group", keys.place_of("group"));
+        let count = all.len();
+        let mut tables = Vec::new();
+        for (index, keys) in all.into_iter().enumerate() {
+            tables.push(GroupTable::read(keys, index, count)?);
+        }
+        Ok(Some(Self(tables)))
+    }
+
     /// The points of the tests with these names.
     pub fn points(&self, names: &[&str]) -> Result<Points> {
-        let place = |index: usize| format!("{} {}", self.place, index + 1);
         let mut members = Vec::new();
-        for (index, table) in self.tables.iter().enumerate() {
-            members.push(table.members(names).with_context(|| place(index))?);
+        for table in &self.0 {
+            members.push(table.members(names).with_context(|| table.place.clone())?);
         }
         let passing = Vec::from_iter(members.iter().map(|cases| Condition::all_pass(cases)));
         let mut groups = Vec::new();
-        for (index, (table, cases)) in self.tables.iter().zip(members).enumerate() {
-            let mut needed = Vec::new();
-            for &number in &table.needs {
-                let other = passing.get(number.wrapping_sub(1)).filter(|_| number != index + 1);
-                let other = other.with_context(|| {
-                    format!(
-                        "{}: `needs` has {number}, which is no other group; they count from 1",
-                        place(index)
-                    )
-                })?;
-                needed.push(other.clone());
-            }
+        for (index, (table, cases)) in self.0.iter().zip(members).enumerate() {
             groups.push(Group {
                 pooling: if table.each { Pooling::Average } else { Pooling::Lowest },
-                needs: Condition::all(needed),
+                needs: Condition::all(table.needs.iter().map(|&other| passing[other].clone())),
                 ..Group::new(format!("group {}", index + 1), table.points, cases)
             });
         }
@@ -60,9 +54,32 @@ impl Groups {
 }
 
 impl GroupTable {
+    /// It has this `index` among `count` groups.
+    fn read(mut keys: Keys, index: usize, count: usize) -> Result<Self> {
+        let needs = keys.take_checked("needs", "[1, 2]", |numbers: Vec<usize>| {
+            for &number in &numbers {
+                ensure!(
+                    (1..=count).contains(&number) && number != index + 1,
+                    "{number} is no other group; they count from 1"
+                );
+            }
+            Ok(numbers.iter().map(|number| number - 1).collect())
+        })?;
+        let table = Self {
+            points: keys.require("points", "40", values::points)?,
+            tests: keys.require("tests", r#"["small-*", "sample"]"#, |tests: Vec<String>| {
+                ensure!(!tests.is_empty(), "it is empty");
+                Ok(tests)
+            })?,
+            place: keys.place_of("tests"),
+            needs: needs.unwrap_or_default(),
+            each: keys.take("each", "true")?.unwrap_or_default(),
+        };
+        keys.finish()?;
+        Ok(table)
+    }
+
     fn members(&self, names: &[&str]) -> Result<Vec<usize>> {
-        ensure!((0.0..1e9).contains(&self.points), "`points` must be a number from 0 up");
-        ensure!(!self.tests.is_empty(), "`tests` is empty");
         let mut members = Vec::new();
         for text in &self.tests {
             let pattern = Pattern::of_names(text)?;

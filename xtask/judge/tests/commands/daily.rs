@@ -36,11 +36,28 @@ fn each_solution_gets_the_loose_tests_of_its_name() {
     for solution in ["a.py", "b.py", "c.py"] {
         workshop.write(solution, ECHO);
     }
-    let text = workshop.expect("a.py b.py c.py", 0, &["a.py  2/2", "b.py  1/1", "c.py  4/4"]);
-    assert!(!text.contains("note:"), "{text}");
-    workshop.expect("c.py --only a*1", 0, &["2/2"]);
-    workshop.expect("c.py --only z", 2, &["`z` fits no test", "a-2, a1"]);
+    let rows = ["a.py  2/2", "b.py  1/1", "c.py  1/1", "leaving out 2 tests: ab1.in, b.in"];
+    workshop.expect("a.py b.py c.py", 0, &rows);
+    workshop.expect("a.py --only a*1", 0, &["1/1"]);
+    workshop.expect("a.py --only z", 2, &["`z` fits no test", "a-2, a1"]);
     workshop.expect("check c.py --tests b.in", 0, &["1/1"]);
+}
+
+#[test]
+fn every_command_gives_one_verdict() {
+    let workshop = with_tests(&["1"]);
+    workshop.script("near", "read n; echo $n.1 >near.out");
+    workshop.script("exact", "cat >near.out");
+    workshop.script("gen", "echo $1");
+    workshop.write("near.judge.toml", "tolerance = 0.5\noutput-file = 'near.out'");
+    for call in [
+        "near",
+        "near --tests 1.in",
+        "stress --solution near --reference exact --generator gen --runs 2",
+    ] {
+        workshop.expect(call, 0, &["taking settings from near.judge.toml"]);
+    }
+    workshop.expect("run near 1.in", 0, &["1.1\n"]);
 }
 
 #[test]

@@ -5,14 +5,10 @@ mod race;
 use std::sync::Arc;
 
 use anyhow::Result;
-use judge::commands::{Console, failures};
-use judge::compile::{Built, NotBuilt, Program, Source};
-use judge::pipeline::generate::Recipe;
-use judge::pipeline::{Judge, Judgement, Submission, Task};
-use judge::process::megabytes;
-use judge::report::explain;
-use judge::report::summary::Summary;
-use judge::suite::{Case, Suite};
+use judge::{
+    Built, Case, Console, Judge, Judgement, NotBuilt, Program, Recipe, Source, Submission, Suite,
+    Summary, Task,
+};
 
 use self::race::{Entrant, race};
 use crate::workspace::build::{self, Profile};
@@ -58,7 +54,7 @@ pub fn run(args: &Args, checkout: &Checkout, console: &mut Console) -> Result<Su
             console.note(&problem.lacks_generator());
             continue;
         }
-        let task = judge.task(&problem.settings, Suite::default())?;
+        let task = problem.task(&judge, Suite::default())?;
         let bench = Bench { checkout, judge: &judge, problem, task, profile };
         let summary = bench.print_row(args.runs, console)?;
         if !summary.is_success() {
@@ -83,9 +79,10 @@ impl Bench<'_> {
         };
         let largest = generate(generator.largest)?;
         let case = &largest.case;
-        let enter = |program: &Program| Entrant::new(judge, program, case, &self.task.files);
+        let enter =
+            |program: &Program| Entrant::new(judge, program, case, &self.task.problem.files);
 
-        let files = &self.task.files;
+        let files = &self.task.problem.files;
         let file_names = || files.input.iter().chain(&files.output);
         let floor = problem.workspace.build("io-util", "io-util-floor", "floor", self.profile)?;
         let mut floor = enter(&self.require(floor)?.with_arguments(file_names()))?;
@@ -106,12 +103,8 @@ impl Bench<'_> {
         for entrant in &entrants {
             let judgement = self.judge_on(&entrant.program, case)?;
             if !judgement.passes_all() {
-                let saved = failures::save(self.checkout, judge, Some(*problem), &judgement)?;
-                console.show(&format!(
-                    "{}: {}",
-                    judgement.name,
-                    explain::failures(&judgement, &saved, true)
-                ));
+                console.say(&format!("{} fails:", judgement.name));
+                console.save_and_explain(self.checkout, judge, Some(*problem), &judgement)?;
                 return Ok(Summary::of(&judgement));
             }
         }
@@ -140,7 +133,7 @@ impl Bench<'_> {
         }
         cells.push(match tenfold.map(|tenfold| tenfold.median() / ours.median()) {
             Some(ratio) if cfg!(unix) => {
-                format!("{ratio:.1}× as long, {:.1} MB", megabytes(tenfold_memory))
+                format!("{ratio:.1}× as long, {:.1} MB", tenfold_memory as f64 / f64::from(1 << 20))
             }
             Some(ratio) => format!("{ratio:.1}× as long"),
             None => "not solved".into(),

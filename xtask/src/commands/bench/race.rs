@@ -7,11 +7,8 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use judge::compile::Program;
-use judge::pipeline::Judge;
-use judge::settings::Files;
-use judge::suite::Case;
-use judge::{files, progress};
+use judge::util::bar;
+use judge::{Case, Files, Judge, Program};
 use tempfile::TempDir;
 
 /// A program in the race, in a folder of its own.
@@ -35,7 +32,7 @@ impl Entrant {
         // A disk would add its own time to writing the answer.
         let folder = TempDir::new_in("/dev/shm").or_else(|_| judge.scratch.folder())?;
         let input = folder.path().join(files.input.as_deref().unwrap_or("input.in"));
-        files::copy(&case.input, &input)?;
+        fs::write(&input, fs::read(&case.input)?)?;
         Ok(Self { program, folder, input, micros: Vec::new() })
     }
 
@@ -61,7 +58,7 @@ impl Entrant {
 
 /// Every round runs the entrants in a new order, so that noise and cold caches fall on all alike.
 pub fn race(mut entrants: Vec<&mut Entrant>, runs: u32) -> Result<()> {
-    for _ in progress::bar("timing", runs as usize).wrap_iter(0..runs) {
+    for _ in bar("timing", runs as usize).wrap_iter(0..runs) {
         fastrand::shuffle(&mut entrants);
         for entrant in &mut entrants {
             entrant.time_once()?;

@@ -3,21 +3,20 @@
 mod json_file;
 mod packaged;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Console, Flags, Host, Problem, failures, from_here};
+use super::{Console, Flags, Host, KnownProblem, from_here};
 use crate::compile::{Source, language};
 use crate::files;
-use crate::pipeline::{Judge, Judgement, Purpose, Submission, Task};
+use crate::pipeline::{Judge, Judgement, Submission, Task};
+use crate::problem::{self, Case, Location, Tests};
 use crate::report::json;
 use crate::report::summary::Summary;
 use crate::report::terminal::{quoted, widest};
 use crate::rules::pattern::Pattern;
-use crate::suite::beside::{self, Tests};
-use crate::suite::{Case, Suite};
 
 const NEEDS_ONE_PROBLEM: &str =
     "--solution and --tests take exactly one problem, named before them; together they need none";
@@ -69,7 +68,7 @@ pub struct Check<'a> {
 
 pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summary> {
     let args = &args.with_files_as_solutions();
-    beside::require_solutions(&args.solutions)?;
+    problem::require_solutions(&args.solutions)?;
     let problem = args.problems.first().map(|name| host.problem(name)).transpose()?;
     let mut check = Check::start(args, host, console)?;
     match (&args.tests, &args.solutions[..]) {
@@ -91,14 +90,14 @@ impl<'a> Check<'a> {
         if let Some(file) = &args.json {
             json_file::require_writable(file)?;
         }
-        let judge = host.folders()?.judge(args.flags.jobs, Purpose::Checking)?;
+        let judge = host.folders()?.judge(args.flags.jobs)?;
         Ok(Self { args, host, console, judge, judgements: Vec::new(), summary: Summary::default() })
     }
 
     /// The task of these tests under the flags. What there is to say about it is printed.
-    pub fn task(&mut self, suite: Suite, problem: Option<&dyn Problem>) -> Result<Arc<Task>> {
-        let settings = self.args.flags.settings(&suite, problem)?;
-        let task = self.chosen_part(self.judge.task(&settings, suite)?)?;
+    pub fn task(&mut self, tests: Tests, known: Option<&dyn KnownProblem>) -> Result<Arc<Task>> {
+        let problem = self.args.flags.load(tests, known, &self.judge.scratch)?;
+        let task = self.chosen_part(self.judge.task(problem)?)?;
         self.console.about(&task);
         self.summary.faults.extend(task.faults.clone());
         Ok(task)
@@ -107,9 +106,9 @@ impl<'a> Check<'a> {
     /// What `--only`, or a `--tests` that names only some of a package's tests, leaves of a task.
     fn chosen_part(&self, task: Arc<Task>) -> Result<Arc<Task>> {
         let tests = self.args.tests.as_deref();
-        let part = tests.map(Tests::named).transpose()?.and_then(|tests| tests.part);
+        let part = &task.problem.part;
         let is_inside = |case: &Case| part.as_ref().is_none_or(|part| part.holds(case));
-        if self.args.only.is_none() && task.suite.cases.iter().all(is_inside) {
+        if self.args.only.is_none() && task.problem.cases.iter().all(is_inside) {
             return Ok(task);
         }
         let pattern = Pattern::of_names(self.args.only.as_deref().unwrap_or("*"))?;
@@ -119,7 +118,7 @@ impl<'a> Check<'a> {
             is_inside(case) && names.iter().any(|name| pattern.fits(name))
         });
         let wanted = self.args.only.clone().or(tests.map(from_here)).unwrap_or_default();
-        let names = Vec::from_iter(task.suite.cases.iter().map(|case| &case.name));
+        let names = Vec::from_iter(task.problem.cases.iter().map(|case| &case.name));
         chosen.with_context(|| {
             format!("`{wanted}` fits no test; they are called {}", files::some_of(&names))
         })
@@ -131,38 +130,36 @@ impl<'a> Check<'a> {
         self.summary.faults.push(fault);
     }
 
-    fn files(&mut self, problem: Option<&dyn Problem>) -> Result<()> {
+    fn files(&mut self, known: Option<&dyn KnownProblem>) -> Result<()> {
         let solutions = &self.args.solutions;
-        match (&self.args.tests, problem) {
-            (Some(tests), _) => self.judge_files(
-                Tests::named(tests)?.read(&self.judge.scratch)?,
-                problem,
-                solutions,
-            ),
-            (None, Some(problem)) => {
-                self.judge_files(problem.tests(&self.judge)?, Some(problem), solutions)
-            }
-            (None, None) => {
-                let mut found = Vec::new();
-                for file in solutions {
-                    found.push((tests_beside(file)?, file.clone()));
-                }
-                for alike in found.chunk_by(|a, b| a.0 == b.0) {
-                    let files = Vec::from_iter(alike.iter().map(|(_, file)| file.clone()));
-                    self.judge_files(alike[0].0.read(&self.judge.scratch)?, None, &files)?;
-                }
-                Ok(())
-            }
+        if let (None, Some(problem)) = (&self.args.tests, known) {
+            return self.judge_files(problem.tests(&self.judge)?.into(), known, solutions);
         }
+        let mut found = Vec::new();
+        for file in solutions {
+            let location = match &self.args.tests {
+                Some(tests) => Location::named(tests, Some(file))?,
+                None => {
+                    ensure!(file.is_file(), "there is no file {}", quoted(&from_here(file)));
+                    Location::with_tests_beside(file)?
+                }
+            };
+            found.push((location, file.clone()));
+        }
+        for alike in found.chunk_by(|a, b| a.0 == b.0) {
+            let files = Vec::from_iter(alike.iter().map(|(_, file)| file.clone()));
+            self.judge_files(Tests::At(&alike[0].0), known, &files)?;
+        }
+        Ok(())
     }
 
     fn judge_files(
         &mut self,
-        suite: Suite,
-        problem: Option<&dyn Problem>,
+        tests: Tests,
+        problem: Option<&dyn KnownProblem>,
         files: &[PathBuf],
     ) -> Result<()> {
-        let task = self.task(suite, problem)?;
+        let task = self.task(tests, problem)?;
         let mut submissions = Vec::new();
         for file in files {
             let source = Source { sanitize: self.args.sanitize, ..Source::new(file) };
@@ -188,10 +185,8 @@ impl<'a> Check<'a> {
     }
 
     /// Prints a solution's failures, and saves the files of the one that is explained.
-    pub fn explain(&self, problem: Option<&dyn Problem>, judgement: &Judgement) -> Result<()> {
-        let saved = failures::save(self.host, &self.judge, problem, judgement)?;
-        self.console.explain(judgement, &saved);
-        Ok(())
+    pub fn explain(&self, problem: Option<&dyn KnownProblem>, judgement: &Judgement) -> Result<()> {
+        self.console.save_and_explain(self.host, &self.judge, problem, judgement)
     }
 
     /// Prints a solution's row, with its label so wide, and adds it to the report.
@@ -210,17 +205,4 @@ impl<'a> Check<'a> {
         self.judgements.iter().try_for_each(Judgement::require_compiler)?;
         Ok(self.summary)
     }
-}
-
-fn tests_beside(solution: &Path) -> Result<Tests> {
-    let shown = quoted(&from_here(solution));
-    ensure!(solution.is_file(), "there is no file {shown}");
-    Tests::beside(solution)?.with_context(|| {
-        format!(
-            "there are no tests beside {shown}\n\
-             Put an input in 1.in there, and its answer in 1.out.\n\
-             For tests that lie elsewhere, name their folder or zip with --tests.\n\
-             To see what it prints, use `judge run {shown}`."
-        )
-    })
 }

@@ -7,24 +7,23 @@ use anyhow::{Result, ensure};
 use super::Check;
 use crate::compile::Source;
 use crate::pipeline::{Judgement, Submission, TimeOrigin};
+use crate::problem::{self, Location, OwnSolution, Tests};
 use crate::report::terminal::{quoted, widest};
 use crate::rules::Verdict;
-use crate::suite::{OwnSolution, archive, beside};
 
 impl Check<'_> {
     pub(super) fn packaged_solutions(&mut self, tests: &Path) -> Result<()> {
         ensure!(
-            self.args.only.is_none() && !beside::is_input(tests),
+            self.args.only.is_none() && !problem::is_input(tests),
             "name a solution too, as in `judge sol.cpp --tests {}`",
             tests.display()
         );
-        let suite = archive::read(tests, &self.judge.scratch)?;
+        let task = self.task(Tests::At(&Location::of(tests)), None)?;
         ensure!(
-            !suite.solutions.is_empty(),
+            !task.problem.solutions.is_empty(),
             "{} holds no solutions of its own; name one with --solution, or a problem",
             tests.display()
         );
-        let task = self.task(suite, None)?;
         // Tests that are not whole can show nothing about a solution.
         if !task.faults.is_empty() {
             return Ok(());
@@ -36,9 +35,9 @@ impl Check<'_> {
         };
         let mut expectations = Vec::new();
         let mut submissions = Vec::new();
-        for solution in &task.suite.solutions {
+        for solution in &task.problem.solutions {
             let OwnSolution { program, expectation, .. } = solution;
-            let source = match solution.source(&task.suite) {
+            let source = match solution.source(&task.problem) {
                 Ok(source) => source,
                 Err(reason) => {
                     self.console

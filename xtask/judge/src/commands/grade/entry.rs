@@ -7,63 +7,63 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Args;
-use crate::commands::{Console, Problem, from_here};
+use crate::commands::{Console, KnownProblem, from_here};
 use crate::pipeline::{Judge, Proof, Task, TimeOrigin};
+use crate::problem::{Problem, TimeSource};
 use crate::report::explain::{self, SavedPaths};
-use crate::settings::Settings;
-use crate::suite::Suite;
-use crate::suite::archive::SETTINGS_SUFFIX;
+use crate::settings::SUFFIX as SETTINGS_SUFFIX;
 
 /// A problem to mark. The host knows it, or it has tests of its own, or both.
 pub struct Entry<'a> {
     pub name: String,
-    pub problem: Option<Box<dyn Problem + 'a>>,
+    pub problem: Option<Box<dyn KnownProblem + 'a>>,
     /// The folder or zip of its own tests, and those tests.
     pub archive: Option<PathBuf>,
-    pub tests: Option<Suite>,
+    pub tests: Problem,
 }
 
 impl Entry<'_> {
-    pub fn tests_and_settings(&self, args: &Args, judge: &Judge) -> Result<(Suite, Settings)> {
+    pub fn whole(&self, args: &Args, judge: &Judge) -> Result<Problem> {
         let name = &self.name;
-        let mut suite = match (&self.tests, &self.problem) {
-            (None, Some(problem)) => problem.tests(judge)?,
-            (tests, _) => tests.clone().unwrap_or_default(),
+        let mut problem = match (&self.archive, self.problem.as_deref()) {
+            (None, Some(known)) => {
+                args.flags.load(known.tests(judge)?.into(), Some(known), &judge.scratch)?
+            }
+            _ => self.tests.clone(),
         };
-        if self.problem.is_none() && suite.layers.iter().all(|layer| layer.settings.is_empty()) {
-            suite.notes.push(format!(
+        if !problem.has_settings {
+            problem.notes.push(format!(
                 "it has no settings, so flags and defaults hold; {name}{SETTINGS_SUFFIX} can give some"
             ));
         }
-
-        let settings = args.flags.settings(&suite, self.problem.as_deref())?;
-        if let (Some(tool), None) = (suite.possible_tools.first(), &settings.comparison) {
+        if let Some(tool) = &problem.unexplained_tool {
             bail!(
                 "{tool} looks like a checker or a grader, and nothing says how it is called; name it in \
                  {name}{SETTINGS_SUFFIX}, or leave that file empty to mark without it"
             );
         }
-        Ok((suite, settings))
+        problem.prepare_for_marking().with_context(|| name.clone())?;
+        Ok(problem)
     }
 
     /// `kept_limit` is the time limit that an earlier run derived.
     pub fn task(
         &self,
         judge: &Judge,
-        mut suite: Suite,
-        mut settings: Settings,
+        mut problem: Problem,
         kept_limit: Option<Duration>,
     ) -> Result<Arc<Task>> {
         let kept_limit =
-            kept_limit.filter(|_| settings.time.is_none() && suite.time_rule.is_some());
+            kept_limit.filter(|_| matches!(problem.time_source, TimeSource::Solutions(_)));
         if let Some(limit) = kept_limit {
-            settings.time = kept_limit;
-            suite.notes.push(format!(
+            problem.limits.time = limit;
+            problem.time_source = TimeSource::Settings;
+            problem.notes.push(format!(
                 "the time limit of {0} ms is kept from the earlier marking; `time-limit-ms = {0}` in a settings file fixes it",
                 limit.as_millis()
             ));
         }
-        let mut task = judge.task(&settings, suite).with_context(|| self.name.clone())?;
+        let mut task = judge.task(problem).with_context(|| self.name.clone())?;
         if kept_limit.is_some() {
             Arc::make_mut(&mut task).time_origin = TimeOrigin::Derived;
         }
@@ -78,7 +78,7 @@ impl Entry<'_> {
         console: &mut Console,
     ) -> Result<Vec<String>> {
         let name = &self.name;
-        let mut notes = Vec::from_iter(task.notes.iter().map(|note| format!("{name}: {note}")));
+        let mut notes = Vec::from_iter(task.notes().map(|note| format!("{name}: {note}")));
         for note in &notes {
             console.note(note);
         }
@@ -89,7 +89,7 @@ impl Entry<'_> {
             task.faults.is_empty(),
             "the tests of {name} must be mended before anyone is marked"
         );
-        if self.tests.is_some() || task.model.is_some() {
+        if self.archive.is_some() || task.problem.model.is_some() {
             let proof = self.judge_model(task, judge, console)?;
             console.note(&proof);
             notes.push(proof);

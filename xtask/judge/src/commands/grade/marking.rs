@@ -95,11 +95,10 @@ impl Marking<'_> {
         earlier_names: &HashMap<String, String>,
     ) -> Result<Column> {
         let Self { args, judge, .. } = *self;
-        let (suite, settings) = entry.tests_and_settings(args, judge)?;
+        let whole = entry.whole(args, judge)?;
         let left_out =
             Vec::from_iter(args.out.iter().chain([&args.class]).map(|path| -> &Path { path }));
-        let fingerprint =
-            causes::of_problem(judge, entry.archive.as_deref(), &suite, &settings, &left_out)?;
+        let fingerprint = causes::of_problem(judge, entry.archive.as_deref(), &whole, &left_out)?;
         let same = self.kept.problem(&entry.name).map(|(_, problem)| problem);
         let same = same.filter(|problem| problem.fingerprint == fingerprint && !args.fresh);
 
@@ -125,7 +124,7 @@ impl Marking<'_> {
         }
 
         let kept_limit = self.derived_limits.remove(&entry.name).map(Duration::from_millis);
-        let task = entry.task(judge, suite, settings, kept_limit)?;
+        let task = entry.task(judge, whole, kept_limit)?;
         let problem = match same {
             Some(problem) => problem.clone(),
             None => {
@@ -134,7 +133,8 @@ impl Marking<'_> {
             }
         };
         if task.time_origin == TimeOrigin::Derived {
-            self.derived_limits.insert(entry.name.clone(), task.limits.time.as_millis() as u64);
+            self.derived_limits
+                .insert(entry.name.clone(), task.problem.limits.time.as_millis() as u64);
         }
         let submissions =
             Vec::from_iter(changed.iter().map(|(place, _)| submission(&pupils[*place], index)));

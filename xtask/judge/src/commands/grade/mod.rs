@@ -63,13 +63,13 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
     let kept =
         args.out.as_deref().map(|out| Kept::read(out, &earlier)).transpose()?.unwrap_or_default();
 
-    let judge = host.folders()?.judge(args.flags.jobs, Purpose::Marking)?;
+    let judge = host.folders()?.judge_for(Purpose::Marking, args.flags.jobs)?;
     let contest = Contest::find(args, host, &judge, &kept, console)?;
     let passed_over = Vec::from_iter(args.tests.iter().chain(&args.out).map(PathBuf::as_path));
     let class = class::read(
         &args.class,
         &passed_over,
-        &contest.names(args)?,
+        &contest.names()?,
         args.pupil.as_ref(),
         &judge.scratch,
     )?;

@@ -11,10 +11,9 @@ use crate::class::{self, Problems, fold};
 use crate::commands::{Console, Host, from_here};
 use crate::files;
 use crate::pipeline::Judge;
+use crate::problem::{self, Location, Suite, Tests};
 use crate::report::terminal::quoted;
-use crate::settings::{Layer, Model};
-use crate::suite::Suite;
-use crate::suite::archive::{self, SETTINGS_SUFFIX};
+use crate::settings::{DEFAULTS, Layer, Model};
 
 pub struct Contest<'a> {
     pub entries: Vec<Entry<'a>>,
@@ -70,27 +69,25 @@ impl<'a> Contest<'a> {
                 problem = Some(host.problem(&name)?);
             }
             let name = problem.as_ref().map_or(name, |problem| problem.name().into());
-            let tests =
-                archive.as_deref().map(|path| archive::read(path, &judge.scratch)).transpose()?;
+            let location = archive.as_deref().map(Location::of);
+            let tests = location.as_ref().map_or(Suite::default().into(), Tests::At);
+            let tests = args.flags.load(tests, problem.as_deref(), &judge.scratch)?;
             entries.push(Entry { name, problem, archive, tests });
         }
         Ok(Self { entries, others, is_partial })
     }
 
     /// The names that a pupil's file may have: the problem's, and that of its `NAME.in`.
-    pub fn names(&self, args: &Args) -> Result<Problems> {
+    pub fn names(&self) -> Result<Problems> {
         let mut names = Vec::new();
         let mut called = Vec::new();
         let mut with_grader = Vec::new();
-        for Entry { name, problem, tests, .. } in &self.entries {
-            let settings = args
-                .flags
-                .settings(tests.as_ref().unwrap_or(&Suite::default()), problem.as_deref())?;
-            with_grader.extend(settings.grader.is_some().then_some(names.len()));
+        for Entry { name, tests, .. } in &self.entries {
+            with_grader.extend(tests.build.grader.is_some().then_some(names.len()));
             let mut own = vec![name.clone()];
-            own.extend(settings.used_stem().map(String::from));
-            called.extend(settings.also_called.clone());
-            own.extend(settings.also_called);
+            own.extend(tests.stem.clone());
+            called.extend(tests.also_called.clone());
+            own.extend(tests.also_called.clone());
             names.push(own);
         }
         names.extend(self.others.iter().map(|name| vec![name.clone()]));
@@ -147,7 +144,10 @@ fn archives(
     // The programs that a settings file names may lie among the tests.
     let mut programs = Vec::new();
     for path in paths.iter().filter(|path| is_archive(path)) {
-        let Some(Layer { settings, .. }) = archive::settings_beside(path)? else { continue };
+        let Some(Layer { settings, .. }) = problem::own_settings(&problem::settings_path(path)?)?
+        else {
+            continue;
+        };
         if let Some(Model::File(model)) = &settings.model {
             programs.push(model.file.clone());
         }
@@ -166,11 +166,14 @@ fn archives(
         let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
         let name = name.unwrap_or_default().display().to_string();
         let has_program = programs.iter().any(|program| program.starts_with(&path));
-        let is_settings = path.to_string_lossy().ends_with(SETTINGS_SUFFIX);
-        if class::is_hidden(&name) || Some(files::resolved(&path)?) == out {
+        let is_settings = path.to_string_lossy().ends_with(crate::settings::SUFFIX);
+        if class::is_hidden(&name)
+            || path.ends_with(DEFAULTS)
+            || Some(files::resolved(&path)?) == out
+        {
             continue;
         } else if is_archive(&path) {
-            if !has_program || archive::has_tests(&path)? {
+            if !has_program || problem::has_tests(&path)? {
                 archives.push((name, path));
             }
         } else if is_settings {

@@ -24,14 +24,14 @@ const WARNING_LINES: usize = 3;
 const ERROR_LINES: usize = 20;
 
 fn points_of(task: &Task) -> &Points {
-    task.suite.points().expect("a problem without points is not marked")
+    task.problem.points().expect("a problem without points is not marked")
 }
 
 impl MarkedProblem {
     pub fn new(name: &str, fingerprint: String, notes: Vec<String>, task: &Task) -> Self {
         let points = points_of(task);
         let mut tests = Vec::new();
-        for case in &task.suite.cases {
+        for case in &task.problem.cases {
             let is_checker_proved = case.answer.is_some() && task.interactor.is_none();
             tests.push(Test { name: case.name.clone(), is_checker_proved });
         }
@@ -50,10 +50,11 @@ impl MarkedProblem {
             notes,
             limits: format!(
                 "{} ms, {} MB",
-                task.limits.time.as_millis(),
-                megabytes(task.limits.memory)
+                task.problem.limits.time.as_millis(),
+                megabytes(task.problem.limits.memory)
             ),
-            convention: (task.files != Files::default()).then(|| explain::convention(&task.files)),
+            convention: (task.problem.files != Files::default())
+                .then(|| explain::convention(&task.problem.files)),
             most: points.most(),
             free: points.free,
             tests,

@@ -8,7 +8,6 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::groups::GroupLine;
 use crate::pipeline::evidence::Start;
 use crate::rules::Verdict;
 use crate::rules::points::round;

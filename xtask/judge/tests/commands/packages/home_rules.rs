@@ -29,22 +29,6 @@ fn each_judge_has_its_macros_its_pascal_and_its_time_for_python() {
     }
 }
 
-#[test]
-fn cms_rounds_a_task_and_follows_the_dependencies_of_task_maker() {
-    let package = cms("total_value: 10\nscore_type: GroupMin\ncolour: red");
-    package.expect("0", 1, &["  8 points", "score_type is not used", "`colour` in p/task.yaml"]);
-    package.0.edit("p/task.yaml", "colour: red", "score_precision: 1");
-    package.pays(&[("0", 7.5)]);
-    let subtasks = "#ST: 30\n#STDEP: b\n0\n#ST: 30\n#STNAME: b\n1\n#ST: 40\n#STDEP: *\n2\n3";
-    package.add(&[("gen/GEN", subtasks)]);
-    package.pays(&[("0", 30.0), ("1", 0.0), ("2", 60.0)]);
-
-    std::fs::remove_file(package.0.path("p/task.yaml")).unwrap();
-    package.add(&[("task.yaml.orig", "time_limit: 1")]);
-    package.0.script("echo", "cat");
-    package.0.expect(super::CHECK, 0, &["100 points"]);
-}
-
 fn download(files: &[(&str, &str)]) -> Package {
     let package = loose();
     package.add(files);

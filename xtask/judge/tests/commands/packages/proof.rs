@@ -54,29 +54,6 @@ fn a_package_without_its_tests_blames_no_solution() {
 }
 
 #[test]
-fn the_settings_of_another_judge_stop_the_run_until_ours_are_there() {
-    for (name, text) in [
-        ("init.yml", "archive: a.zip\ntest_cases: []"),
-        ("config.yml", "scores:\n  1: 100"),
-        ("testdata/config.yaml", "\u{FEFF}time: 1s\r\n"),
-        ("problem.json", r#"{"name": "p", "time_limit": 1}"#),
-        ("gen/cases.gen", ""),
-        ("task.yaml", "time_limit: 1"),
-        ("problem.xml", r#"<problem><judging input-file=""/></problem>"#),
-    ] {
-        let package = loose();
-        package.add(&[(name, text)]);
-        package.expect("", 2, &[name, "Put them in p.judge.toml", "[[group]]"]);
-        package.0.write("p.judge.toml", "");
-        package.expect("", 0, &[name, "is not read"]);
-    }
-    let package = loose();
-    package.add(&[("config.yml", "theme: dark"), ("verif_p.cpp", "")]);
-    package.expect("", 0, &["2 unused files"]);
-    package.grade(&ANA, 2, &["verif_p.cpp looks like a checker"]);
-}
-
-#[test]
 fn an_unnamed_protocol_is_tried_on_well_formed_outputs() {
     let package = loose();
     let refuses = |flag: &str, program: &str, part: &str| {
@@ -107,4 +84,12 @@ fn a_lost_group_is_not_waited_for_whatever_the_jobs() {
         let call = format!("check --tests p --solution slow.c --jobs {jobs}");
         package.0.expect(&call, 1, &["2/9  TLE 3  skipped 4  40 points"]);
     }
+}
+
+#[test]
+fn a_source_that_looks_like_a_checker_stops_the_marking() {
+    let package = loose();
+    package.add(&[("config.yml", "theme: dark"), ("verif_p.cpp", "")]);
+    package.expect("", 0, &["2 unused files"]);
+    package.grade(&ANA, 2, &["verif_p.cpp looks like a checker"]);
 }

@@ -1,18 +1,6 @@
 //! `NAME.judge.toml`.
 
-use super::{CHECK, CMS_CHECKER, ECHO, Package, cms, kattis, loose};
-
-const GROUPS: &str = "[[group]]\npoints = 30\ntests = ['*0', '*1']\n\
-    [[group]]\npoints = 70\ntests = ['input/input2', '*3']\nneeds = [1]\neach = true\n";
-
-#[test]
-fn its_groups_replace_the_packages() {
-    let package = cms("");
-    package.0.write("p.judge.toml", GROUPS);
-    package.pays(&[("", 100.0), ("3", 65.0), ("23", 30.0), ("0", 0.0)]);
-    package.0.edit("p.judge.toml", ", '*3'", "");
-    package.expect("3", 1, &["100 points", "nothing is paid for, 1 test: input/input3"]);
-}
+use super::{CHECK, CMS_CHECKER, ECHO, Package, kattis, loose};
 
 #[test]
 fn a_file_beside_the_tests_overrules_the_package_and_a_flag_overrules_both() {
@@ -32,43 +20,6 @@ fn a_file_beside_the_tests_overrules_the_package_and_a_flag_overrules_both() {
     package.add(&[("output_validator/accepts.py", "raise SystemExit(42)")]);
     package.0.write("p.judge.toml", "ignore-case = false");
     package.0.expect(CHECK, 0, &["the checker p/output_validator/accepts.py", "5/5  AC"]);
-    package.0.write("p.judge.toml", "\ntime-limit = 5");
-    package.expect("", 2, &["p.judge.toml:2: unknown field `time-limit`"]);
-    package.0.write("p.judge.toml", "\ninput-file = 'a/b'");
-    package.expect("", 2, &["p.judge.toml:2: input-file: `a/b`"]);
-}
-
-#[test]
-fn a_mistake_in_it_is_named() {
-    let package = cms("");
-    for (text, error) in [
-        (
-            &*GROUPS.replace("*3", "huge*"),
-            "group 2: `huge*` fits no test; they are called input/input0",
-        ),
-        (&GROUPS.replace("[1]", "[2]"), "`needs` has 2, which is no other group"),
-        (&GROUPS.replace("[1]", "[0]"), "`needs` has 0"),
-        (&GROUPS.replace("30", "-30"), "`points` must be"),
-        (&format!("{GROUPS}model = false"), "p.judge.toml:9: unknown field `model`"),
-        ("model = true", "p.judge.toml:1: model: it must be"),
-        ("model = 'none.c'", "there is no file none.c"),
-        ("grader = ['p/task.yaml']", "names no source"),
-        ("flags = 'DEVAL'", "a flag starts with `-`"),
-        ("slow-language-factor = 0", "from 1 to 100"),
-        ("also-called = ['A, B']", "is not one name"),
-    ] {
-        package.0.write("p.judge.toml", text);
-        package.expect("", 2, &[error]);
-    }
-}
-
-#[test]
-fn it_is_not_overlooked_under_a_wrong_name() {
-    for name in ["p.judge.toml.txt", "P.judge.toml", "p.zip.judge.toml", "p/p.judge.toml"] {
-        let package = loose();
-        package.0.write(name, "");
-        package.expect("", 2, &[name, "is not read"]);
-    }
 }
 
 #[test]
@@ -110,14 +61,4 @@ fn flags_and_other_names_serve_a_class() {
     package.grade(&[("Ana/A.c", source), ("Ana/B.c", "")], 0, &["Ana    100"]);
     package.0.write("p.judge.toml", "also-called = ['A']\nflags = '-fno-such-flag'");
     package.grade(&[], 2, &["are the flags right?"]);
-}
-
-#[test]
-fn the_names_of_cocis_tests_give_its_groups() {
-    let package = Package::new(&[]);
-    package.add_tests("t.dummy.in.#", "t.dummy.out.#", [1]);
-    for (name, number) in [("1a", 2), ("1b", 3), ("2", 4)] {
-        package.add_tests(&format!("t.in.{name}"), &format!("t.out.{name}"), [number]);
-    }
-    package.pays(&[("1", 100.0), ("2", 50.0), ("34", 0.0)]);
 }

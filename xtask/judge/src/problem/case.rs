@@ -1,0 +1,68 @@
+//! One test.
+
+use std::path::{Path, PathBuf};
+
+use crate::files;
+
+#[derive(Clone, Default)]
+pub struct Case {
+    pub name: String,
+    pub kind: CaseKind,
+    /// Whether its package says that the statement shows it.
+    pub is_marked_as_sample: bool,
+    pub input: PathBuf,
+    /// A copy of the input as plain text, if it was saved in another way.
+    pub cleaned_input: Option<PathBuf>,
+    pub answer: Option<PathBuf>,
+    /// The program that wrote the answer, if one did.
+    pub answered_by: Option<String>,
+    /// Its own points, if it has any, for a checker that speaks in points.
+    pub worth: Option<f64>,
+    /// Why it cannot be run. It then counts as failed, so that nine of ten never looks like all.
+    pub defect: Option<Defect>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum CaseKind {
+    /// Keeps to the statement, and so applies to every solution.
+    #[default]
+    Legal,
+    /// Legal too, but made from a seed. If it is too large for the plain solution it has no answer.
+    Generated,
+    Untidy,
+    /// Must be refused, and so has no answer.
+    Refused,
+}
+
+/// Each holds a sentence that names the file.
+#[derive(Clone)]
+pub enum Defect {
+    NoAnswer(String),
+    Broken(String),
+}
+
+impl Case {
+    pub fn is_legal(&self) -> bool {
+        matches!(self.kind, CaseKind::Legal | CaseKind::Generated)
+    }
+
+    pub fn is_sample(&self) -> bool {
+        let name = self.name.to_lowercase();
+        self.is_marked_as_sample || name.contains("example") || name.contains("sample")
+    }
+
+    /// The input that a solution gets.
+    pub fn text_input(&self) -> &Path {
+        self.cleaned_input.as_ref().unwrap_or(&self.input)
+    }
+
+    /// Its name as part of a file's name.
+    pub fn file_stem(&self) -> String {
+        files::storable(&self.name.replace('/', "-"))
+    }
+
+    /// Whether any output passes, so that only limits and crashes are checked.
+    pub fn is_unchecked(&self) -> bool {
+        self.kind == CaseKind::Generated && self.answer.is_none()
+    }
+}

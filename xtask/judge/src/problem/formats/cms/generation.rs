@@ -1,0 +1,95 @@
+//! `gen/GEN`, which lists the tests and their subtasks, with task-maker's `#STNAME:` and `#STDEP:`.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::problem::formats::file::PackageFile;
+use crate::problem::formats::points_file::whole;
+use crate::rules::points::{FULL_MARKS, Group};
+
+pub struct Generation {
+    pub tests: usize,
+    pub subtasks: Vec<Group>,
+}
+
+#[derive(Default)]
+struct Subtask<'a> {
+    worth: f64,
+    cases: Vec<usize>,
+    name: Option<&'a str>,
+    /// Each name that it depends on, with its line.
+    dependencies: Vec<(&'a str, usize)>,
+}
+
+pub fn read(file: &PackageFile) -> Result<Generation> {
+    let mut tests = 0;
+    let mut subtasks: Vec<Subtask> = Vec::new();
+    for (number, line) in (1..).zip(file.text.lines()) {
+        let place = || format!("{}:{number}", file.shown);
+        let (arguments, comment) = line.split_once('#').unwrap_or((line, ""));
+        let (command, value) = comment.trim().split_once(':').unwrap_or_default();
+        let is_test = !arguments.trim().is_empty() || command == "COPY";
+        match (command, subtasks.last_mut()) {
+            ("ST", last) => {
+                ensure!(!is_test, "{}: a subtask must start on a line of its own", place());
+                ensure!(
+                    tests == 0 || last.is_some(),
+                    "{}: tests precede the first subtask",
+                    place()
+                );
+                let worth = whole(value.trim()).with_context(place)? as f64;
+                subtasks.push(Subtask { worth, ..Subtask::default() });
+            }
+            ("STNAME", Some(subtask)) => subtask.name = Some(value.trim()),
+            ("STDEP", Some(subtask)) => {
+                let names = value.split([' ', '\t', ',']).filter(|name| !name.is_empty());
+                subtask.dependencies.extend(names.map(|name| (name, number)));
+            }
+            ("STDEP", None) => bail!("{}: a dependency precedes the first subtask", place()),
+            _ => {}
+        }
+        if is_test {
+            if let Some(subtask) = subtasks.last_mut() {
+                subtask.cases.push(tests);
+            }
+            tests += 1;
+        }
+    }
+    let total: f64 = subtasks.iter().map(|subtask| subtask.worth).sum();
+    ensure!(
+        subtasks.is_empty() || total == FULL_MARKS,
+        "{}: the subtasks add up to {total}, and CMS needs {FULL_MARKS}",
+        file.shown
+    );
+    let mut groups = Vec::new();
+    for (index, subtask) in subtasks.iter().enumerate() {
+        let name = format!("subtask {}", index + 1);
+        let cases = with_dependencies(index, &subtasks, file)?;
+        ensure!(!cases.is_empty() || subtask.worth == 0.0, "{}: {name} has no tests", file.shown);
+        groups.push(Group::new(name, subtask.worth, cases));
+    }
+    Ok(Generation { tests, subtasks: groups })
+}
+
+/// A subtask also holds the tests of those that it depends on, directly or through others.
+fn with_dependencies(index: usize, all: &[Subtask], file: &PackageFile) -> Result<Vec<usize>> {
+    let mut held = BTreeSet::new();
+    let mut pending = vec![index];
+    while let Some(index) = pending.pop() {
+        if !held.insert(index) {
+            continue;
+        }
+        for &(name, line) in &all[index].dependencies {
+            if name == "*" {
+                pending.extend(0..index);
+                continue;
+            }
+            let other = all.iter().position(|other| other.name == Some(name));
+            pending.push(other.with_context(|| {
+                format!("{}:{line}: no subtask is called `{name}`", file.shown)
+            })?);
+        }
+    }
+    Ok(held.into_iter().flat_map(|index| all[index].cases.clone()).collect())
+}

@@ -1,0 +1,115 @@
+//! The one way to a [`Problem`]. It lays the settings over each other, and nothing changes them later.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::read::{self, Stored};
+use super::{Location, Problem, Suite, TimeSource, notes};
+use crate::compile::BuildRules;
+use crate::files::scratch::Scratch;
+use crate::settings::{Layer, Settings};
+
+pub enum Tests<'a> {
+    At(&'a Location),
+    /// Those that the host has made.
+    Made(Box<Suite>),
+}
+
+impl From<Suite> for Tests<'_> {
+    fn from(suite: Suite) -> Self {
+        Self::Made(suite.into())
+    }
+}
+
+/// The `flags` overrule the problem's own settings file. Then come its package, the defaults of its
+/// folder, and last the `manifest` of a problem that the host knows. A zip is unpacked in `scratch`.
+pub fn load(
+    tests: Tests,
+    flags: &Settings,
+    manifest: Option<&Settings>,
+    scratch: &Scratch,
+) -> Result<Problem> {
+    let mut part = None;
+    let stored = match tests {
+        Tests::At(location) => {
+            part.clone_from(&location.part);
+            read::stored(location, scratch)?
+        }
+        Tests::Made(suite) => Stored { suite: *suite, own: None, defaults: None },
+    };
+    let Stored { mut suite, mut own, defaults } = stored;
+    if let (Some(own), Some(defaults)) = (&mut own, &defaults) {
+        own.settings.loosen_by(&defaults.settings);
+    }
+
+    let mut settings = flags.clone();
+    let mut origins = Vec::new();
+    for layer in own.iter().chain(&suite.layers) {
+        origins.extend(origin(layer, settings.fill_from(layer)?));
+    }
+    if let Some(defaults) = &defaults {
+        let adds_flags = settings.add_flags_of(&defaults.settings);
+        let mut taken = settings.fill_from(defaults)?;
+        taken.extend(adds_flags.then(|| "flags".into()));
+        origins.extend(origin(defaults, taken));
+    }
+    if let Some(manifest) = manifest {
+        settings.fill_from(&Layer { settings: manifest.clone(), ..Layer::default() })?;
+    }
+    if let Some(groups) = &settings.groups {
+        suite.regroup(groups)?;
+    }
+
+    let has_settings =
+        own.is_some() || defaults.is_some() || manifest.is_some() || suite.is_package;
+    let is_tool_explained = own.is_some() || settings.comparison.is_some();
+    let unexplained_tool = suite.possible_tools.first().filter(|_| !is_tool_explained).cloned();
+    Ok(Problem { part, origins, has_settings, unexplained_tool, ..settle(suite, settings)? })
+}
+
+fn origin(layer: &Layer, taken: Vec<String>) -> Option<String> {
+    (!taken.is_empty())
+        .then(|| format!("taking settings from {}: {}", layer.file, taken.join(", ")))
+}
+
+/// Gives each setting that is still open its default.
+fn settle(suite: Suite, mut settings: Settings) -> Result<Problem> {
+    let notes = notes::of(&settings, &suite);
+    let time_source = match (settings.time, suite.time_rule, suite.usual_limits.time) {
+        (None, Some(rule), _) => TimeSource::Solutions(rule),
+        (None, None, Some(_)) => TimeSource::HomeJudge,
+        _ => TimeSource::Settings,
+    };
+    settings.fill_from(&Layer { settings: suite.usual_limits, ..Layer::default() })?;
+    let flags = settings.compiler_flags.clone().unwrap_or_default();
+    let build = BuildRules {
+        slow_language_factor: settings.slow_language_factor,
+        stack: settings.memory,
+        flags: flags.words,
+        include: [flags.include, suite.build.include.clone()].concat(),
+        grader: settings.grader.clone(),
+        ..suite.build
+    };
+    Ok(Problem {
+        cases: suite.cases,
+        scoring: suite.scoring,
+        part: None,
+        limits: settings.limits(),
+        time_source,
+        files: settings.files()?,
+        stem: settings.used_stem().map(String::from),
+        comparison: settings.comparison()?,
+        build: Arc::new(build),
+        model: settings.model,
+        solutions: suite.solutions,
+        header_folders: suite.header_folders,
+        also_called: settings.also_called,
+        has_settings: false,
+        keys_as_written: settings.as_written,
+        unexplained_tool: None,
+        blank_answers: suite.blank_answers,
+        origins: Vec::new(),
+        notes,
+    })
+}

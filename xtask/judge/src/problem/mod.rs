@@ -1,0 +1,136 @@
+//! A problem: its tests, and all that they are judged by. [`load`] decides that once, for every
+//! command.
+
+mod beside;
+mod case;
+mod foreign;
+pub mod formats;
+mod inspect;
+mod layout;
+mod listing;
+mod load;
+mod location;
+mod notes;
+mod ownership;
+mod paired;
+mod part;
+mod read;
+mod settings_files;
+mod suite;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+pub use self::beside::{place_for_a_test, require_solutions};
+pub use self::case::{Case, CaseKind, Defect};
+pub use self::load::{Tests, load};
+pub use self::location::{Location, is_input};
+pub use self::part::Part;
+pub use self::read::{as_plain_text, has_tests};
+pub use self::settings_files::{own_settings, settings_path};
+pub use self::suite::{OwnSolution, Suite, TimeRule};
+use crate::compile::{BuildRules, Source};
+use crate::process::Limits;
+use crate::rules::points::{FULL_MARKS, Points, Scoring};
+use crate::settings::{Comparison, Files, Model};
+
+#[derive(Clone)]
+pub struct Problem {
+    pub cases: Vec<Case>,
+    pub scoring: Scoring,
+    /// The cases that the user has asked for, if not all.
+    pub part: Option<Part>,
+    pub limits: Limits,
+    pub time_source: TimeSource,
+    pub files: Files,
+    /// The `NAME` of `NAME.in` and `NAME.out`, if the files are called so.
+    pub stem: Option<String>,
+    pub comparison: Comparison,
+    pub build: Arc<BuildRules>,
+    /// What the settings say of the solution that proves them.
+    pub model: Option<Model>,
+    /// The solutions that come with the tests.
+    pub solutions: Vec<OwnSolution>,
+    /// Where its own programs find `testlib.h`.
+    pub header_folders: Vec<PathBuf>,
+    /// Its other names, in the names of pupils' files.
+    pub also_called: Vec<String>,
+    /// Whether anything but the flags has given it a setting.
+    pub has_settings: bool,
+    /// The keys that people wrote, to tell whether any has changed since an earlier run.
+    pub keys_as_written: Vec<String>,
+    /// A source among the tests that is called like a checker or a grader, where nothing says how to call one.
+    pub unexplained_tool: Option<String>,
+    /// The names of the cases whose answer is blank.
+    pub blank_answers: Vec<String>,
+    /// Notes on what was taken from which file.
+    pub origins: Vec<String>,
+    /// What else is worth knowing, and stops nothing.
+    pub notes: Vec<String>,
+}
+
+/// What gives a problem its time limit.
+#[derive(Clone, Copy, Debug)]
+pub enum TimeSource {
+    /// A setting, or else this judge's default.
+    Settings,
+    /// Its home judge's default.
+    HomeJudge,
+    /// Its own solutions, once they are timed. Until then it is the home judge's default.
+    Solutions(TimeRule),
+}
+
+impl Problem {
+    pub fn points(&self) -> Option<&Points> {
+        self.scoring.points()
+    }
+
+    pub fn are_all_answers_blank(&self) -> bool {
+        let mut answered = self.cases.iter().filter(|case| case.answer.is_some()).peekable();
+        answered.peek().is_some() && answered.all(|case| self.blank_answers.contains(&case.name))
+    }
+
+    /// The same rules for other cases, which carry no points.
+    pub fn with_cases(&self, cases: Vec<Case>) -> Self {
+        Self { cases, scoring: Scoring::PassOrFail, ..self.clone() }
+    }
+
+    /// A source, as it is built for this problem.
+    pub fn solution(&self, source: Source) -> Source {
+        Source { rules: self.build.clone(), ..source }
+    }
+
+    /// The sources that the settings name as its checker, its interactor and its model.
+    pub fn own_programs(&self) -> Vec<&Source> {
+        let tools = [self.comparison.checker(), self.comparison.interactor()];
+        let mut sources =
+            Vec::from_iter(tools.into_iter().flatten().flat_map(|tool| tool.source()));
+        if let Some(Model::File(model)) = &self.model {
+            sources.push(model);
+        }
+        sources
+    }
+
+    /// Makes it fit to mark a class on: every case has an answer, and the cases carry points.
+    pub fn prepare_for_marking(&mut self) -> Result<()> {
+        self.cases.retain(|case| !case.is_unchecked());
+        match &self.scoring {
+            Scoring::Points(_) => {}
+            Scoring::Unknown(reason) => {
+                bail!(
+                    "its points cannot be computed, since {reason}; a settings file can give them as groups"
+                )
+            }
+            Scoring::PassOrFail => {
+                self.notes.push(format!("its tests carry no points, so they share {FULL_MARKS}"));
+                let names = Vec::from_iter(self.cases.iter().map(|case| &*case.name));
+                self.scoring = Scoring::Points(Points::shared_by(&names));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,101 @@
+//! Lays stronger settings over weaker ones.
+
+use anyhow::{Result, ensure};
+
+use super::{Comparison, CompilerFlags, Layer, Settings};
+
+/// What was taken from weaker settings, in words.
+#[derive(Default)]
+struct Taken(Vec<String>);
+
+impl Taken {
+    fn fill<T: Clone>(&mut self, what: &str, own: &mut Option<T>, weaker: &Option<T>) {
+        if own.is_none() && weaker.is_some() {
+            own.clone_from(weaker);
+            self.0.push(what.into());
+        }
+    }
+}
+
+impl Settings {
+    /// Fills the gaps from a weaker `layer`, and returns what was taken, in words.
+    pub fn fill_from(&mut self, layer: &Layer) -> Result<Vec<String>> {
+        // Taken apart, so that a new field does not compile until it has a line here.
+        let Self {
+            time,
+            memory,
+            output_limit,
+            io,
+            stem,
+            comparison,
+            adjustments,
+            compiler_flags,
+            slow_language_factor,
+            grader,
+            groups,
+            model,
+            also_called,
+            as_written,
+        } = &layer.settings;
+        let mut taken = Taken::default();
+        taken.fill("time", &mut self.time, time);
+        taken.fill("memory", &mut self.memory, memory);
+        taken.fill("output limit", &mut self.output_limit, output_limit);
+        taken.fill("input and output", &mut self.io, io);
+        taken.fill("file names", &mut self.stem, stem);
+        taken.fill("flags", &mut self.compiler_flags, compiler_flags);
+        taken.fill(
+            "the time of Python and Java",
+            &mut self.slow_language_factor,
+            slow_language_factor,
+        );
+        taken.fill("the grader", &mut self.grader, grader);
+        if layer.has_points && self.groups.is_none() {
+            taken.0.push("points".into());
+        }
+        taken.fill("points", &mut self.groups, groups);
+        self.model = self.model.take().or(model.clone());
+        self.also_called.extend_from_slice(also_called);
+        self.as_written.extend_from_slice(as_written);
+
+        match (&self.comparison, comparison) {
+            (Some(own), Some(replaced)) => ensure!(
+                replaced.interactor().is_none() || own.interactor().is_some(),
+                "the problem is interactive, and another way of comparing would replace its \
+                 interactor; name that too, with --interactor"
+            ),
+            (Some(_), None) => {}
+            (None, _) => {
+                self.adjustments = self.adjustments.over(*adjustments);
+                self.comparison.clone_from(comparison);
+                taken.0.extend(comparison.iter().flat_map(Comparison::parts));
+            }
+        }
+        Ok(taken.0)
+    }
+
+    /// Puts a folder's flags before these, since those add up. Returns true if both have any.
+    pub fn add_flags_of(&mut self, defaults: &Self) -> bool {
+        let (Some(own), Some(first)) = (&self.compiler_flags, &defaults.compiler_flags) else {
+            return false;
+        };
+        self.compiler_flags = Some(CompilerFlags {
+            words: [&first.words[..], &own.words].concat(),
+            // The first folder that holds a header wins.
+            include: [&own.include[..], &first.include].concat(),
+        });
+        true
+    }
+
+    /// Lets `tolerance` and `ignore-case` each have a folder's default, although a comparison is
+    /// otherwise replaced as a whole.
+    pub fn loosen_by(&mut self, defaults: &Self) {
+        if let Some(Comparison::Words { words: own, .. }) = &mut self.comparison
+            && let Some(Comparison::Words { words: usual, .. }) = &defaults.comparison
+        {
+            own.absolute = own.absolute.or(usual.absolute);
+            own.relative = own.relative.or(usual.relative);
+            own.ignores_case |= usual.ignores_case;
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Reads the keys that people write. Each has one line here, with an example of its value.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use fs_err as fs;
+use serde::{Deserialize, Serialize};
+
+use super::values::{file_name, size_limit, stem, time_limit};
+use super::{
+    Adjustments, Calling, Comparison, CompilerFlags, Files, Groups, Io, Keys, Model, Settings,
+};
+use crate::compile::language::Language;
+use crate::compile::{Grader, Source, Supplied};
+use crate::rules::compare::{Words, tolerance};
+use crate::rules::protocol;
+
+/// The keys that `judge.toml` may hold.
+const OF_A_FOLDER: [&str; 7] = [
+    "time-limit-ms",
+    "memory-limit-mb",
+    "output-limit-mb",
+    "slow-language-factor",
+    "flags",
+    "tolerance",
+    "ignore-case",
+];
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum ModelKey {
+    File(PathBuf),
+    Wanted(bool),
+}
+
+impl Settings {
+    /// The keys are for the `problem` of this name, and their paths start from `folder`.
+    pub fn read(mut keys: Keys, problem: &str, folder: &Path) -> Result<Self> {
+        // Other names change no verdict, so they are taken before the rest is written down.
+        let also_called = keys.take_checked("also-called", r#"["A", "suma"]"#, other_names)?;
+        let mut settings = Self {
+            as_written: vec![format!("{:?}", keys.left())],
+            also_called: also_called.unwrap_or_default(),
+            time: keys.take_checked("time-limit-ms", "1000", time_limit)?,
+            memory: keys.take_checked("memory-limit-mb", "256", size_limit)?,
+            output_limit: keys.take_checked("output-limit-mb", "64", size_limit)?,
+            slow_language_factor: keys.take_checked("slow-language-factor", "2", time_factor)?,
+            compiler_flags: keys.take_checked("flags", r#""-DLOCAL -O3""#, |text: String| {
+                compiler_flags(&text, folder)
+            })?,
+            grader: keys.take_checked(
+                "grader",
+                r#"["grader.cpp", "sum.h"]"#,
+                |paths: Vec<PathBuf>| grader(problem, folder, &paths),
+            )?,
+            model: keys.take_checked("model", r#""sol.cpp""#, |key| model(key, folder))?,
+            groups: Groups::read(&mut keys)?,
+            ..Self::default()
+        };
+        settings.read_files(&mut keys)?;
+        settings.read_comparison(&mut keys, folder)?;
+        keys.finish()?;
+        Ok(settings)
+    }
+
+    /// Those of a crate's manifest. Its files are named after it, unless it names others.
+    pub fn of_manifest(table: impl Serialize, problem: &str, folder: &Path) -> Result<Self> {
+        let mut settings =
+            Self::read(Keys::of_manifest(toml::Table::try_from(table)?), problem, folder)?;
+        if settings.stem.is_none() {
+            settings.stem = Some(stem(problem)?);
+        }
+        Ok(settings)
+    }
+
+    /// Fails unless `name` can be the `NAME` of `NAME.in`.
+    pub fn checked_stem(name: &str) -> Result<String> {
+        stem(name)
+    }
+
+    /// What `judge.toml` gives.
+    pub fn read_defaults(keys: Keys, folder: &Path) -> Result<Self> {
+        if let Some(key) = keys.left().keys().find(|key| !OF_A_FOLDER.contains(&key.as_str())) {
+            bail!(
+                "{}: a folder's defaults may hold only {}; any other key goes in a problem's own NAME.judge.toml",
+                keys.place_of(key),
+                OF_A_FOLDER.join(", ")
+            );
+        }
+        Self::read(keys, "", folder)
+    }
+
+    fn read_files(&mut self, keys: &mut Keys) -> Result<()> {
+        let name = |name: String| file_name(&name);
+        let named = Files {
+            input: keys.take_checked("input-file", r#""input.txt""#, name)?,
+            output: keys.take_checked("output-file", r#""output.txt""#, name)?,
+        };
+        self.stem = keys.take_checked("files", r#""sum""#, |name: String| stem(&name))?;
+        let uses_files = keys.take("uses-files", "true")?;
+        self.io =
+            io(named, self.stem.is_some(), uses_files).with_context(|| keys.place_of("files"))?;
+        Ok(())
+    }
+
+    fn read_comparison(&mut self, keys: &mut Keys, folder: &Path) -> Result<()> {
+        let error = keys.take_checked("tolerance", "1e-6", tolerance)?;
+        let ignore_case = keys.take("ignore-case", "true")?;
+        let ignores_case = ignore_case == Some(true);
+        let words = Words { absolute: error, relative: error, ignores_case, ..Words::default() };
+        let by_words = (words != Words::default()).then(|| Comparison::by_words(words));
+
+        let program = |file: PathBuf| Ok(Supplied::from(Source::new(folder.join(file))));
+        let by_programs = Comparison::by_programs(
+            keys.take_checked("checker", r#""checker.cpp""#, program)?,
+            keys.take_checked("interactor", r#""interactor.cpp""#, program)?,
+            Calling::default(),
+        );
+        ensure!(
+            by_words.is_none() || by_programs.is_none(),
+            "{}: give `tolerance` and `ignore-case`, or else a checker or interactor, not both",
+            keys.place_of(if ignores_case { "ignore-case" } else { "tolerance" })
+        );
+        self.comparison = by_words.or(by_programs);
+        self.adjustments = Adjustments {
+            protocol: keys
+                .take_checked("protocol", r#""testlib""#, |name: String| protocol::named(&name))?,
+            is_case_sensitive: ignore_case == Some(false),
+        };
+        Ok(())
+    }
+}
+
+fn io(named: Files, has_stem: bool, uses_files: Option<bool>) -> Result<Option<Io>> {
+    let has_names = named != Files::default();
+    ensure!(!has_stem || !has_names, "give `files`, or else `input-file` and `output-file`");
+    ensure!(
+        uses_files != Some(false) || !has_stem && !has_names,
+        "`files` needs `uses-files = true`"
+    );
+    ensure!(!has_names || named.input != named.output, "the two files need different names");
+    Ok(if has_names || uses_files == Some(false) {
+        Some(Io::Named(named))
+    } else if has_stem || uses_files == Some(true) {
+        Some(Io::ByStem)
+    } else {
+        None
+    })
+}
+
+fn compiler_flags(text: &str, folder: &Path) -> Result<CompilerFlags> {
+    // No shell reads these, so a quote would become part of a flag.
+    ensure!(!text.contains(['"', '\'']), "flags are parted by spaces, and take no quotes");
+    let mut flags = CompilerFlags::default();
+    let mut words = text.split_whitespace();
+    ensure!(
+        words.clone().next().is_none_or(|word| word.starts_with('-')),
+        "a flag starts with `-`"
+    );
+    while let Some(word) = words.next() {
+        ensure!(!word.ends_with([',', ';']), "flags are parted by spaces alone");
+        let Some(attached) = word.strip_prefix("-I") else {
+            flags.words.push(word.into());
+            continue;
+        };
+        let name = if attached.is_empty() {
+            words.next().context("`-I` needs a folder")?
+        } else {
+            attached
+        };
+        flags.include.push(fs::canonicalize(folder.join(name))?);
+    }
+    Ok(flags)
+}
+
+fn time_factor(factor: f64) -> Result<f64> {
+    ensure!((1.0..=100.0).contains(&factor), "it must be from 1 to 100");
+    Ok(factor)
+}
+
+fn grader(problem: &str, folder: &Path, paths: &[PathBuf]) -> Result<Grader> {
+    let paths = Vec::from_iter(paths.iter().map(|path| folder.join(path)));
+    if let Some(missing) = paths.iter().find(|path| !path.is_file()) {
+        bail!("there is no file {}", missing.display());
+    }
+    let grader = Grader::importing(problem, &paths);
+    ensure!(!grader.by_language.is_empty(), "it names no source in a supported language");
+    Ok(grader)
+}
+
+fn model(key: ModelKey, folder: &Path) -> Result<Model> {
+    match key {
+        ModelKey::Wanted(false) => Ok(Model::None),
+        ModelKey::Wanted(true) => bail!("it must be a file's path in quotes, or false"),
+        ModelKey::File(path) => {
+            let file = folder.join(path);
+            ensure!(file.is_file(), "there is no file {}", file.display());
+            Ok(Model::File(Source::new(file).into()))
+        }
+    }
+}
+
+fn other_names(names: Vec<String>) -> Result<Vec<String>> {
+    for name in &names {
+        let is_one_name =
+            name.contains(char::is_alphanumeric) && !name.contains([',', ';', '/', '*']);
+        ensure!(
+            is_one_name && Language::of(name).is_none(),
+            "`{name}` is not one name, without an extension"
+        );
+    }
+    Ok(names.iter().map(|name| name.trim().into()).collect())
+}
