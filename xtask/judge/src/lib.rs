@@ -10,6 +10,7 @@ mod commands;
 mod compile;
 mod files;
 mod host;
+mod marking;
 mod pipeline;
 mod problem;
 mod process;

@@ -80,7 +80,8 @@ fn the_results_of_version_2_are_replaced_and_the_teachers_files_stay() {
         workshop.write(mine, "Eva: good points");
     }
     fs::create_dir_all(workshop.path("class/Bob")).unwrap();
-    workshop.expect("grade class --tests contest --out marks", 0, &["ranking.csv and"]);
+    workshop.expect("grade class --tests contest --out marks", 2, &["Ana no longer has a source"]);
+    workshop.expect("grade class --tests contest --out marks --forget", 0, &["ranking.csv and"]);
     for (file, stays) in [
         ("Ana.txt", false),
         ("Bob (2).txt", false),

@@ -1,234 +1,210 @@
-//! Finds whose each file is, from the paths alone, in any form of hand-in.
+//! Finds whose each file is, where there is no class list, from the form that the class has.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::downloads::{self, Downloads, Found, PupilPattern};
-use super::flat::{self, Evidence, Reading};
-use super::names::{FileKind, Mention, Problems, bare_name, folder_name, is_zip};
-use crate::files::split;
+use anyhow::Result;
 
-/// One of a pupil's files.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Work {
-    /// An index into the class's paths.
-    pub path: usize,
-    /// Its path as the pupil knows it.
-    pub name: String,
-    /// The problem that the form of the hand-in shows it to be for.
-    pub problem: Option<usize>,
-    /// How many zips it lies in.
-    pub zips: usize,
-}
+use super::doubts::{self, Doubt};
+use super::names::{FileKind, Problems, bare_name, folder_name};
+use super::platforms::Downloads;
+use super::rows::{File, Rows, Work};
+use super::{Known, people};
 
-#[derive(Default)]
-pub struct HandIns {
-    pub by_pupil: BTreeMap<String, Vec<Work>>,
-    /// The paths of the files that are nobody's.
-    pub strays: Vec<usize>,
-    pub notes: Vec<String>,
-    pub warnings: Vec<String>,
-}
-
-/// What is known of a class before its files are looked at.
-#[derive(Clone, Copy)]
-pub struct Setting<'a> {
-    pub problems: &'a Problems,
-    /// The name of its folder or zip, which for a download may name the problem.
-    pub class_name: &'a str,
-    pub pattern: Option<&'a PupilPattern>,
-}
-
-/// Whose a path is, and the fields of its [`Work`].
-struct Owner {
-    pupil: String,
-    name: String,
-    problem: Option<usize>,
-}
-
-enum Placed {
-    Known(Owner),
-    /// Its name has these readings, among which the whole class decides.
-    Open(Vec<Reading>),
-    /// A later version has replaced it.
-    Superseded,
-    Stray,
-}
-
-/// In `paths`, a folder's name ends in `/`, and an opened zip is a folder.
-pub fn sort_out(paths: &[&str], setting: Setting) -> HandIns {
-    let mut hand_ins = HandIns::default();
-    let mut placed = Vec::new();
-    if let Some(pattern) = setting.pattern {
-        placed.extend(paths.iter().map(|path| by_pattern(path, pattern, setting.problems)));
-    } else {
-        let found = Vec::from_iter(paths.iter().map(|path| downloads::find(path)));
-        let forms = Forms::new(paths, Downloads::of(found.iter().flatten()), setting);
-        placed.extend(
-            paths.iter().zip(&found).map(|(path, found)| forms.place(path, found.as_ref())),
-        );
-        hand_ins.warnings = forms.downloads.warnings();
-    }
-    if placed.iter().any(|place| matches!(place, Placed::Superseded)) {
-        hand_ins.notes.push("only the last version of each pupil's hand-in counts".into());
-    }
-    let open = placed
-        .iter()
-        .filter_map(|place| if let Placed::Open(readings) = place { Some(readings) } else { None });
-    let evidence = Evidence::of(open);
-
-    for (index, (path, place)) in paths.iter().zip(placed).enumerate() {
-        let is_file = !path.is_empty() && !path.ends_with('/');
-        let owner = match place {
-            Placed::Known(owner) => Some(owner),
-            Placed::Open(readings) => evidence.choose(&readings).map(|reading| Owner {
-                pupil: reading.pupil.clone(),
-                name: path.to_string(),
-                problem: Some(reading.problem),
-            }),
-            Placed::Superseded => continue,
-            Placed::Stray => None,
-        };
-        let Some(Owner { pupil, name, problem }) = owner else {
-            hand_ins.strays.extend(is_file.then_some(index));
-            continue;
-        };
-        let works = hand_ins.by_pupil.entry(pupil).or_default();
-        if is_file {
-            let zips = split(path).0.split('/').filter(|part| is_zip(part)).count();
-            works.push(Work { path: index, name, problem, zips });
-        }
-    }
-    hand_ins
-}
-
-fn by_pattern(path: &str, pattern: &PupilPattern, problems: &Problems) -> Placed {
-    let Some((pupil, [before, after])) = pattern.split(path) else { return Placed::Stray };
-    let pupil = pupil.to_string();
-    if let Some(inside) = after.strip_prefix('/').or_else(|| after.strip_prefix(".zip/")) {
-        let name = format!("{}{inside}", split(before).0);
-        return Placed::Known(Owner { pupil, name, problem: None });
-    }
-    if !after.contains('/') && !FileKind::of(path).may_be_work() {
-        return Placed::Stray;
-    }
-    // The pupil's name stays in the path, and must not be taken for a problem's.
-    let without_pupil = format!("{before} {after}");
-    let mut names =
-        [bare_name(&without_pupil)].into_iter().chain(split(&without_pupil).0.rsplit('/'));
-    let problem = match names.find_map(|name| problems.mentioned_in(name)) {
-        Some(Mention::Of(problem)) => Some(problem),
-        _ => None,
-    };
-    Placed::Known(Owner { pupil, name: path.into(), problem })
-}
-
-/// What must be known of the whole class to place one path.
 struct Forms<'a> {
-    setting: Setting<'a>,
+    problems: &'a Problems,
     downloads: Downloads<'a>,
     /// The top folders that hold everyone's solutions to one problem.
-    problem_folders: HashMap<&'a str, usize>,
+    problem_folders: BTreeMap<&'a str, usize>,
     has_pupil_folders: bool,
+    rows: Rows,
+    /// Each name of a file or folder that a problem's was cut out of, with the pupil that is left.
+    cut: BTreeMap<&'a str, String>,
+    /// The first thing that can be read in two ways.
+    doubt: Option<String>,
+}
+
+pub fn rows(files: &[File], known: Known) -> Result<Rows> {
+    let mut rows = Rows::default();
+    let mut files = files.to_vec();
+    let mut downloads = Downloads::among(&files);
+    while downloads.is_empty()
+        && let Some(top) = wrapper(&files, known)
+    {
+        for &file in files.iter().filter(|file| !file.path.starts_with(top)) {
+            rows.add_stray(file);
+        }
+        files = inside(&files, top);
+        downloads = Downloads::among(&files);
+        rows.wrapper += top;
+    }
+    if !rows.wrapper.is_empty() {
+        rows.notes.push(format!("the pupils are taken from inside {}", rows.wrapper));
+    }
+    rows.warnings = downloads.warnings();
+
+    let mut forms = Forms::new(&files, downloads, rows, known.problems);
+    for &file in &files {
+        if forms.place(file).is_none() {
+            forms.rows.add_stray(file);
+        }
+    }
+    let Forms { mut rows, cut, doubt, .. } = forms;
+    if let Some(cause) = doubt.or_else(|| doubts::cut_too_much(&cut, &rows)) {
+        return Err(Doubt::among(&rows, cause).error(&rows, known));
+    }
+    doubts::warn_of_longer_names(cut.into_values().collect(), &mut rows);
+    Ok(rows)
+}
+
+fn inside<'a>(files: &[File<'a>], folder: &str) -> Vec<File<'a>> {
+    let within = |file: &File<'a>| Some(File { path: file.path.strip_prefix(folder)?, ..*file });
+    files.iter().filter_map(within).collect()
+}
+
+/// The top folder, with its `/`, if it holds all the work, and that is of several pupils.
+fn wrapper<'a>(files: &[File<'a>], known: Known) -> Option<&'a str> {
+    let problems = known.problems;
+    let work = Vec::from_iter(files.iter().copied().filter(File::may_be_work));
+    let first = work.first()?.path;
+    let top = &first[..=first.find('/')?];
+    let name = folder_name(top.trim_end_matches('/'));
+    if !work.iter().all(|file| file.path.starts_with(top)) || problems.called(name).is_some() {
+        return None;
+    }
+    let work = inside(&work, top);
+    let mut folders = BTreeSet::new();
+    let mut stems = BTreeSet::new();
+    for file in &work {
+        match doubts::personal_folder(file.path, problems) {
+            Some(folder) => _ = folders.insert(folder),
+            None if problems.marked == 1 || problems.mentioned_in(file.path).is_some() => {
+                stems.insert(people::personal_part(bare_name(file.path), problems));
+            }
+            None => {}
+        }
+    }
+    // A file that is called only after its problem lies among one pupil's.
+    let people = folders.len() + if stems.contains(&None) { 0 } else { stems.len() };
+    (people >= 2 || name == known.settings.class_name || wrapper(&work, known).is_some())
+        .then_some(top)
 }
 
 impl<'a> Forms<'a> {
-    fn new(paths: &[&'a str], downloads: Downloads<'a>, setting: Setting<'a>) -> Self {
-        let problems = setting.problems;
-        let mut by_top: HashMap<&str, Vec<&str>> = HashMap::new();
-        for (top, rest) in paths.iter().filter_map(|path| path.split_once('/')) {
-            by_top.entry(top).or_default().push(rest);
+    fn new(
+        files: &[File<'a>],
+        downloads: Downloads<'a>,
+        rows: Rows,
+        problems: &'a Problems,
+    ) -> Self {
+        // The names of the sources, and of the folders with sources, in each top folder.
+        let mut by_top = BTreeMap::<&str, Vec<&str>>::new();
+        for file in
+            files.iter().filter(|&&file| file.may_be_work() && downloads.get(file).is_none())
+        {
+            if let Some((top, rest)) = file.path.split_once('/') {
+                by_top.entry(top).or_default().push(first_name(rest));
+            }
         }
         let has_pupil_folders =
             by_top.keys().any(|top| problems.called(folder_name(top)).is_none());
-        let mut problem_folders = HashMap::new();
-        for (top, inside) in by_top {
-            if let Some(problem) = problems.called(folder_name(top))
-                && !is_namesake_of_a_problem(&inside, problems, has_pupil_folders)
-            {
-                problem_folders.insert(top, problem);
+        let may_be_pupils = has_pupil_folders || by_top.len() == 1;
+
+        let mut doubt = None;
+        let mut problem_folders = BTreeMap::new();
+        for (top, names) in by_top {
+            let Some(problem) = problems.called(folder_name(top)) else { continue };
+            // A pupil called Max has a folder like that of the problem `max`, but no names of people in it.
+            let is_impersonal = |name: &&str| {
+                name.contains(char::is_alphabetic)
+                    && people::personal_part(name, problems).is_none()
+            };
+            let is_pupils = if has_pupil_folders {
+                names.iter().any(is_impersonal)
+            } else {
+                may_be_pupils && names.iter().all(is_impersonal)
+            };
+            if is_pupils {
+                continue;
             }
+            let names_another =
+                |name: &&str| problems.occurrences(name).iter().any(|own| own.problem != problem);
+            if has_pupil_folders && names.iter().any(names_another) {
+                doubt = Some(format!("{top} may be a problem's folder, or a pupil's"));
+            }
+            problem_folders.insert(top, problem);
         }
-        Self { setting, downloads, problem_folders, has_pupil_folders }
+        let cut = BTreeMap::new();
+        Self { problems, downloads, problem_folders, has_pupil_folders, rows, cut, doubt }
     }
 
-    fn place(&self, path: &str, found: Option<&Found>) -> Placed {
-        if let Some(found) = found {
-            return self.in_a_download(found);
+    /// Gives the file to its pupil. Returns none if it is nobody's.
+    fn place(&mut self, file: File<'a>) -> Option<()> {
+        if let Some(found) = self.downloads.get(file) {
+            let work = Work::new(file.entry, found.rest, found.above, found.rest);
+            self.rows.add(&self.downloads.pupil(found), file, Work { is_downloaded: true, ..work });
+            return Some(());
         }
-        if self.downloads.surround(path) {
-            return Placed::Stray;
+        if self.downloads.surround(file) {
+            return None;
         }
-        let Some((top, rest)) = path.split_once('/') else { return self.at_the_top(path) };
+        let (pupil, work) = match file.path.split_once('/') {
+            None => self.at_the_top(file)?,
+            Some((top, rest)) => self.in_a_folder(file, top, rest)?,
+        };
+        self.rows.add(&pupil, file, work);
+        Some(())
+    }
+
+    fn in_a_folder(&mut self, file: File<'a>, top: &str, rest: &'a str) -> Option<(String, Work)> {
         let Some(&problem) = self.problem_folders.get(top) else {
-            return Placed::Known(Owner {
-                pupil: folder_name(top).into(),
-                name: rest.into(),
-                problem: None,
-            });
+            // Where all folders are problems', so is one that nobody has solved.
+            let is_unsolved = !self.has_pupil_folders && !self.problem_folders.is_empty();
+            let is_problems = is_unsolved && self.problems.called(folder_name(top)).is_some();
+            let work = Work::new(file.entry, rest, "", rest);
+            return (!is_problems).then(|| (folder_name(top).into(), work));
         };
-        let name = match rest.split_once('/') {
-            Some((folder, _)) => folder_name(folder),
-            None if FileKind::of(rest).may_be_work() => bare_name(rest),
-            None => return Placed::Stray,
+        let below = match rest.split_once('/') {
+            Some((_, below)) => below,
+            None if file.may_be_work() => "",
+            None => return None,
         };
-        Placed::Open(flat::readings(name, Some(problem), self.setting.problems))
+        let name = first_name(rest);
+        let mut occurrences = self.problems.occurrences(name).into_iter();
+        let pupil = match occurrences.rfind(|found| found.problem == problem) {
+            Some(found) => {
+                let pupil = people::around(name, &found.place);
+                self.cut.insert(name, pupil.clone().unwrap_or_default());
+                pupil?
+            }
+            None => people::tidied(name)?,
+        };
+        Some((pupil, Work::new(file.entry, file.path, &format!("{top}/"), below)))
     }
 
-    fn in_a_download(&self, found: &Found) -> Placed {
-        if self.downloads.is_superseded(found) {
-            return Placed::Superseded;
+    fn at_the_top(&mut self, file: File<'a>) -> Option<(String, Work)> {
+        let stem = bare_name(file.path);
+        let work = |below| Work::new(file.entry, file.path, "", below);
+        if !file.may_be_work() {
+            return None;
         }
-        let problems = self.setting.problems;
-        let folders = || found.above.rsplit('/').map(folder_name);
-        let mut problem = folders().find_map(|folder| problems.called(folder));
-        // A name such as `INFO9-sum-411.zip` counts only for a file that names no problem itself.
-        let mut own_names = split(found.rest).0.split('/').chain([bare_name(found.rest)]);
-        if problem.is_none()
-            && own_names.all(|name| problems.mentioned_in(name).is_none())
-            && let Some(Mention::Of(named)) = folders()
-                .chain([self.setting.class_name])
-                .find_map(|name| problems.mentioned_in(name))
-        {
-            problem = Some(named);
+        if FileKind::of(file.path) == FileKind::Archive && self.problems.called(stem).is_none() {
+            return Some((stem.into(), work("")));
         }
-        Placed::Known(Owner {
-            pupil: self.downloads.pupil(found),
-            name: found.rest.into(),
-            problem,
-        })
-    }
-
-    fn at_the_top(&self, file: &str) -> Placed {
-        let problems = self.setting.problems;
-        let kind = FileKind::of(file);
-        let stem = bare_name(file);
-        let whole = |pupil| Placed::Known(Owner { pupil, name: file.into(), problem: None });
-        if !kind.may_be_work() {
-            Placed::Stray
-        } else if kind == FileKind::Archive && problems.called(stem).is_none() {
-            whole(stem.into())
-        } else if problems.mentioned_in(stem).is_some() {
-            Placed::Open(flat::readings(stem, None, problems))
-        } else if problems.marked == 1 && !self.has_pupil_folders {
-            flat::tidied(stem).map_or(Placed::Stray, whole)
-        } else {
-            Placed::Stray
+        let occurrences = self.problems.occurrences(stem);
+        let Some(last) = occurrences.last() else {
+            let is_pupils = self.problems.marked == 1 && !self.has_pupil_folders;
+            return Some((people::tidied(stem).filter(|_| is_pupils)?, work("")));
+        };
+        if occurrences.iter().any(|other| other.problem != last.problem) {
+            self.doubt.get_or_insert(format!("{} names two problems", file.path));
         }
+        let pupil = people::around(stem, &last.place)?;
+        self.cut.insert(stem, pupil.clone());
+        Some((pupil, work(&stem[last.place.clone()])))
     }
 }
 
-/// A pupil called Max has a folder that looks like that of the problem `max`. But what lies
-/// directly `inside` it is named after problems, not after pupils.
-fn is_namesake_of_a_problem(inside: &[&str], problems: &Problems, has_pupil_folders: bool) -> bool {
-    let is_by_problem = |path: &&str| {
-        let first = path.split_once('/').map_or(bare_name(path), |(folder, _)| folder);
-        problems.called(first).is_some()
-    };
-    let mut sources =
-        inside.iter().copied().filter(|path| FileKind::of(path).is_source()).peekable();
-    if has_pupil_folders {
-        sources.any(|path| is_by_problem(&path))
-    } else {
-        sources.peek().is_some() && sources.all(|path| is_by_problem(&path))
-    }
+/// The name of a path's first folder, or else of its file.
+fn first_name(path: &str) -> &str {
+    path.split_once('/').map_or(bare_name(path), |(folder, _)| folder_name(folder))
 }

@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::forms::HandIns;
+use super::rows::Rows;
 use super::walk::Entry;
 
 /// Takes away the path of each file that a link leads to among another pupil's files, or in one of
 /// the `guarded` folders. A link to any other place may be how the teacher gathered the work.
-pub fn cut(entries: &mut [Entry], hand_ins: &HandIns, guarded: &[PathBuf]) {
+pub fn cut(entries: &mut [Entry], rows: &Rows, guarded: &[PathBuf]) {
     let mut owners: HashMap<PathBuf, Vec<(usize, &str)>> = HashMap::new();
-    for (pupil, works) in &hand_ins.by_pupil {
+    for (pupil, works) in &rows.by_pupil {
         for work in works {
-            if let Ok(real) = entries[work.path].path.canonicalize() {
-                owners.entry(real).or_default().push((work.path, pupil));
+            if let Ok(real) = entries[work.entry].path.canonicalize() {
+                owners.entry(real).or_default().push((work.entry, pupil));
             }
         }
     }

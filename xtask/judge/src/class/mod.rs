@@ -1,14 +1,20 @@
-//! A class's hand-ins, as who gave which source for which problem.
-//!
-//! Only `walk`, `links` and this file look at the disk. The rest are pure functions of a list of paths.
+//! A class's hand-ins, decided in three steps: whose each file is ([`listed`] with a class list, and
+//! [`forms`] without), which problem it is for ([`claims`]), and which files make one program
+//! ([`programs`]). The first two need only the paths.
 
-mod downloads;
-mod flat;
+mod claims;
+mod doubts;
 mod forms;
 mod links;
-mod matching;
+mod listed;
 mod names;
+mod pattern;
+mod people;
+mod platforms;
+mod programs;
+mod roster;
 mod rows;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod tools;
@@ -16,16 +22,20 @@ mod walk;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail, ensure};
 
-pub use self::downloads::PupilPattern;
-use self::forms::{HandIns, Setting, Work};
-use self::matching::{Choice, Contents, MatchedBy};
-use self::names::{FileKind, bare_name, language_of, split_extension};
-pub use self::names::{Problems, fold, is_hidden, letters};
+use self::names::FileKind;
+pub use self::names::{Problems, fold, is_hidden};
+pub use self::pattern::PupilPattern;
+use self::rows::{File, Rows, Work};
+pub use self::settings::{Adjust, Change, ClassSettings, Feedback};
+use self::tools::ToolFolders;
 use self::walk::{Entry, Walk};
-use crate::compile::{self, Source};
-use crate::files::{self, scratch::Scratch, some_of, text};
+use crate::compile::Source;
+use crate::files::{self, scratch::Scratch};
+
+/// The hidden files by which a folder of results is known: its list of files, and its verdicts.
+pub const RESULTS_FILES: [&str; 2] = [".judge-results", ".judge-verdicts"];
 
 pub struct Class {
     pub pupils: Vec<Pupil>,
@@ -47,12 +57,29 @@ pub struct Pupil {
 
 #[derive(Clone)]
 pub enum HandIn {
-    /// The remark says how it was chosen, unless it has the problem's name and no rival.
-    Source { source: Box<Source>, remark: Option<String> },
+    /// One or more different programs claim the problem.
+    Versions(Vec<Source>),
+    /// None claims it, but it is the only problem, and this is the pupil's only program.
+    OnlySource(Box<Source>),
     /// There are files for it, and this is why none is judged.
     Unusable(String),
     /// There are none.
     Absent(String),
+}
+
+impl HandIn {
+    pub fn nothing() -> Self {
+        Self::Absent("nothing was handed in".into())
+    }
+
+    /// The programs to judge.
+    pub fn sources(&self) -> &[Source] {
+        match self {
+            Self::Versions(sources) => sources,
+            Self::OnlySource(source) => std::slice::from_ref(source),
+            Self::Unusable(_) | Self::Absent(_) => &[],
+        }
+    }
 }
 
 pub struct Unassigned {
@@ -63,31 +90,29 @@ pub struct Unassigned {
     pub obstacle: String,
 }
 
+/// What is known of a class before its files are looked at.
+#[derive(Clone, Copy)]
+pub struct Known<'a> {
+    pub problems: &'a Problems,
+    pub settings: &'a ClassSettings,
+    pub pattern: Option<&'a PupilPattern>,
+}
+
 /// `class` is a folder or a zip. The folders that are `passed_over` are no pupils.
-pub fn read(
-    class: &Path,
-    passed_over: &[&Path],
-    problems: &Problems,
-    pattern: Option<&PupilPattern>,
-    scratch: &Scratch,
-) -> Result<Class> {
+pub fn read(class: &Path, passed_over: &[&Path], known: Known, scratch: &Scratch) -> Result<Class> {
     let passed_over: Vec<PathBuf> =
         passed_over.iter().flat_map(|path| path.canonicalize()).collect();
     let mut walk = Walk { scratch, passed_over, entries: Vec::new(), notes: Vec::new() };
     walk.class(class)?;
     let Walk { passed_over, mut entries, notes, .. } = walk;
-    let class_name =
-        files::name_of(files::resolved(class)?.file_name().unwrap_or_default().as_ref());
-    let setting = Setting { problems, class_name: names::folder_name(&class_name), pattern };
-    let paths = Vec::from_iter(entries.iter().map(|entry| entry.name.as_str()));
-    let mut hand_ins = rows::hand_ins(&paths, setting)?;
-    hand_ins.notes.extend(notes);
+    let mut rows = rows_of(&entries, known)?;
+    rows.notes.extend(notes);
     // The tests may lie around the class, which is then not out of bounds itself.
     let real_class = files::resolved(class)?;
     let guarded =
         Vec::from_iter(passed_over.into_iter().filter(|folder| !real_class.starts_with(folder)));
-    links::cut(&mut entries, &hand_ins, &guarded);
-    Ok(match_up(&entries, hand_ins, problems))
+    links::cut(&mut entries, &rows, &guarded);
+    into_class(&entries, rows, known.problems)
 }
 
 /// Whether a pupil may have meant the file with this name as a solution.
@@ -95,149 +120,69 @@ pub fn may_be_work(name: &str) -> bool {
     FileKind::of(name).may_be_work()
 }
 
-fn match_up(entries: &[Entry], hand_ins: HandIns, problems: &Problems) -> Class {
+/// The first two steps.
+fn rows_of(entries: &[Entry], known: Known) -> Result<Rows> {
+    let paths = Vec::from_iter(entries.iter().map(|entry| entry.name.as_str()));
+    let tools = ToolFolders::among(&paths);
+    let mut files = Vec::new();
+    for (entry, path) in paths.iter().enumerate().filter(|(_, path)| !tools.hold(path)) {
+        files.push(File { entry, path });
+    }
+    let has_older_versions = platforms::drop_older_versions(&mut files);
+
+    let mut rows = match (&known.settings.roster, known.pattern) {
+        (Some(roster), _) => listed::rows(&files, roster, known)?,
+        (None, Some(pattern)) => pattern.rows(&files),
+        (None, None) => forms::rows(&files, known)?,
+    };
+    if has_older_versions {
+        rows.notes.push("only the last version of each pupil's hand-in counts".into());
+    }
+    for works in rows.by_pupil.values_mut() {
+        claims::make(works, known.problems, &known.settings.class_name);
+    }
+    if known.settings.roster.is_none() {
+        rows.join_spellings();
+        if known.pattern.is_none() {
+            doubts::require_pupils(&mut rows, known)?;
+        }
+    }
+    for adjust in &known.settings.adjusts {
+        pin(adjust, &paths, &mut rows, known).with_context(|| adjust.place.clone())?;
+    }
+    Ok(rows)
+}
+
+/// Gives the pupil the `source` that an `[[adjust]]` names, if it names one.
+fn pin(adjust: &Adjust, paths: &[&str], rows: &mut Rows, known: Known) -> Result<()> {
+    let Some(path) = &adjust.source else { return Ok(()) };
+    let Some(entry) = paths.iter().position(|own| adjust.pins(own)) else {
+        bail!("the class has no file `{path}`; a `source` is a path from the class's top");
+    };
+    ensure!(FileKind::of(path).is_source(), "`{path}` is no source in a supported language");
+    let problem = known.problems.require(&adjust.problem)?;
+    let names = Vec::from_iter(rows.by_pupil.keys().map(String::as_str));
+    let pupil = names[known.settings.require_pupil(&adjust.pupil, &names)?].to_string();
+
+    rows.strays.retain(|&stray| stray != entry);
+    let works = rows.by_pupil.entry(pupil).or_default();
+    if works.iter().all(|work| work.entry != entry) {
+        works.push(Work::new(entry, paths[entry], "", ""));
+    }
+    for work in works.iter_mut().filter(|work| work.entry == entry) {
+        work.pinned_to.push(problem);
+    }
+    Ok(())
+}
+
+/// The third step.
+fn into_class(entries: &[Entry], rows: Rows, problems: &Problems) -> Result<Class> {
     let mut pupils = Vec::new();
-    for (name, works) in hand_ins.by_pupil {
-        pupils.push(PupilsFiles { entries, works: &works }.pupil(name, problems));
+    for (name, works) in rows.by_pupil {
+        pupils.push(programs::pupil(name, &works, entries, problems)?);
     }
     pupils.sort_by(|a, b| natord::compare_ignore_case(&a.name, &b.name));
-    let strays = hand_ins.strays.into_iter().map(|index| entries[index].name.clone());
+    let strays = rows.strays.into_iter().map(|index| entries[index].name.clone());
     let (stray_work, other_strays) = strays.partition(|path| may_be_work(path));
-    Class { pupils, stray_work, other_strays, notes: hand_ins.notes, warnings: hand_ins.warnings }
-}
-
-/// One pupil's files.
-struct PupilsFiles<'a> {
-    entries: &'a [Entry],
-    works: &'a [Work],
-}
-
-impl Contents for PupilsFiles<'_> {
-    fn is_copy(&self, a: &Work, b: &Work) -> bool {
-        split_extension(&a.name).1 == split_extension(&b.name).1
-            && self.path(a).is_file()
-            && self.path(b).is_file()
-            && files::have_same_bytes(self.path(a), self.path(b)).unwrap_or(false)
-    }
-
-    fn is_part_of(&self, part: &Work, main: &Work) -> bool {
-        let Some(language) =
-            language_of(&main.name).filter(|&own| language_of(&part.name) == Some(own))
-        else {
-            return false;
-        };
-        let text = |work| {
-            if self.path(work).is_file() {
-                text::read_string(self.path(work)).unwrap_or_default()
-            } else {
-                String::new()
-            }
-        };
-        let mentions = |text: &str, word: &str| {
-            text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-                .any(|own| own == word)
-        };
-        match language.name {
-            "Python" => text(main).lines().any(|line| {
-                let modules = line
-                    .trim()
-                    .strip_prefix("import ")
-                    .or(line.trim().strip_prefix("from ").and_then(|rest| rest.split(' ').next()));
-                modules.is_some_and(|modules| mentions(modules, bare_name(&part.name)))
-            }),
-            "Pascal" => mentions(&text(part).to_lowercase(), "implementation"),
-            _ => !compile::has_main(&text(part)) && compile::has_main(&text(main)),
-        }
-    }
-}
-
-impl PupilsFiles<'_> {
-    fn path(&self, work: &Work) -> &Path {
-        &self.entries[work.path].path
-    }
-
-    fn pupil(&self, name: String, problems: &Problems) -> Pupil {
-        let matches = matching::match_up(self.works, problems, self);
-        let mut unassigned = Vec::new();
-        for work in matches.unassigned {
-            let path = self.entries[work.path].name.clone();
-            unassigned.push(Unassigned {
-                path,
-                name: work.name.clone(),
-                obstacle: self.obstacle(work),
-            });
-        }
-        let hand_ins = matches.choices.iter().map(|choice| self.hand_in(choice)).collect();
-        Pupil { name, hand_ins, unassigned }
-    }
-
-    fn obstacle(&self, work: &Work) -> String {
-        match (&self.entries[work.path].trouble, FileKind::of(&work.name)) {
-            (Some(trouble), _) => format!(" (it cannot be opened: {trouble})"),
-            (None, FileKind::Archive) => " (it cannot be opened: only a zip can)".into(),
-            (None, FileKind::OtherLanguage) => " (its language is not supported)".into(),
-            (None, _) => String::new(),
-        }
-    }
-
-    fn list(&self, works: &[&Work]) -> String {
-        some_of(&Vec::from_iter(
-            works.iter().map(|work| format!("{}{}", work.name, self.obstacle(work))),
-        ))
-    }
-
-    fn hand_in(&self, choice: &Choice) -> HandIn {
-        let has_work = self.works.iter().any(|work| may_be_work(&work.name));
-        match choice {
-            Choice::One { source, rule, helpers } => self.chosen(source, *rule, helpers),
-            Choice::Several(works) => {
-                HandIn::Unusable(format!("none was judged of {}; keep one", self.list(works)))
-            }
-            Choice::Missing(_) if self.works.is_empty() => {
-                HandIn::Absent("nothing was handed in".into())
-            }
-            Choice::Missing(near) if near.is_empty() && has_work => {
-                HandIn::Absent("no source for it was found".into())
-            }
-            Choice::Missing(near) => {
-                let others = if near.is_empty() { &Vec::from_iter(self.works) } else { near };
-                HandIn::Unusable(format!("no source for it was found, only {}", self.list(others)))
-            }
-        }
-    }
-
-    fn chosen(&self, work: &Work, rule: MatchedBy, helpers: &[&Work]) -> HandIn {
-        let name = &work.name;
-        if self.entries[work.path].trouble.is_some() {
-            return HandIn::Unusable(format!("{name}{} is not judged", self.obstacle(work)));
-        }
-        let mut own_files = Vec::new();
-        for other in self.works.iter().filter(|work| FileKind::of(&work.name).may_be_needed()) {
-            let Entry { name, path, .. } = &self.entries[other.path];
-            // A download may have put the pupil's name before the file's own.
-            own_files.push((
-                format!("{}{}", files::split(name).0, files::split(&other.name).1),
-                path.clone(),
-            ));
-        }
-        let remark = match rule {
-            _ if !helpers.is_empty() => Some(format!(
-                "{name} is taken as the solution, and {} as helpers",
-                self.list(helpers)
-            )),
-            MatchedBy::Name => None,
-            MatchedBy::Word => {
-                Some(format!("{name} is taken, for the problem's name in or beside it"))
-            }
-            MatchedBy::OnlySource => Some(format!("{name} is taken, as the only source")),
-        };
-        let source = Source {
-            name: name.clone(),
-            language: language_of(name),
-            helpers: helpers.iter().map(|helper| self.path(helper).into()).collect(),
-            own_files: Some(own_files.into()),
-            ..Source::new(self.path(work))
-        };
-        HandIn::Source { source: Box::new(source), remark }
-    }
+    Ok(Class { pupils, stray_work, other_strays, notes: rows.notes, warnings: rows.warnings })
 }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use anyhow::{Context, Result};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::compile::language::Language;
-use crate::files::split;
+use crate::files::{some_of, split};
 
 const ARCHIVES: &str = "zip rar 7z tar gz tgz xz bz2";
 /// The extensions of languages that pupils use and this judge does not have.
@@ -97,7 +98,7 @@ pub fn fold(name: &str) -> String {
 }
 
 /// What stays of a name whatever its letter case, separators and Unicode form.
-pub fn letters(text: &str) -> String {
+fn letters(text: &str) -> String {
     lowercase(text).replace(|letter| !is_in_word(letter), "")
 }
 
@@ -114,11 +115,11 @@ fn is_in_word(letter: char) -> bool {
 }
 
 /// The known problems, each with the names that it goes by.
-#[derive(Clone, Default)]
 pub struct Problems {
+    /// The first of a problem's names is its title.
+    names: Vec<Vec<String>>,
     /// The indices of those whose solutions have no `main`, since a grader calls them.
     pub with_grader: Vec<usize>,
-    pub names: Vec<Vec<String>>,
     /// So many of them, from the first, are to be marked.
     pub marked: usize,
 }
@@ -131,6 +132,15 @@ pub enum Mention {
     Unclear,
 }
 
+impl Mention {
+    pub fn problem(self) -> Option<usize> {
+        match self {
+            Self::Of(problem) => Some(problem),
+            Self::Unclear => None,
+        }
+    }
+}
+
 /// A problem's name among the words of a text.
 pub struct Occurrence {
     pub problem: usize,
@@ -140,14 +150,45 @@ pub struct Occurrence {
 }
 
 impl Problems {
+    /// Each of `all` is a problem's title, and then its other names. Such a name is dropped if
+    /// another problem has it too.
+    pub fn new(all: &[Vec<String>], marked: usize) -> Self {
+        let mut names = Vec::new();
+        for own in all {
+            let is_shared = |name: &String| {
+                let owners =
+                    all.iter().filter(|any| any.iter().any(|known| fold(known) == fold(name)));
+                owners.count() > 1
+            };
+            let others = own[1..].iter().filter(|name| !is_shared(name));
+            names.push([&own[0]].into_iter().chain(others).cloned().collect());
+        }
+        Self { names, with_grader: Vec::new(), marked }
+    }
+
+    pub fn title(&self, problem: usize) -> &str {
+        &self.names[problem][0]
+    }
+
+    pub fn with_title(&self, title: &str) -> Option<usize> {
+        self.called(title).filter(|&problem| fold(self.title(problem)) == fold(title))
+    }
+
+    pub fn require(&self, name: &str) -> Result<usize> {
+        let titles = Vec::from_iter(self.names.iter().map(|names| &names[0]));
+        self.called(name).with_context(|| {
+            format!("there is no problem `{name}`; there are {}", some_of(&titles))
+        })
+    }
+
+    pub fn has_grader(&self, problem: usize) -> bool {
+        self.with_grader.contains(&problem)
+    }
+
     /// The problem that has this very name.
     pub fn called(&self, name: &str) -> Option<usize> {
         let name = fold(name);
         self.names.iter().position(|names| names.iter().any(|known| fold(known) == name))
-    }
-
-    pub fn is_marked(&self, problem: usize) -> bool {
-        problem < self.marked
     }
 
     /// The problem of the longest name that is one or more whole words of `text`.
@@ -179,12 +220,13 @@ impl Problems {
                 .iter()
                 .any(|outer| outer != place && outer.start <= place.start && place.end <= outer.end)
         });
+        found.sort_by_key(|own| own.place.start);
         found
     }
 }
 
 /// The places of the runs of letters and digits.
-fn words(text: &str) -> Vec<Range<usize>> {
+pub fn words(text: &str) -> Vec<Range<usize>> {
     let mut words: Vec<Range<usize>> = Vec::new();
     for (start, letter) in text.char_indices().filter(|&(_, letter)| is_in_word(letter)) {
         let end = start + letter.len_utf8();

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
+use super::RESULTS_FILES;
 use super::names::{is_hidden, is_zip};
 use crate::files::{self, scratch::Scratch, zip};
 
@@ -30,13 +31,13 @@ pub struct Walk<'a> {
 
 impl Walk<'_> {
     pub fn class(&mut self, class: &Path) -> Result<()> {
-        ensure!(class.exists(), "there is no folder {0}, and no zip {0}", class.display());
         let folder = if class.is_dir() {
             class.into()
         } else {
             self.unpack(class, &class.display().to_string())
                 .with_context(|| format!("cannot unpack {} as a zip", class.display()))?
         };
+        ensure!(!holds_results(&folder), "{} holds results, and no class", class.display());
         self.folder(&folder, "", 0)
     }
 
@@ -71,6 +72,9 @@ impl Walk<'_> {
                 if is_folder {
                     walk.skip_current_dir();
                 }
+            } else if is_folder && holds_results(&path) {
+                self.pass_over_results(&name);
+                walk.skip_current_dir();
             } else if is_folder {
                 if !self.passed_over.iter().any(|inner| inner.starts_with(&real)) {
                     self.entries.push(Entry { name: name + "/", path, trouble: None });
@@ -84,10 +88,18 @@ impl Walk<'_> {
         Ok(())
     }
 
+    fn pass_over_results(&mut self, name: &str) {
+        self.notes.push(format!("{name} holds results, so it is no hand-in"));
+    }
+
     fn zip(&mut self, name: String, path: PathBuf, zips: usize) -> Result<()> {
         let mut trouble = "it lies in too many other zips".to_string();
         if zips < MOST_NESTED_ZIPS {
             match self.unpack(&path, &name) {
+                Ok(folder) if holds_results(&folder) => {
+                    self.pass_over_results(&name);
+                    return Ok(());
+                }
                 Ok(folder) => {
                     let name = name + "/";
                     self.entries.push(Entry { name: name.clone(), path, trouble: None });
@@ -102,6 +114,10 @@ impl Walk<'_> {
         self.entries.push(Entry { name, path, trouble: Some(trouble) });
         Ok(())
     }
+}
+
+fn holds_results(folder: &Path) -> bool {
+    RESULTS_FILES.iter().any(|name| folder.join(name).is_file())
 }
 
 /// Whether an error is the machine's trouble, which must cost no pupil a mark.

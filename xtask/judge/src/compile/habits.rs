@@ -12,7 +12,7 @@ enum Clue {
 }
 
 /// Each has a pattern, and a remark that follows the solution's name.
-const HABITS: [(Clue, &str, &str); 9] = [
+const HABITS: [(Clue, &str, &str); 10] = [
     (
         Clue::InSource,
         r#"(printf|scanf).*".*%\d*I64[dui]"#,
@@ -49,6 +49,11 @@ const HABITS: [(Clue, &str, &str); 9] = [
         "has `void main`, which Borland's and Microsoft's compilers allow; write `int main`, and end it with `return 0;`",
     ),
     (
+        Clue::InSource,
+        r#"["'][A-Za-z]:[\\/]+[\w ]+[\\/.][\w \\/.-]*["']"#,
+        r"opens a path such as C:\…, which only your own computer has; give just the file's name",
+    ),
+    (
         Clue::InCompilersWords,
         r"\[-Wreturn-type\]",
         "has a function that ends without `return`, which works only by luck when it is not optimised, as in Code::Blocks; return a value, or make the function `void`",
@@ -60,8 +65,14 @@ const HABITS: [(Clue, &str, &str); 9] = [
     ),
 ];
 
-/// Remarks on a solution that has failed. `files` are those that the problem has it read and write.
-pub fn remarks(source: &str, compilers_words: &str, files: &[&String]) -> Vec<String> {
+/// Remarks on a solution that has failed. `files` are those that the problem has it read and write,
+/// and `macros` those that its compiler defines.
+pub fn remarks(
+    source: &str,
+    compilers_words: &str,
+    files: &[&String],
+    macros: &[&str],
+) -> Vec<String> {
     static PATTERNS: LazyLock<[Regex; HABITS.len()]> = LazyLock::new(|| {
         HABITS.map(|(_, pattern, _)| Regex::new(pattern).expect("a valid pattern"))
     });
@@ -81,16 +92,39 @@ pub fn remarks(source: &str, compilers_words: &str, files: &[&String]) -> Vec<St
             remarks.push(format!(
                 "opens {own}, but letter case matters here, unlike on Windows; write {file}"
             ));
+        } else if let Some(name) = macros.iter().find(|name| is_only_without(name, file, source)) {
+            remarks.push(format!(
+                "opens its files only `#ifndef {name}`, which is defined here; always open them"
+            ));
         }
     }
+    remarks.dedup();
     remarks
+}
+
+/// Whether a source names `file` only where the macro `name` is not defined.
+fn is_only_without(name: &str, file: &str, source: &str) -> bool {
+    let mut is_left_out = false;
+    let mut places = Vec::new();
+    for line in source.lines() {
+        let directive = line.replace([' ', '\t', '('], "");
+        if directive.starts_with('#') {
+            let starts = [format!("#ifndef{name}"), format!("#if!defined{name}")];
+            is_left_out = starts.iter().any(|start| directive.starts_with(start));
+        }
+        if line.contains(file) {
+            places.push(is_left_out);
+        }
+    }
+    !places.is_empty() && !places.contains(&false)
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn each_habit_is_named_with_what_to_write() {
-        let remarks = |source, said| super::remarks(source, said, &[&"sum.in".into()]);
+        let remarks =
+            |source, said| super::remarks(source, said, &[&"sum.in".into()], &["ONLINE_JUDGE"]);
         for (source, said, advice) in [
             (r#"printf("%d %I64d", a, b);"#, "", "`%lld`"),
             ("#include <conio.h>", "", "`getch()`"),
@@ -101,6 +135,8 @@ mod tests {
             ("void main(void) {}", "", "`int main`"),
             ("", "warning: no return statement in function [-Wreturn-type]", "return a value"),
             ("", "fatal error: Stdio.h: No such file or directory", "letter case"),
+            (r#"ifstream in("C:\\Users\\Ana\\sum.in");"#, "", "your own computer"),
+            ("#ifndef ONLINE_JUDGE\nfreopen(\"sum.in\", r, stdin);\n#endif", "", "always open"),
             (r#"ifstream in("SUM.IN");"#, "", "write sum.in"),
         ] {
             let found = remarks(source, said);

@@ -33,7 +33,7 @@ use self::precompiled::Headers;
 pub use self::program::{Built, CompileError, NotBuilt, Program};
 pub use self::rules::BuildRules;
 use self::source::first_bytes;
-pub use self::source::{Source, Supplied, has_main};
+pub use self::source::{Source, Supplied};
 use self::toolchain::Toolchain;
 use crate::files::{fingerprint::Fingerprint, scratch::Scratch};
 use crate::process::{self, Ending, Limits, MB};

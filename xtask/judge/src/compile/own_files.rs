@@ -1,13 +1,17 @@
-//! Finds which of a pupil's other files a source is built with, so that the page can show them.
+//! Finds which of a pupil's other files a source is built with.
 //!
 //! This is stricter than [`Source::used_files`], which may find too many: a call of `max` must not
-//! put the pupil's `max.py` on the card of another problem.
+//! make the pupil's `max.py` a helper of another problem's solution.
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use super::Source;
 use super::language::Language;
+use super::source::has_main;
 use super::used_files::words_in;
 use crate::files::{self, text};
 
@@ -15,17 +19,48 @@ use crate::files::{self, text};
 const IMPORT_STARTS: [&str; 7] = ["#", "import ", "from ", "mod ", "pub mod ", "uses ", "{$"];
 
 impl Source {
+    /// Whether it looks like a whole program, and not only a part of one.
+    pub fn runs_alone(&self) -> bool {
+        static READS: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"\b(input|stdin|open)\b").expect("a valid pattern"));
+        let text = self.text();
+        match self.language.map(|language| language.name) {
+            Some("Python") => READS.is_match(&text),
+            Some("Pascal") => !words_in(&text).any(|word| word == "implementation"),
+            _ => has_main(&text),
+        }
+    }
+
+    /// Whether its language joins several sources by linking them.
+    pub fn is_linked(&self) -> bool {
+        self.language.is_some_and(Language::takes_several_sources)
+    }
+
+    /// Whether it names a function that `other` defines. Both are in C or C++.
+    pub fn calls(&self, other: &Self) -> bool {
+        const KEYWORDS: [&str; 5] = ["if", "for", "while", "switch", "catch"];
+        static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(\w+)\s*\([^;{}()]*\)[\s\w]*[{:]").expect("a valid pattern")
+        });
+        let words = BTreeSet::from_iter(words_in(&self.text()));
+        let text = other.text().to_lowercase();
+        let mut defined = DEFINITION.captures_iter(&text);
+        defined.any(|parts| !KEYWORDS.contains(&&parts[1]) && words.contains(&parts[1]))
+    }
+
     /// Its helpers, headers and modules. Each comes with its name, which may not be that of the
     /// file on the disk.
     pub fn own_files_in_use(&self) -> Vec<(&str, &Path)> {
+        let own_files = self.own_files.as_deref().unwrap_or_default();
         let mut used = Vec::new();
         let mut seen = BTreeSet::from([&*self.file]);
         let mut waiting = vec![&*self.file];
-        while let Some(file) = waiting.pop() {
+        while let Some(file) = waiting.pop().filter(|_| seen.len() < own_files.len()) {
             let imports = self.import_lines(file);
-            for (path, other) in self.own_files.as_deref().unwrap_or_default() {
+            for (path, other) in own_files {
                 let name = files::split(path).1;
-                let is_used = self.helpers.contains(other) || self.is_imported(name, &imports);
+                let is_used =
+                    self.helpers.contains(other) || self.is_imported(name, other, &imports);
                 if is_used && seen.insert(other) {
                     used.push((name, &**other));
                     waiting.push(other);
@@ -44,7 +79,10 @@ impl Source {
         let mut imports = String::new();
         for line in text::read_string(file).unwrap_or_default().lines() {
             let line = line.trim_start().to_lowercase();
-            if has_classes || IMPORT_STARTS.iter().any(|start| line.starts_with(start)) {
+            let is_comment = line.starts_with("# ") && !self.is_linked();
+            if has_classes
+                || !is_comment && IMPORT_STARTS.iter().any(|start| line.starts_with(start))
+            {
                 imports += &line;
                 imports += "\n";
             }
@@ -52,16 +90,30 @@ impl Source {
         imports
     }
 
-    /// A header is named in full, and a module by its stem.
-    fn is_imported(&self, name: &str, imports: &str) -> bool {
-        let has_modules = !self.language.is_some_and(Language::takes_several_sources);
-        let may_be_a_module = has_modules && Language::of(name) == self.language;
+    /// A header is named in full. A module is named by its stem, and lies in or below the source's
+    /// folder, unless it is a class of Java's that is no program itself.
+    fn is_imported(&self, name: &str, file: &Path, imports: &str) -> bool {
         let name = name.to_lowercase();
-        if may_be_a_module {
-            let stem = Path::new(&name).file_stem().unwrap_or_default();
-            return words_in(imports).any(|word| stem == &*word);
+        let language = self.language.filter(|&own| Language::of(&name) == Some(own));
+        let Some(language) = language.filter(|_| !self.is_linked()) else {
+            return imports.split(['"', '/']).any(|quoted| quoted == name);
+        };
+        let stem = Path::new(&name).file_stem().unwrap_or_default();
+        // `from math import gcd` brings in no `gcd.py` from beside the source.
+        let is_beside = file.parent() == self.file.parent();
+        let mut modules = imports.lines().map(|line| match line.split_once(" import ") {
+            Some((module, _)) if is_beside && line.starts_with("from ") && module != "from ." => {
+                module
+            }
+            _ => line,
+        });
+        if !modules.any(|line| words_in(line).any(|word| stem == &*word)) {
+            return false;
         }
-        imports.split(['"', '/']).any(|quoted| quoted == name)
+        if language.has_classes {
+            return !Source::new(file).runs_alone();
+        }
+        self.file.parent().is_some_and(|folder| file.starts_with(folder))
     }
 }
 
@@ -81,7 +133,7 @@ mod tests {
             ("deep.h", "#include \"my tools.h\""),
             ("tools.h", ""),
             ("max.cpp", ""),
-            ("sum.py", "from Tools import add\nprint(max(1, 2))"),
+            ("sum.py", "from Tools import max\nprint(max(1, 2))"),
             ("Tools.py", ""),
             ("max.py", ""),
         ] {

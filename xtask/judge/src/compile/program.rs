@@ -50,8 +50,6 @@ pub enum NotBuilt {
     NoCompiler(String),
     /// Why it is no solution: it is missing, of an unknown kind, or cannot be started.
     Unusable(String),
-    /// A pupil handed in nothing for the problem, in these words.
-    Absent(String),
 }
 
 pub type Built = Result<Program, NotBuilt>;
@@ -106,10 +104,7 @@ impl NotBuilt {
     /// The whole reason, which may be many lines of the compiler's.
     pub fn words(&self) -> String {
         match self {
-            Self::Refused(words)
-            | Self::NoCompiler(words)
-            | Self::Unusable(words)
-            | Self::Absent(words) => words.clone(),
+            Self::Refused(words) | Self::NoCompiler(words) | Self::Unusable(words) => words.clone(),
             Self::CompilerExceeded(words) => format!("the compiler {words}"),
         }
     }

@@ -100,7 +100,10 @@ impl Source {
 
     /// Its text, or nothing for an executable or a file that cannot be read.
     pub fn text(&self) -> String {
-        self.language.and_then(|_| text::read_string(&self.file).ok()).unwrap_or_default()
+        if self.language.is_none() || !self.file.is_file() {
+            return String::new();
+        }
+        text::read_string(&self.file).unwrap_or_default()
     }
 
     /// The file that it reads, if a string in it looks like `NAME.in` or `input.txt`.
@@ -117,17 +120,10 @@ impl Source {
         directives.any(|line| line.contains("include") && line.contains("testlib.h"))
     }
 
-    /// The same, linked with those of its helpers that are no programs themselves, if it has any.
+    /// The same, linked with its helpers, if it has any.
     pub(super) fn with_helpers(&self) -> Option<Self> {
-        let is_linked =
-            |language: Option<&Language>| language.is_some_and(Language::takes_several_sources);
-        let is_part = |file: &&PathBuf| {
-            is_linked(Language::of(file))
-                && text::read_string(file).is_ok_and(|text| !has_main(&text))
-        };
-        let companions = Vec::from_iter(self.helpers.iter().filter(is_part).cloned());
-        (is_linked(self.language) && !companions.is_empty())
-            .then(|| Self { companions, ..self.clone() })
+        let companions = self.helpers.clone();
+        (!companions.is_empty()).then(|| Self { companions, ..self.clone() })
     }
 
     /// `CC` may be a path with spaces in it, or several words such as `ccache gcc`.
@@ -145,7 +141,7 @@ impl Source {
 }
 
 /// Whether the text of a source in C, C++, Java or Rust defines `main`.
-pub fn has_main(text: &str) -> bool {
+pub(super) fn has_main(text: &str) -> bool {
     static MAIN: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("a valid pattern"));
     MAIN.is_match(text)

@@ -26,8 +26,14 @@ impl Fingerprint {
         self.add((file.canonicalize().ok(), stamp));
     }
 
-    /// Adds the names and bytes of a file, or of all in a folder but those that are `left_out`.
-    pub fn add_tree(&mut self, top: &Path, left_out: &[&Path]) -> Result<()> {
+    /// Adds the name of a file, or of all in a folder but those that are `left_out`, and whatever
+    /// `add_file` takes from each.
+    pub fn add_tree(
+        &mut self,
+        top: &Path,
+        left_out: &[&Path],
+        add_file: fn(&mut Self, &Path),
+    ) -> Result<()> {
         let left_out = Vec::from_iter(left_out.iter().flat_map(|path| path.canonicalize()));
         let is_wanted = |entry: &walkdir::DirEntry| {
             let is_left_out =
@@ -38,7 +44,7 @@ impl Fingerprint {
         for step in walk.into_iter().filter_entry(is_wanted) {
             if let Some(file) = super::walked_file(step)? {
                 self.add(file.strip_prefix(top)?);
-                self.add_content(&file);
+                add_file(self, &file);
             }
         }
         Ok(())

@@ -30,8 +30,7 @@ impl Staging {
     pub fn new(target: &Path) -> Result<Self> {
         let absolute = path::absolute(Path::new(".").join(target))?;
         let anchor = absolute.ancestors().find(|folder| folder.exists()).unwrap_or(&absolute);
-        // Not every system can lock a folder. Each file is whole all the same.
-        let lock = File::open(anchor).ok().filter(|folder| folder.lock().is_ok());
+        let lock = lock(anchor);
         if lock.is_some() {
             // No other command can be writing here, so any hidden folder is of one that was killed.
             for left in super::list(anchor).iter().flatten().filter(|path| is_hidden_folder(path)) {
@@ -109,6 +108,12 @@ impl Staging {
         }
         Ok(())
     }
+}
+
+/// Waits until no other command writes in `folder`, and keeps them out until this is dropped. Not
+/// every system can lock a folder. Each file is whole all the same.
+pub fn lock(folder: &Path) -> Option<File> {
+    File::open(folder).ok().filter(|folder| folder.lock().is_ok())
 }
 
 /// Errors name the file that the user asked for, and not its twin in the hidden folder.

@@ -95,6 +95,7 @@ fn add_hints(judgement: &mut Judgement, code: &Code) {
     };
     let files = &judgement.task.problem.files;
     let names = Vec::from_iter(files.input.iter().chain(&files.output));
-    judgement.habits = habits::remarks(&source.text(), &said, &names);
+    judgement.habits =
+        habits::remarks(&source.text(), &said, &names, judgement.task.problem.build.home.macros);
     judgement.wanted_input = source.named_input().filter(|name| files.input.as_ref() != Some(name));
 }

@@ -35,7 +35,7 @@ pub struct Evidence {
     pub lines: Option<[Line; 2]>,
     /// The output, to be saved.
     pub output_file: Option<TempPath>,
-    /// If its output is blank, the files that it made.
+    /// If its output is blank or missing, the files that it made.
     pub files_made_in_silence: Option<Vec<String>>,
     /// The end of standard error.
     pub stderr: String,
@@ -141,7 +141,8 @@ impl Judge {
             output_file =
                 Some(self.scratch.file(&output[..output.len().min(most)])?.into_temp_path());
         }
-        let is_silent = run.output().trim_ascii().is_empty() && run.flooded.is_none();
+        let is_blank = outcome.lacks_file || run.output().trim_ascii().is_empty();
+        let is_silent = is_blank && run.flooded.is_none();
         Ok(Evidence {
             case: index,
             input: Start::of(&input),

@@ -54,7 +54,13 @@ pub fn clues(judgement: &Judgement, warning_lines: usize) -> String {
     }
     let report_starts = program.phrases(|phrases| phrases.crash_report);
     text += &excerpt("end of standard error", telling_lines(&evidence.stderr, &report_starts));
-    text + &excerpt("compiler warnings", program.warnings.lines().take(warning_lines))
+    text + &warnings(judgement, warning_lines)
+}
+
+/// The first few `lines` of the compiler's warnings.
+pub fn warnings(judgement: &Judgement, lines: usize) -> String {
+    let Ok(program) = &judgement.program else { return String::new() };
+    excerpt("compiler warnings", program.warnings.lines().take(lines))
 }
 
 /// Both whole if they are short, and else the lines that differ, or the start of each.

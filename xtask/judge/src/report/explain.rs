@@ -11,7 +11,7 @@ use crate::process::{Ending, Limit, Limits, megabytes};
 use crate::rules::Verdict;
 use crate::rules::compare::{CONTEXT, Difference};
 use crate::rules::points::round_to;
-use crate::settings::Files;
+use crate::settings::{Comparison, Files};
 
 const OTHERS_ON_SCREEN: usize = 5;
 
@@ -135,6 +135,17 @@ pub fn convention(files: &Files) -> String {
     let input = files.input.as_deref().unwrap_or("standard input");
     let output = files.output.as_deref().unwrap_or("standard output");
     format!("this problem reads {input} and writes {output}")
+}
+
+/// What decides whether an output is right.
+pub fn comparison(task: &Task) -> String {
+    match &task.problem.comparison {
+        Comparison::Words { .. } => "outputs are compared word by word".into(),
+        Comparison::Checker { checker, .. } => format!("the checker is {}", checker.name()),
+        Comparison::Interactive { interactor, .. } => {
+            format!("the interactor is {}", interactor.name())
+        }
+    }
 }
 
 fn rejection(task: &Task, message: &str) -> String {

@@ -67,26 +67,39 @@ pub fn failure_counts(verdicts: impl Iterator<Item = Verdict>) -> Vec<String> {
 
 /// What is worth knowing about a solution whatever its verdicts, each to follow its name.
 pub fn remarks(judgement: &Judgement) -> Vec<String> {
-    let mut remarks = Vec::new();
-    if let Ok(program) = &judgement.program {
-        remarks.extend(program.remark.map(String::from));
-    }
-    if let Some((case, _)) = judgement.results().find(|(_, outcome)| outcome.is_oddly_spaced) {
-        let name = escaped(&case.name);
-        remarks.push(format!(
-            "spaces its output on {name} unlike the answer, which Kilonova would refuse"
-        ));
-    }
-    remarks.extend(judgement.habits.iter().map(|remark| escaped(remark)));
-    remarks.extend(runtime_memory_remark(judgement));
+    let mut remarks = remarks_on_source(judgement);
+    remarks.extend(spacing_remark(judgement));
     remarks.extend(files_remark(judgement));
     remarks
 }
 
-/// For a solution that seems to be written for files, where the task has only streams.
-fn files_remark(judgement: &Judgement) -> Option<String> {
+/// Those that quote no test, and nothing that the solution wrote.
+pub fn remarks_on_source(judgement: &Judgement) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if let Ok(program) = &judgement.program {
+        remarks.extend(program.remark.map(String::from));
+    }
+    remarks.extend(judgement.habits.iter().map(|remark| escaped(remark)));
+    remarks.extend(runtime_memory_remark(judgement));
+    remarks
+}
+
+pub fn spacing_remark(judgement: &Judgement) -> Option<String> {
+    let (case, _) = judgement.results().find(|(_, outcome)| outcome.is_oddly_spaced)?;
+    let name = escaped(&case.name);
+    Some(format!("spaces its output on {name} unlike the answer, which Kilonova would refuse"))
+}
+
+/// For a solution that left no answer, and seems to be written for other files than the task has.
+pub fn files_remark(judgement: &Judgement) -> Option<String> {
     let made = judgement.evidence.as_ref()?.files_made_in_silence.as_ref()?;
-    if judgement.task.problem.files != Files::default() || judgement.task.interactor.is_some() {
+    let files = &judgement.task.problem.files;
+    if let Some(wanted) = &files.output {
+        let other =
+            made.iter().find(|&name| name != wanted && files.input.as_ref() != Some(name))?;
+        return Some(escaped(&format!("wrote {other}, but the answer must be in {wanted}")));
+    }
+    if *files != Files::default() || judgement.task.interactor.is_some() {
         return None;
     }
     let input = judgement.wanted_input.as_ref();

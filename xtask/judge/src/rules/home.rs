@@ -12,6 +12,8 @@ pub struct HomeRules {
     pub pascal: PascalMode,
     /// A package may ask for other decimals.
     pub rounding: Rounding,
+    /// Whether it refuses right words that are spaced unlike the answer's.
+    pub minds_spacing: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,14 +30,16 @@ const fn rules(
     pascal: PascalMode,
     rounding: Rounding,
 ) -> HomeRules {
-    HomeRules { macros, slow_language_factor: 1.0, pascal, rounding }
+    HomeRules { macros, slow_language_factor: 1.0, pascal, rounding, minds_spacing: false }
 }
 
 pub const CMS: &HomeRules = &rules(&["EVAL"], PascalMode::Default, Rounding::OfTotal(0));
 /// DOMjudge's defaults are the same.
 pub const KATTIS: &HomeRules = &rules(&[], PascalMode::Default, Rounding::None);
-pub const KILONOVA: &HomeRules =
-    &rules(&["ONLINE_JUDGE", "KNOVA"], PascalMode::Object, Rounding::OfEachGroup(0));
+pub const KILONOVA: &HomeRules = &HomeRules {
+    minds_spacing: true,
+    ..rules(&["ONLINE_JUDGE", "KNOVA"], PascalMode::Object, Rounding::OfEachGroup(0))
+};
 pub const LIBRARY_CHECKER: &HomeRules =
     &rules(&["ONLINE_JUDGE"], PascalMode::Either, Rounding::None);
 pub const POLYGON: &HomeRules = &rules(&["ONLINE_JUDGE"], PascalMode::Either, Rounding::None);

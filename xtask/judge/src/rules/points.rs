@@ -1,5 +1,7 @@
 //! The one model of points. A test with points of its own is a group of one.
 
+use std::collections::HashSet;
+
 use super::condition::{Condition, Evaluation};
 
 pub const FULL_MARKS: f64 = 100.0;
@@ -42,6 +44,8 @@ pub struct Group {
     pub worth: f64,
     /// Indices into the suite's cases.
     pub cases: Vec<usize>,
+    /// Its own among those, if it also holds the cases of groups that it depends on.
+    pub own: Option<Vec<usize>>,
     pub pooling: Pooling,
     /// Unless this holds, the group pays nothing.
     pub needs: Condition,
@@ -121,6 +125,10 @@ impl Group {
     pub fn all_or_nothing(self) -> Self {
         let all_pass = Condition::all_pass(&self.cases);
         self.needing(&all_pass)
+    }
+
+    pub fn own_cases(&self) -> &[usize] {
+        self.own.as_ref().unwrap_or(&self.cases)
     }
 
     /// What it pays if its condition holds.
@@ -220,6 +228,28 @@ impl Points {
             evaluation.mark_cases(&group.needs, &mut open);
         }
         open
+    }
+
+    /// For each subtask, the others on whose cases its points depend. There are `count` cases.
+    pub fn needed_groups(&self, count: usize) -> Vec<Vec<usize>> {
+        let credits = vec![Credit::FULL; count];
+        let mut needed = vec![Vec::new(); self.groups.len()];
+        for (index, group) in self.groups.iter().enumerate().filter(|(_, own)| own.test.is_none()) {
+            let mut counts = vec![false; count];
+            Evaluation::new(&credits).mark_cases(&group.needs, &mut counts);
+            for &case in &group.cases {
+                counts[case] = true;
+            }
+            let own = HashSet::<&usize>::from_iter(group.own_cases());
+            for (other, cases) in self.groups.iter().map(Group::own_cases).enumerate() {
+                if cases.iter().all(|&case| counts[case])
+                    && !cases.iter().all(|case| own.contains(case))
+                {
+                    needed[index].push(other);
+                }
+            }
+        }
+        needed
     }
 
     pub fn most(&self) -> f64 {

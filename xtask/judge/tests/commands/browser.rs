@@ -15,6 +15,12 @@ for (const cell of cells) {
     if (text.getBoundingClientRect().right > edge + 1) cut.push(cell.textContent);
     if (cell.matches(".name") && cell.offsetWidth < 100) cut.push("squeezed");
 }
+// A tap on a card shows its links back, and nothing may move when it does.
+for (const mark of document.querySelectorAll('#pupil-1 .mark')) {
+    const height = mark.offsetHeight;
+    mark.focus();
+    if (mark.offsetHeight != height) cut.push("a card moves");
+}
 if (document.documentElement.scrollWidth > innerWidth) cut.push("the page");
 parent.postMessage(`${innerWidth} px, ${cells.length > 100}, cut: [${cut}]`, "*");
 </script>"#;

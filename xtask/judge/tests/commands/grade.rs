@@ -40,16 +40,16 @@ fn a_class_gets_a_ranking_and_a_page_each() {
         workshop.expect(
             GRADE,
             0,
-            &["not assigned to any problem: class/Bob/draft.c", "Dan, sum: none was judged"],
+            &["not assigned to any problem: class/Bob/draft.c", "versions counts for Dan"],
         );
     }
     assert_eq!(
         workshop.read("marks/ranking.csv").replace('\r', ""),
-        "\u{FEFF}rank,pupil,sum,week,total\n1,Ștefan,60,100,160\n2,'=Ana,40,0,40\n2,Bob,40,0,40\n4,Dan,0,0,0\n"
+        "\u{FEFF}rank,pupil,sum,week,total\n1,Ștefan,60,100,160\n2,Dan,60,0,60\n3,'=Ana,40,0,40\n3,Bob,40,0,40\n"
     );
     for (pupil, part) in [
         ("Ștefan", "sum: 60 of 100 points, from SUM.c"),
-        ("Ștefan", "First failure: WA 2: expected `8`, got `7`"),
+        ("Ștefan", "First failure: WA on test 2: expected `8`, got `7`"),
         ("=Ana", "week.c:1:1: error"),
         ("Bob", "no source for it was found"),
         ("Dan", "old/sum.c"),
@@ -132,9 +132,9 @@ fn a_project_is_linked_with_its_helpers_but_not_with_its_drafts() {
     workshop.write("class/Ana/a/one.c", "int one(void) { return 1; }");
     workshop.write("class/Ana/a/brute.c", c_program(""));
     workshop.write("class/Bob/a.py.txt", ECHO);
-    let choice = "a/main.c is taken as the solution, and a/brute.c, a/one.c as helpers";
-    workshop.expect(GRADE, 0, &["1  Ana    100", "1  Bob    100", choice]);
-    assert!(workshop.read("marks/Ana.txt").contains(choice));
+    let versions = "    a/main.c: 100 points\n    a/brute.c: 0 points\n";
+    workshop.expect(GRADE, 0, &["1  Ana    100", "1  Bob    100"]);
+    assert!(workshop.read("marks/Ana.txt").ends_with(versions));
 }
 
 #[test]
@@ -201,13 +201,18 @@ fn marking_again_leaves_nothing_stale_and_touches_no_other_file() {
     let rest = "ranking (2).xlsx|ranking.csv|ranking.xlsx|report.html";
     assert_eq!(
         files_in(&workshop.path("marks")),
-        format!("{HIDDEN}|Ana.txt|Bob.txt|inputs|a|2.in|2.out|outputs|a|Ana.got|{rest}")
+        format!(
+            "{HIDDEN}|Ana.txt|Bob.txt|inputs|a|2.in|2.out|outputs|a|Ana.got|{rest}|sources|a|Ana|a.py"
+        )
     );
 
-    fs::remove_dir_all(workshop.path("class/Ana")).unwrap();
-    workshop.write("class/Bob/a.py", ECHO);
+    fs::rename(workshop.path("class/Ana"), workshop.path("class/Bob")).unwrap();
+    workshop.write("contest/a/2.ok", "1");
     workshop.expect(GRADE, 0, &[]);
-    assert_eq!(files_in(&workshop.path("marks")), format!("{HIDDEN}|Bob (2).txt|Bob.txt|{rest}"));
+    assert_eq!(
+        files_in(&workshop.path("marks")),
+        format!("{HIDDEN}|Bob (2).txt|Bob.txt|{rest}|sources|a|Bob|a.py")
+    );
     assert_eq!(workshop.read("marks/Bob.txt") + &workshop.read("marks/ranking.xlsx"), "minemine");
 }
 
@@ -255,9 +260,9 @@ fn a_page_folds_like_tests() {
     for (pupil, line) in [
         (
             "Ana",
-            "  tests 1 to 19    76 of 76 points  19/19 passed\n  tests 20 to 25    0 of 24 points  0/6 passed, WA 6\n",
+            "  tests 1 to 19    76 of 76 points  19/19 passed\n  tests 20 to 25    0 of 24 points  0/6 passed, 6 × WA\n",
         ),
-        ("Bob", "  tests 2, 4, 6, 8, …    0 of 48 points  0/12 passed, WA 12\n  at most "),
+        ("Bob", "  tests 2, 4, 6, 8, …    0 of 48 points  0/12 passed, 12 × WA\n  at most "),
     ] {
         let page = workshop.read(format!("marks/{pupil}.txt"));
         assert!(page.contains(line) && page.lines().count() <= 25, "{page}");

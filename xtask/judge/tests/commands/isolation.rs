@@ -83,7 +83,7 @@ fn a_source_is_built_without_its_classmates() {
     symlink("../../contest/sum/1.ok", workshop.path("class/Lia/a.h")).unwrap();
     fs::create_dir(workshop.path("class/Ada")).unwrap();
     symlink("../Ana/sum.c", workshop.path("class/Ada/sum.c")).unwrap();
-    workshop.expect(GRADE, 0, &["Ada, sum: sum.c (it cannot be opened: it is a link to a file"]);
+    workshop.expect(GRADE, 0, &["only sum.c (it cannot be opened: it is a link to a file"]);
     assert_eq!(totals(&workshop), "Ana 100, Dan 100, Ion 100, Ada 0, Bob 0, Eva 0, Lia 0");
 }
 
@@ -137,7 +137,7 @@ fn a_checker_that_fails_on_one_pupil_stops_nobody() {
     workshop.expect(&call, 1, &[warning, "marks/outputs/sum/Bob.got"]);
     assert_eq!(totals(&workshop), "Ana 100, Bob 0");
     assert_eq!(workshop.read("marks/outputs/sum/Bob.got"), "Suma este 7\n");
-    assert!(workshop.read("marks/Bob.txt").contains("checker failed 1"));
+    assert!(workshop.read("marks/Bob.txt").contains("1 × checker failed"));
     workshop.expect(
         &format!("{JUDGE} class/Bob/sum.c --checker checker"),
         2,

@@ -3,19 +3,20 @@
 //! Tests that are slow by nature are ignored here, and CI runs them.
 #![cfg(unix)]
 
-mod again;
 mod archives;
 mod browser;
 mod checkers;
-mod daily;
 mod grade;
+mod gradebook;
 mod interactive;
 #[cfg(target_os = "linux")]
 mod isolation;
-mod kept;
 mod languages;
+mod marking_again;
 mod packages;
+mod practice;
 mod reports;
+mod results_folder;
 mod stress;
 #[cfg(target_os = "linux")]
 mod trust;

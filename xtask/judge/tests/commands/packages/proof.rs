@@ -7,7 +7,7 @@ const ANA: [(&str, &str); 1] = [("Ana/p.c", ECHO)];
 #[test]
 fn a_model_that_fails_stops_the_marking() {
     let package = cms("");
-    package.grade(&ANA, 0, &["nothing has proved its settings"]);
+    package.grade(&ANA, 0, &["no model solution has proved this"]);
     package.add(&[("sol/solution.py", "print(1)"), ("sol/solution.hs", "")]);
     let parts = ["1/4  WA 3", "the model ./p/sol/solution.py does not earn full points", "`files`"];
     package.grade(&[], 2, &parts);
@@ -22,16 +22,17 @@ fn a_model_that_fails_stops_the_marking() {
 
 #[test]
 fn a_coach_is_told_when_a_problem_has_no_settings() {
-    let note = "p: it has no settings, so flags and defaults hold; p.judge.toml can give some";
+    let note = "it has no settings, so flags and defaults hold; p.judge.toml can give some";
     let package = loose();
-    package.grade(&ANA, 0, &[note]);
+    package.grade(&ANA, 0, &[]);
+    assert!(package.0.read("marks/report.html").contains(note));
     package.0.write("p.judge.toml", "time-limit-ms = 2000");
-    let printed = package.grade(&[], 0, &["Ana    100"]);
-    assert!(!printed.contains(note), "{printed}");
+    package.grade(&[], 0, &["2000 ms"]);
+    assert!(!package.0.read("marks/report.html").contains(note));
 }
 
 #[test]
-fn kattis_derives_its_limit_and_the_results_keep_it() {
+fn kattis_derives_its_limit_and_the_results_keep_it_until_the_package_changes() {
     let package = kattis(&[("problem.yaml", "limits: {time_multiplier: 10, time_resolution: 2}")]);
     package.grade(&ANA, 2, &["no accepted solution runs here", "--time-limit"]);
     let slow =
@@ -40,10 +41,12 @@ fn kattis_derives_its_limit_and_the_results_keep_it() {
     let printed = package.expect("", 0, &["from 10 times the", "slow.py; `time-limit-ms = "]);
     assert!(!printed.contains("of 2000 ms"), "{printed}");
     package.add(&[("submissions/accepted/quick.c", ECHO)]);
-    package.grade(&[], 0, &["so it is 2000 ms", "quick.c"]);
+    package.grade(&[], 0, &["2000 ms (derived)", "quick.c"]);
+    package.0.write("p.judge.toml", "memory-limit-mb = 99");
+    package.grade(&[], 0, &[]);
+    assert!(package.0.read("marks/report.html").contains("the time limit of 2000 ms is kept"));
     package.add(&[("problem.yaml", "")]);
-    package.grade(&[], 0, &["the time limit of 2000 ms is kept"]);
-    package.expect("", 0, &["of 1000 ms"]);
+    package.grade(&[], 0, &["1000 ms (derived)"]);
 }
 
 #[test]

@@ -102,7 +102,9 @@ impl<'a> Properties<'a> {
             if let Some(needed) = &needed {
                 cases.extend(needed[index].iter().copied().flatten());
             }
-            groups.push(Group::new(format!("group {}", index + 1), worth, Vec::from_iter(cases)));
+            let group = Group::new(format!("group {}", index + 1), worth, Vec::from_iter(cases));
+            let own = BTreeSet::from_iter(own[index].iter().copied());
+            groups.push(Group { own: Some(Vec::from_iter(own)), ..group });
         }
         Ok(Some(groups))
     }

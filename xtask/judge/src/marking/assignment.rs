@@ -1,0 +1,162 @@
+//! One problem to mark: its task, and the proof of its settings.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Observer, Request, fingerprints};
+use crate::host::KnownProblem;
+use crate::pipeline::{Judge, Proof, Task, TimeOrigin};
+use crate::problem::{self, Location, Problem, Suite, Tests, TimeSource};
+use crate::report::explain;
+use crate::settings::SUFFIX;
+
+/// A problem to mark. The host knows it, or it has tests of its own, or both.
+pub struct Assignment<'a> {
+    pub name: String,
+    known: Option<Box<dyn KnownProblem + 'a>>,
+    /// The folder or zip of its own tests.
+    pub archive: Option<PathBuf>,
+    /// The sizes and times of that archive's files, before any of them was read.
+    pub stamps: String,
+    /// Without an archive it has no tests yet, since the host may take long to make them.
+    problem: Problem,
+}
+
+impl<'a> Assignment<'a> {
+    pub fn load(
+        name: &str,
+        known: Option<Box<dyn KnownProblem + 'a>>,
+        archive: Option<PathBuf>,
+        request: &Request,
+        judge: &Judge,
+    ) -> Result<Self> {
+        let stamps = fingerprints::stamps(archive.as_deref(), request)?;
+        let location = archive.as_deref().map(Location::of);
+        let tests = location.as_ref().map_or(Suite::default().into(), Tests::At);
+        let manifest = known.as_deref().map(KnownProblem::settings);
+        let problem = problem::load(tests, &request.flags, manifest, &judge.scratch)?;
+        let name = known.as_deref().map_or(name, KnownProblem::name).into();
+        Ok(Self { name, known, archive, stamps, problem })
+    }
+
+    /// The names that a pupil's file may have: its own first.
+    pub fn names(&self) -> Vec<String> {
+        let Problem { stem, also_called, .. } = &self.problem;
+        [&self.name].into_iter().chain(stem).chain(also_called).cloned().collect()
+    }
+
+    pub fn has_grader(&self) -> bool {
+        self.problem.build.grader.is_some()
+    }
+
+    pub fn free_points(&self) -> f64 {
+        self.problem.points().map_or(0.0, |points| points.free)
+    }
+
+    /// The problem with all its tests, fit to mark on.
+    pub fn whole(&self, request: &Request, judge: &Judge) -> Result<Problem> {
+        let name = &self.name;
+        let mut problem = match (&self.archive, self.known.as_deref()) {
+            (None, Some(known)) => {
+                let tests = known.tests(judge)?.into();
+                problem::load(tests, &request.flags, Some(known.settings()), &judge.scratch)?
+            }
+            _ => self.problem.clone(),
+        };
+        if !problem.has_settings {
+            problem.notes.push(format!(
+                "it has no settings, so flags and defaults hold; {name}{SUFFIX} can give some"
+            ));
+        }
+        if let Some(tool) = &problem.unexplained_tool {
+            bail!(
+                "{tool} looks like a checker or a grader, and nothing says how it is called; name it in \
+                 {name}{SUFFIX}, or leave that file empty to mark without it"
+            );
+        }
+        problem.prepare_for_marking().with_context(|| name.clone())?;
+        Ok(problem)
+    }
+
+    /// `kept_limit` is the time limit that an earlier run derived.
+    pub fn task(
+        &self,
+        judge: &Judge,
+        mut problem: Problem,
+        kept_limit: Option<Duration>,
+    ) -> Result<Arc<Task>> {
+        let kept_limit =
+            kept_limit.filter(|_| matches!(problem.time_source, TimeSource::Solutions(_)));
+        if let Some(limit) = kept_limit {
+            problem.limits.time = limit;
+            problem.time_source = TimeSource::Settings;
+            problem.notes.push(format!(
+                "the time limit of {0} ms is kept from the earlier marking; `time-limit-ms = {0}` in a settings file fixes it",
+                limit.as_millis()
+            ));
+        }
+        let mut task = judge.task(problem).with_context(|| self.name.clone())?;
+        if kept_limit.is_some() {
+            Arc::make_mut(&mut task).time_origin = TimeOrigin::Derived;
+        }
+        Ok(task)
+    }
+
+    /// Fails unless the task is fit to mark on. Says what has proved it.
+    pub fn prove(
+        &self,
+        judge: &Judge,
+        task: &Arc<Task>,
+        observer: &mut dyn Observer,
+    ) -> Result<String> {
+        let proof = self.try_to_prove(judge, task, observer);
+        if proof.is_err() {
+            // There will be no page to hold these, and one of them may be the cause.
+            for note in task.notes() {
+                observer.on_note(&format!("{}: {note}", self.name));
+            }
+        }
+        proof
+    }
+
+    fn try_to_prove(
+        &self,
+        judge: &Judge,
+        task: &Arc<Task>,
+        observer: &mut dyn Observer,
+    ) -> Result<String> {
+        let name = &self.name;
+        for fault in &task.faults {
+            observer.on_fault(fault);
+        }
+        ensure!(
+            task.faults.is_empty(),
+            "the tests of {name} must be mended before anyone is marked"
+        );
+        if self.archive.is_none() && task.problem.model.is_none() {
+            return Ok("its tests are the workspace's".into());
+        }
+        let proof = match judge.prove(task)? {
+            Proof::By(model) => format!("the model {model} earns full points"),
+            Proof::NoModel => "no model solution has proved this".into(),
+            Proof::Failed(model) => {
+                observer.on_failed_model(&model);
+                bail!(
+                    "the model {} does not earn full points, so the settings of {name} may be wrong. In \
+                     {name}{SUFFIX}, these keys may help: {}. To mark without the proof, write `model = false`.",
+                    model.name,
+                    explain::keys_that_may_help(&model)
+                );
+            }
+        };
+        ensure!(
+            task.time_origin != TimeOrigin::Unknown,
+            "{name} states no time limit, and no accepted solution runs here to derive one; give \
+             --time-limit, or `time-limit-ms` in {name}{SUFFIX}"
+        );
+        Ok(proof)
+    }
+}

@@ -1,0 +1,72 @@
+//! What a class's marks show when they are seen together.
+
+use std::collections::BTreeMap;
+
+use super::{MarkedProblem, Marks};
+use crate::files::some_of;
+use crate::rules::points::round;
+
+impl Marks {
+    /// What may make the ranking false.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = self.class_warnings.clone();
+        for (index, problem) in self.problems.iter().enumerate() {
+            warnings.extend(self.all_zero_warning(index));
+            let mut waiting = Vec::new();
+            for pupil in &self.pupils {
+                let mark = &pupil.marks[index];
+                if mark.points().is_none() {
+                    waiting.push(&pupil.name);
+                } else if round(mark.worth()) > round(problem.most.max(mark.earned)) {
+                    warnings.push(format!(
+                        "{}'s mark for {} is adjusted to {}, and full marks are {}",
+                        pupil.name,
+                        problem.name,
+                        round(mark.worth()),
+                        round(problem.most)
+                    ));
+                }
+            }
+            if !waiting.is_empty() {
+                warnings.push(format!("not yet marked on {}: {}", problem.name, some_of(&waiting)));
+            }
+        }
+        warnings
+    }
+
+    fn all_zero_warning(&self, index: usize) -> Option<String> {
+        let MarkedProblem { name, free, convention, .. } = &self.problems[index];
+        let compiled =
+            Vec::from_iter(self.column(index).filter(|mark| mark.why_not_run().is_none()));
+        if compiled.is_empty() || compiled.iter().any(|mark| mark.earned > *free) {
+            return None;
+        }
+        let points =
+            if *free > 0.0 { format!("only the {} free points", round(*free)) } else { "0".into() };
+        let mut warning =
+            format!("everyone who compiled gets {points} on {name}, so its settings may be wrong");
+        if let Some(input) = compiled.iter().find_map(|mark| mark.wanted_input.as_deref()) {
+            let keys = match input.strip_suffix(".in") {
+                Some(stem) => format!("`files = \"{stem}\"`"),
+                None => format!("`input-file = \"{input}\"` and `output-file`"),
+            };
+            warning += &format!("; a source names {input}, so try {keys} in {name}.judge.toml");
+        } else if let Some(convention) = convention {
+            warning += &format!("; {convention}");
+        }
+        Some(warning)
+    }
+
+    /// Each set of pupils whose sources for a problem are the same but for white space.
+    pub fn same_sources(&self, problem: usize) -> Vec<Vec<&str>> {
+        let mut by_likeness = BTreeMap::<&str, Vec<&str>>::new();
+        for pupil in &self.pupils {
+            if let Some(likeness) = &pupil.marks[problem].likeness {
+                by_likeness.entry(likeness).or_default().push(&pupil.name);
+            }
+        }
+        let mut sets = Vec::from_iter(by_likeness.into_values().filter(|names| names.len() > 1));
+        sets.sort();
+        sets
+    }
+}

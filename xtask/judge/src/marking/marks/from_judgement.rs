@@ -1,0 +1,247 @@
+//! Takes what the pages need from a task and its judgements.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{
+    Failure, Mark, MarkedGroup, MarkedProblem, Saved, Shown, SourceText, State, Test, TestResult,
+    Version,
+};
+use crate::class::HandIn;
+use crate::compile::{NotBuilt, Source};
+use crate::files::{fingerprint::Fingerprint, text};
+use crate::pipeline::evidence::Start;
+use crate::pipeline::{Judgement, Task, TimeOrigin};
+use crate::process::megabytes;
+use crate::report::terminal::{escaped, printable};
+use crate::report::{details, explain, rows};
+use crate::rules::Verdict;
+use crate::rules::points::{Credit, Points};
+use crate::settings::Files;
+
+/// How many bytes of a source the teacher's page shows.
+const SOURCE_SHOWN: usize = 32 << 10;
+const WARNING_LINES: usize = 3;
+const ERROR_LINES: usize = 20;
+
+fn points_of(task: &Task) -> &Points {
+    task.problem.points().expect("a problem without points is not marked")
+}
+
+impl MarkedProblem {
+    pub fn new(name: &str, fingerprint: String, proof: String, task: &Task) -> Self {
+        let points = points_of(task);
+        let mut tests = Vec::new();
+        for case in &task.problem.cases {
+            let is_checker_proved = case.answer.is_some() && task.interactor.is_none();
+            tests.push(Test { name: case.name.clone(), is_checker_proved });
+        }
+        let mut groups = Vec::new();
+        for (group, needs) in points.groups.iter().zip(points.needed_groups(tests.len())) {
+            groups.push(MarkedGroup {
+                name: group.name.clone(),
+                test: group.test.clone(),
+                worth: group.worth,
+                tests: group.own_cases().into(),
+                needs,
+            });
+        }
+        let origin = if task.time_origin == TimeOrigin::Derived { " (derived)" } else { "" };
+        Self {
+            name: name.into(),
+            fingerprint,
+            notes: task.notes().cloned().collect(),
+            comparison: explain::comparison(task),
+            proof,
+            limits: format!(
+                "{} ms{origin}, {} MB",
+                task.problem.limits.time.as_millis(),
+                megabytes(task.problem.limits.memory)
+            ),
+            convention: (task.problem.files != Files::default())
+                .then(|| explain::convention(&task.problem.files)),
+            most: points.most(),
+            free: points.free,
+            tests,
+            groups,
+        }
+    }
+}
+
+impl Mark {
+    /// `judgements` are those of the hand-in's sources. The best of them counts.
+    pub fn new(task: &Task, hand_in: &HandIn, mut judgements: Vec<Judgement>) -> Result<Self> {
+        let sources = match hand_in {
+            HandIn::Absent(why) => return Ok(Self::unjudged(task, State::Absent(one_line(why)))),
+            HandIn::Unusable(why) => {
+                return Ok(Self::unjudged(task, State::NotJudged(one_line(why))));
+            }
+            _ => hand_in.sources(),
+        };
+        let merit = |own: &Judgement| (own.points(), own.program.is_ok());
+        let mut best = 0;
+        let mut versions = Vec::new();
+        for (index, (source, judgement)) in sources.iter().zip(&judgements).enumerate() {
+            if merit(judgement) > merit(&judgements[best]) {
+                best = index;
+            }
+            versions.push(Version {
+                name: source.name.clone(),
+                earned: judgement.points().unwrap_or_default(),
+                is_compile_error: judgement.program.as_ref().is_err_and(NotBuilt::is_compile_error),
+                file: Saved::of(&source.file),
+            });
+        }
+        let mut mark = Self::judged(&sources[best], &mut judgements[best])?;
+        let is_unsure =
+            |own: usize| own != best && judgements[own].count(Verdict::CheckerFailed) > 0;
+        if let Some(other) = (0..sources.len()).find(|&own| is_unsure(own))
+            && !judgements[best].has_full_marks()
+        {
+            mark.alert = Some(format!("the checker failed on the version {}", sources[other].name));
+        }
+        if versions.len() > 1 {
+            versions[..=best].rotate_right(1);
+            mark.versions = versions;
+        }
+        if let HandIn::OnlySource(source) = hand_in {
+            mark.remarks
+                .insert(0, format!("{} is taken, as the only source", escaped(&source.name)));
+        }
+        Ok(mark)
+    }
+
+    fn unjudged(task: &Task, state: State) -> Self {
+        let credits = vec![Credit::NONE; task.problem.cases.len()];
+        let points = points_of(task);
+        Self {
+            state,
+            earned: points.earned(&credits),
+            by_group: points.by_group(&credits),
+            ..Self::default()
+        }
+    }
+
+    fn judged(source: &Source, judgement: &mut Judgement) -> Result<Self> {
+        let failure = failure(judgement)?;
+        let points = points_of(&judgement.task);
+        let mut results = Vec::new();
+        for outcome in &judgement.outcomes {
+            results.push(outcome.as_ref().map(|outcome| TestResult {
+                verdict: outcome.verdict(),
+                share: outcome.credit.share(),
+                reason: explain::reason(judgement, outcome),
+            }));
+        }
+        let about_it = |remark: String| format!("it {remark}");
+        let alert = match &judgement.program {
+            Err(NotBuilt::Unusable(reason)) => Some(reason.clone()),
+            _ => rows::runtime_memory_remark(judgement).map(about_it),
+        };
+        let mut on_runs = Vec::from_iter(rows::files_remark(judgement));
+        if judgement.task.problem.build.home.minds_spacing {
+            on_runs.extend(rows::spacing_remark(judgement));
+        }
+        let sources = sources(source);
+        Ok(Self {
+            state: state(judgement),
+            earned: points.earned(&judgement.credits()),
+            by_group: points.by_group(&judgement.credits()),
+            results,
+            likeness: likeness(&sources),
+            sources,
+            usage: rows::usage(judgement),
+            remarks: rows::remarks_on_source(judgement).into_iter().map(about_it).collect(),
+            remarks_on_runs: on_runs.into_iter().map(about_it).collect(),
+            alert,
+            wanted_input: judgement.wanted_input.clone(),
+            failure,
+            ..Self::default()
+        })
+    }
+}
+
+fn one_line(reason: &str) -> String {
+    printable(Vec::from_iter(reason.lines()).join(" "), 400)
+}
+
+fn state(judgement: &Judgement) -> State {
+    let Err(failure) = &judgement.program else { return State::Judged };
+    let reason = explain::short_reason(failure).unwrap_or_default();
+    if failure.is_compile_error() {
+        State::CompileError { reason, errors: explain::compiler_errors(failure, ERROR_LINES) }
+    } else {
+        State::NotJudged(reason)
+    }
+}
+
+fn failure(judgement: &mut Judgement) -> Result<Option<Failure>> {
+    // The file goes with the judge's other temporary files, after it has been saved.
+    let output_file = judgement.evidence.as_mut().and_then(|evidence| evidence.output_file.take());
+    let output_file = output_file.map(|file| file.keep()).transpose()?;
+    let Some((case, _, evidence)) = judgement.explained() else { return Ok(None) };
+    let shown = |start: &Start, file: Option<&Path>| Shown {
+        start: start.clone(),
+        file: file.map(Saved::of).unwrap_or_default(),
+    };
+    let mut failure = Failure {
+        test: evidence.case,
+        input: shown(&evidence.input, Some(case.text_input())),
+        answer: evidence.answer.as_ref().map(|start| shown(start, case.answer.as_deref())),
+        output: evidence.output.as_ref().map(|start| shown(start, output_file.as_deref())),
+        clues: String::new(),
+        warnings: details::warnings(judgement, WARNING_LINES),
+    };
+    let is_cut = failure.files()[1..].iter().any(|(_, file)| file.lines().last() == Some(&"…"));
+    if let Some(lines) = evidence.lines.as_ref().filter(|_| is_cut) {
+        failure.clues = details::both_lines(lines);
+    }
+    failure.clues += &details::clues(judgement, WARNING_LINES);
+    Ok(Some(failure))
+}
+
+/// The source, and those of the pupil's other files that it is built with.
+fn sources(source: &Source) -> Vec<SourceText> {
+    let mut sources = Vec::new();
+    for (name, file) in
+        [(&*source.name, &*source.file)].into_iter().chain(source.own_files_in_use())
+    {
+        // A source that cannot be read has that for its verdict.
+        if file.is_file() {
+            let text = SourceText::text_of(file);
+            sources.push(SourceText { name: name.into(), text, file: Saved::of(file) });
+        }
+    }
+    sources
+}
+
+/// Two pupils' sources have the same if they differ only in white space. Blank ones have none.
+fn likeness(sources: &[SourceText]) -> Option<String> {
+    let mut letters = String::new();
+    for file in sources.iter().filter_map(|source| source.file.original.as_ref()) {
+        letters.extend(text::read_string(file).ok()?.split_whitespace());
+    }
+    let mut print = Fingerprint::default();
+    print.add(&letters);
+    (!letters.is_empty()).then(|| print.finish())
+}
+
+impl SourceText {
+    /// As much of a file as the teacher's page shows.
+    pub fn text_of(file: &Path) -> String {
+        let text = file.is_file().then(|| text::read_string(file).ok());
+        let mut text = text.flatten().unwrap_or_default();
+        if text.len() > SOURCE_SHOWN {
+            text.truncate(text.floor_char_boundary(SOURCE_SHOWN));
+            text += "\n… and the rest is left out";
+        }
+        text
+    }
+}
+
+impl Saved {
+    fn of(file: &Path) -> Self {
+        Self { saved_as: None, original: file.is_file().then(|| file.into()) }
+    }
+}

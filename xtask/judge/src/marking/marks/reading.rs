@@ -1,0 +1,146 @@
+//! What the pages read off the stored values.
+
+use super::{
+    Adjustment, Failure, Mark, MarkedProblem, MarkedPupil, Marks, Saved, Shown, State, TestResult,
+    Version,
+};
+use crate::class::Change;
+use crate::files::number_of;
+use crate::rules::points::round;
+
+impl Marks {
+    /// Each pupil's rank and index, the best first. Equal totals share a rank.
+    pub fn ranking(&self) -> Vec<(usize, usize)> {
+        let totals = Vec::from_iter(self.pupils.iter().map(MarkedPupil::total));
+        let mut order = Vec::from_iter(0..totals.len());
+        order.sort_by(|&a, &b| totals[b].total_cmp(&totals[a]));
+        let rank = |pupil: usize| 1 + order.partition_point(|&other| totals[other] > totals[pupil]);
+        order.iter().map(|&pupil| (rank(pupil), pupil)).collect()
+    }
+
+    /// Everyone's marks for one problem.
+    pub fn column(&self, problem: usize) -> impl Iterator<Item = &Mark> {
+        self.pupils.iter().map(move |pupil| &pupil.marks[problem])
+    }
+}
+
+impl MarkedProblem {
+    /// Its tests, limits, files, comparison and proof.
+    pub fn line(&self) -> String {
+        let streams = "standard input and output";
+        let files = self.convention.as_deref().unwrap_or(streams);
+        let parts = [&*self.limits, files, &self.comparison, &self.proof];
+        let parts = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty()));
+        format!("{}: {}, {}", self.name, number_of(self.tests.len(), "test"), parts.join("; "))
+    }
+}
+
+impl MarkedPupil {
+    /// The sum of the exact marks, rounded once.
+    pub fn total(&self) -> f64 {
+        round(self.marks.iter().map(Mark::worth).sum())
+    }
+}
+
+impl Mark {
+    /// The exact mark, after any change by hand.
+    pub fn worth(&self) -> f64 {
+        match self.change() {
+            Some(Change::Points(points)) => points,
+            Some(Change::Times(factor)) => factor * self.earned,
+            None => self.earned,
+        }
+    }
+
+    pub fn change(&self) -> Option<Change> {
+        self.adjustment.as_ref()?.change
+    }
+
+    /// As they are shown, or none if it is not yet marked.
+    pub fn points(&self) -> Option<f64> {
+        let is_set = matches!(self.change(), Some(Change::Points(_)));
+        (is_set || !matches!(self.state, State::NotYetMarked)).then(|| round(self.worth()))
+    }
+
+    pub fn has_source(&self) -> bool {
+        !self.sources.is_empty()
+    }
+
+    /// One line on what the teacher has changed, with the judged mark and the reason.
+    pub fn by_hand(&self) -> Option<String> {
+        let Adjustment { change, source, why } = self.adjustment.as_ref()?;
+        let judged = round(self.earned);
+        let mut parts = Vec::new();
+        parts.extend(source.as_ref().map(|source| format!("chose {source}")));
+        parts.extend(change.map(|change| match change {
+            Change::Points(_) => format!("changed the judged {judged} to {}", round(self.worth())),
+            Change::Times(factor) => format!("multiplied the judged {judged} by {factor}"),
+        }));
+        let why = why.as_ref().map(|why| Vec::from_iter(why.split_whitespace()).join(" "));
+        let end = why.map_or(".".into(), |why| format!(": {why}"));
+        Some(format!("The teacher {}{end}", parts.join(", and ")))
+    }
+
+    /// The pupil's files that are saved, each with its name.
+    pub fn source_files(&mut self) -> impl Iterator<Item = (&String, &mut Saved)> {
+        let sources = self.sources.iter_mut().map(|own| (&own.name, &mut own.file));
+        sources.chain(self.versions.iter_mut().map(|own| (&own.name, &mut own.file)))
+    }
+
+    /// Those, and the files of its failure.
+    pub fn saved_files(&mut self) -> Vec<&mut Saved> {
+        let mut files = Vec::from_iter(self.sources.iter_mut().map(|own| &mut own.file));
+        files.extend(self.versions.iter_mut().map(|own| &mut own.file));
+        if let Some(Failure { input, answer, output, .. }) = &mut self.failure {
+            files.extend([input].into_iter().chain(answer).chain(output).map(|own| &mut own.file));
+        }
+        files
+    }
+
+    /// One line on why no test was run, if none was.
+    pub fn why_not_run(&self) -> Option<String> {
+        match &self.state {
+            State::Judged => None,
+            State::NotYetMarked => Some("not yet marked".into()),
+            State::Absent(reason) | State::NotJudged(reason) => Some(reason.clone()),
+            State::CompileError { reason, .. } => {
+                Some(format!("CE: it does not compile. {reason}").trim_end().into())
+            }
+        }
+    }
+
+    pub fn result(&self, test: usize) -> Option<&TestResult> {
+        self.results.get(test)?.as_ref()
+    }
+}
+
+impl Failure {
+    /// Its files, each with what the pages call it.
+    pub fn files(&self) -> Vec<(&'static str, &Shown)> {
+        let mut files = vec![("input", &self.input)];
+        files.extend(self.answer.iter().map(|answer| ("right answer", answer)));
+        files.extend(self.output.iter().map(|output| ("output", output)));
+        files
+    }
+}
+
+impl Version {
+    /// Such as `33.33 points`.
+    pub fn outcome(&self) -> String {
+        let reason = if self.is_compile_error { ", CE" } else { "" };
+        format!("{} points{reason}", round(self.earned))
+    }
+}
+
+impl Shown {
+    /// The lines that a page shows. The last is `…` if there is more.
+    pub fn lines(&self) -> Vec<&str> {
+        const MOST: usize = 8;
+        let mut lines = Vec::from_iter(self.start.text.trim_end().lines());
+        if lines.len() > MOST || !self.start.is_whole {
+            lines.truncate(MOST);
+            lines.push("…");
+        }
+        lines
+    }
+}
