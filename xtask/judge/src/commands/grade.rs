@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::{Console, Flags, Host, from_here};
 use crate::class::PupilPattern;
-use crate::files::{number_of, quoted};
+use crate::files::{is_same, number_of, quoted};
 use crate::marking::{Marked, Observer, Plan, Request, notes, ranking};
 use crate::pipeline::{Judge, Judgement, Purpose};
 use crate::report::explain::SavedPaths;
@@ -132,15 +132,17 @@ fn print_warnings(warnings: &[String], console: &Console) {
 }
 
 fn warn_of_exposure(args: &Args, judge: &Judge, console: &Console) -> Result<()> {
-    let paths: [(&str, Option<&Path>); 4] = [
-        ("the tests", args.tests.as_deref()),
-        ("the class", Some(&args.class)),
-        ("the results", args.out.as_deref()),
-        ("the temporary folder", judge.scratch.path().parent()),
+    let can_hide = judge.can_hide();
+    let paths: [(&str, Option<&Path>, bool); 4] = [
+        ("the tests", args.tests.as_deref(), can_hide),
+        ("the class", Some(&args.class), can_hide),
+        ("the results", args.out.as_deref(), can_hide),
+        ("the temporary folder", judge.scratch.path().parent(), false),
     ];
-    for (what, path) in paths {
+    for (what, path, is_covered) in paths {
         if let Some(path) = path
             && let Some(folder) = judge.exposing(path)?
+            && (!is_covered || is_same(path, &folder))
         {
             console.warn(&format!(
                 "solutions could read {what}, {}, since their languages need {}; move it elsewhere",

@@ -15,7 +15,7 @@ use super::prepare::{Prepared, isolate, prepare};
 use super::template::Values;
 use super::toolchain::Toolchain;
 use super::{Built, COMPILER_LIMITS, Compiler, NotBuilt, Program, Source, stack};
-use crate::process::{self, Confinement, Ending, Launch, Limits, MB};
+use crate::process::{self, Confinement, Ending, Launch, Limits, MB, View};
 
 /// How many characters are kept of a compiler's errors, and of its warnings.
 const ERRORS_KEPT: usize = 64 << 10;
@@ -43,6 +43,7 @@ impl Compiler {
             toolchain = Some(self.toolchain(source, language)?);
             located = isolate(source, own_files, &dir.path().join("own"))?;
         }
+        let own_folder = std::path::absolute(&located.file)?.with_file_name("");
         let mut run_files = Vec::new();
         let mut graded = None;
         if let Some(grader) = &source.rules.grader
@@ -66,6 +67,8 @@ impl Compiler {
             prepared => prepared?,
         };
         values.set("{stand-ins}", [&self.headers.stand_ins]);
+        values.set("{own-folder}", [own_folder]);
+        values.set("{tool}", source.is_tool.then_some(std::path::absolute(&source.file)?));
         values.set("{graded}", graded.iter().filter(|copy| **copy != located.file));
         if let Some(copy) = graded.filter(|copy| *copy != located.file) {
             // Messages must not put the solution's name on the grader's lines.
@@ -120,11 +123,8 @@ impl Build<'_> {
                         )?;
                     }
                     let warnings = said.chars().take(WARNINGS_KEPT).collect();
-                    return Ok(Ok(self.finish(Program {
-                        warnings,
-                        remark: dialect.remark,
-                        ..program
-                    })));
+                    let program = Program { warnings, remark: dialect.remark, ..program };
+                    return self.finish(program).map(Ok);
                 }
                 Ending::Exited(_) if !refusals.is_empty() && is_unknown_standard(&said) => continue,
                 Ending::Exited(_) => {
@@ -154,7 +154,7 @@ impl Build<'_> {
         }
     }
 
-    fn finish(mut self, mut program: Program) -> Program {
+    fn finish(mut self, mut program: Program) -> Result<Program> {
         // Only `compile.py` writes this.
         let interpreter = fs::read_to_string(self.dir.path().join("interpreter"));
         self.values.set("{interpreter}", [interpreter.unwrap_or_default()]);
@@ -164,9 +164,16 @@ impl Build<'_> {
         }
         if let Some(toolchain) = &self.toolchain {
             program.readable = Some([&toolchain.readable[..], &[self.dir.path().into()]].concat());
+            program.view = self.view_with(&toolchain.readable)?;
         }
         program.folder = Some(Arc::new(self.dir));
-        program
+        Ok(program)
+    }
+
+    /// What a confined program sees, if it must read these paths besides the temporary files.
+    fn view_with(&self, readable: &[PathBuf]) -> Result<Option<View>> {
+        let needed = [readable, &[self.compiler.scratch.path().into()]].concat();
+        self.compiler.views.showing(&needed)
     }
 
     /// How the compiler ended, and what it said.
@@ -210,8 +217,11 @@ impl Build<'_> {
             let mut readable = toolchain.readable.clone();
             readable.extend(include.into_iter().map(PathBuf::from));
             readable.push(self.compiler.headers.stand_ins.clone());
+            readable.push(self.dir.path().into());
+            let view = self.view_with(&readable)?;
+            let open = Confinement::new(vec![self.dir.path().into()], Some(readable));
             tool.folder = self.dir.path().into();
-            tool.confinement = Some(Confinement::new(vec![self.dir.path().into()], Some(readable)));
+            tool.confinement = Some(Confinement { view, ..open });
             // Its cache lies out of reach, and would show one pupil's work to the next.
             tool.variables.push(("CCACHE_DISABLE".into(), "1".into()));
         }

@@ -33,8 +33,16 @@ impl Dialect {
     }
 }
 
-pub const OF_C: &[Dialect] =
-    &[Dialect::new("-xc -std=gnu17"), Dialect::remarked("-xc -std=gnu2x", "needs C23", |_| true)];
+pub const OF_C: &[Dialect] = &[
+    Dialect::new("-xc -std=gnu17"),
+    Dialect::remarked("-xc -std=gnu2x", "needs C23", |_| true),
+    // GCC takes the first of these flags, and Clang the others.
+    Dialect::remarked(
+        "-fpermissive -Wno-error=implicit-int -Wno-error=implicit-function-declaration -xc -std=gnu17",
+        "is old C, which GCC 14 and later refuse; declare each type and function, as its warnings say",
+        |refusal| refusal.first_error.contains("[-W"),
+    ),
+];
 
 /// C++17 comes before the newer ones, since C++20 dropped `cin >> (s + 1)`.
 pub const OF_CPP: &[Dialect] = &[

@@ -9,8 +9,10 @@ use fs_err as fs;
 
 use super::language::Language;
 use super::prepare::compilable_text;
-use super::{Source, java};
+use super::template::Values;
+use super::{COMPILER_LIMITS, Compiler, Source, first_error::first_error, java};
 use crate::files;
+use crate::process::{self, Ending, Launch};
 
 /// The stems of the files that start a program.
 const DRIVERS: [&str; 4] = ["grader", "main", "__main__", "stub"];
@@ -78,8 +80,20 @@ impl Grader {
                 sources.push(path);
             }
         }
+        let original = std::path::absolute(&solution.file)?;
+        let own_folder = original.with_file_name("");
+        // The other compilers are told the solution's folder, but these look only beside a source.
+        if language.is_compiled && !language.takes_several_sources() {
+            for helper in files::list(&own_folder)? {
+                let beside = folder.join(helper.strip_prefix(&own_folder)?);
+                let is_helper = helper.is_file() && Language::of(&helper) == Some(language);
+                if is_helper && helper != original && !beside.exists() {
+                    files::copy(&helper, &beside)?;
+                }
+            }
+        }
         let mut joined = Source { file: copy.clone(), ..solution.clone() };
-        joined.include.push(std::path::absolute(&solution.file)?.with_file_name(""));
+        joined.include.push(own_folder);
         if language.takes_several_sources() {
             joined.companions.extend(sources);
         } else if let Some(driver) = self.driver(&sources) {
@@ -98,5 +112,50 @@ impl Grader {
             [sole] if self.solution_stem.is_some() => Some(sole),
             _ => sources.iter().find(is_named_so),
         }
+    }
+}
+
+impl Compiler {
+    /// What is wrong with the grader of a source in C or C++, if its own files cannot even be
+    /// preprocessed beside an empty solution. Then no solution would compile.
+    pub(super) fn defect_of_grader(
+        &self,
+        source: &Source,
+        language: &'static Language,
+    ) -> Result<Option<String>> {
+        const PREPROCESS: &str =
+            "-E -D{macros} -I{include} -idirafter {stand-ins} {own-flags} {source} -o {out}";
+        let Some(grader) = &source.rules.grader else { return Ok(None) };
+        let Ok(grader_files) = grader.files_for(language) else { return Ok(None) };
+        if !language.takes_several_sources() {
+            return Ok(None);
+        }
+        let folder = self.scratch.folder()?;
+        let alone = Source { companions: Vec::new(), ..source.clone() };
+        let (joined, copy) = grader.join(&alone, language, grader_files, folder.path())?;
+        if !grader_files.iter().any(|(name, _)| folder.path().join(name) == copy) {
+            fs::write(&copy, "")?;
+        }
+        let mut values = Values::default();
+        values.set("{macros}", source.rules.home.macros);
+        values.set("{include}", &source.rules.include);
+        values.set("{stand-ins}", [&self.headers.stand_ins]);
+        values.set("{own-flags}", &source.rules.flags);
+        values.set("{out}", [folder.path().join("preprocessed")]);
+        for file in &joined.companions {
+            values.set("{source}", [file]);
+            let command = [source.compiler(language), values.fill(PREPROCESS)].concat();
+            let tool = Launch::tool(command, COMPILER_LIMITS, folder.path());
+            let (ending, said) = process::run_tool(tool, &self.scratch)?;
+            if ending != Ending::Exited(0) {
+                let said = said.replace(&folder.path().join("").display().to_string(), "");
+                return Ok(Some(format!(
+                    "the problem's grader cannot be compiled with any solution; are all its files \
+                     among the grader's?\n{}",
+                    first_error(&said)
+                )));
+            }
+        }
+        Ok(None)
     }
 }

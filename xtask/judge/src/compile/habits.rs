@@ -102,6 +102,19 @@ pub fn remarks(
     remarks
 }
 
+/// The remark on a pupil's failed solution, if it seems to need a second process.
+pub fn on_a_second_process(source: &str) -> Option<String> {
+    static STARTS_ONE: LazyLock<Regex> = LazyLock::new(|| {
+        let calls = r"\b(v?fork|popen|posix_spawnp?|fpFork|getRuntime\(\)\s*\.exec)\s*\(";
+        let names =
+            r"\b(multiprocessing|subprocess|ProcessPoolExecutor|ProcessBuilder|process::Command)\b";
+        Regex::new(&format!("{calls}|{names}")).expect("a valid pattern")
+    });
+    let remark =
+        "starts a second process, which fails when it is marked; a solution may have threads";
+    STARTS_ONE.is_match(source).then(|| remark.into())
+}
+
 /// Whether a source names `file` only where the macro `name` is not defined.
 fn is_only_without(name: &str, file: &str, source: &str) -> bool {
     let mut is_left_out = false;

@@ -12,6 +12,8 @@ use crate::rules::home::PascalMode;
 /// | --- | --- |
 /// | `{source}`, `{beside}` | the files to compile, and the folder that they came from |
 /// | `{graded}` | the solution, where the file to compile is a grader's |
+/// | `{own-folder}` | the folder that the solution came from, even where it has a grader |
+/// | `{tool}` | the original source, if it is one of the problem's own programs |
 /// | `{dir}`, `{out}` | a fresh folder, and the program in it |
 /// | `{flags}` | those of the dialect, and then `usual` or `sanitize` |
 /// | `{include}`, `{stand-ins}` | more folders with headers, and one that is searched last |
@@ -164,7 +166,7 @@ pub static LANGUAGES: [Language; 6] = [
         name: "Python",
         extensions: &["py", "py3"],
         compiler: if cfg!(windows) { "python" } else { "python3" },
-        compile: "-I -c {compile.py} {source} {beside} {dir} {graded}",
+        compile: "-I -c {compile.py} source={source} beside={beside} dir={dir} graded={graded} own={own-folder} tool={tool}",
         run: "{interpreter} -s -B -Xutf8 {dir}/solution.pyc",
         run_variable: Some(("PYTHONPATH", "{dir}")),
         is_slow: true,

@@ -36,7 +36,7 @@ use self::source::first_bytes;
 pub use self::source::{Source, Supplied};
 use self::toolchain::Toolchain;
 use crate::files::{fingerprint::Fingerprint, scratch::Scratch};
-use crate::process::{self, Ending, Limits, MB};
+use crate::process::{self, Ending, Limits, MB, Views};
 
 pub const COMPILER_LIMITS: Limits =
     Limits { time: Duration::from_secs(20), memory: 2048 * MB, stack: None, output: 1024 * MB };
@@ -65,6 +65,8 @@ struct Tools {
 pub struct Compiler {
     scratch: Arc<Scratch>,
     headers: Headers,
+    /// What confined compilers and their programs see.
+    pub views: Views,
     /// For each compiler that was tried on a trivial source, what is wrong with it.
     defects: Mutex<HashMap<Tools, Option<String>>>,
     /// Those that confined builds have used, by the compiler's words.
@@ -75,7 +77,13 @@ impl Compiler {
     /// Precompiled headers are kept in `cache`, if there is one.
     pub fn new(scratch: Arc<Scratch>, cache: Option<PathBuf>) -> Result<Self> {
         let headers = Headers::new(cache, scratch.clone())?;
-        Ok(Self { headers, scratch, defects: Mutex::default(), toolchains: Mutex::default() })
+        Ok(Self {
+            headers,
+            scratch,
+            views: Views::default(),
+            defects: Mutex::default(),
+            toolchains: Mutex::default(),
+        })
     }
 
     fn toolchain(&self, source: &Source, language: &Language) -> Result<Arc<Toolchain>> {
@@ -121,27 +129,36 @@ impl Compiler {
         {
             return Ok(Err(NotBuilt::Unusable(objection)));
         }
-        let mut built = self.compile(source, language)?;
+        let attempt = || self.compile_with_any_helpers(source, language);
+        let has_failed = |built: &Built| built.as_ref().is_err_and(NotBuilt::is_compile_error);
+        let mut built = attempt()?;
+        if has_failed(&built) && self.scratch.room()? < COMPILER_LIMITS.output {
+            // The compiler has deleted its files by now, so it must be seen at work.
+            built = self.scratch.unless_it_fills(attempt, has_failed)?;
+        }
+        if has_failed(&built) {
+            self.scratch.require_room(ROOM_TO_COMPILE)?;
+            if let Some(defect) = self.defect(source)? {
+                return Ok(Err(NotBuilt::NoCompiler(defect)));
+            }
+            if let Some(defect) = self.defect_of_grader(source, language)? {
+                return Ok(Err(NotBuilt::NoCompiler(defect)));
+            }
+        }
+        Ok(built)
+    }
+
+    fn compile_with_any_helpers(
+        &self,
+        source: &Source,
+        language: &'static Language,
+    ) -> Result<Built> {
+        let built = self.compile(source, language)?;
         if built.is_err()
             && let Some(whole) = source.with_helpers()
             && let Ok(program) = self.compile(&whole, language)?
         {
-            built = Ok(program);
-        }
-        if let Err(failure) = &built
-            && failure.is_compile_error()
-        {
-            // A source can make its compiler say anything, so its words only call for a larger probe.
-            let may_be_full =
-                matches!(failure, NotBuilt::Refused(said) if hints_at_a_full_disk(said));
-            self.scratch.require_room(if may_be_full {
-                COMPILER_LIMITS.output
-            } else {
-                ROOM_TO_COMPILE
-            })?;
-            if let Some(defect) = self.defect(source)? {
-                return Ok(Err(NotBuilt::NoCompiler(defect)));
-            }
+            return Ok(Ok(program));
         }
         Ok(built)
     }
@@ -232,11 +249,4 @@ impl Compiler {
         }
         Ok(program)
     }
-}
-
-/// A linker that maps its output gets a bus error. A compiler may also find no room for its message.
-fn hints_at_a_full_disk(said: &str) -> bool {
-    const PHRASES: [&str; 4] = ["no space left", "quota exceeded", "disk full", "bus error"];
-    let said = said.to_lowercase();
-    !said.contains("error") || PHRASES.iter().any(|phrase| said.contains(phrase))
 }

@@ -3,7 +3,7 @@
 //! The cache only saves time. A damaged header is made again, and where that fails, a source is
 //! compiled without it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::env;
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -17,7 +17,7 @@ use super::dialect::Dialect;
 use super::language::Language;
 use super::template::Values;
 use super::{COMPILER_LIMITS, Source};
-use crate::files::{self, scratch::Scratch, text};
+use crate::files::{fingerprint::Fingerprint, scratch::Scratch, text};
 use crate::process::{self, Ending, Launch};
 use crate::progress;
 
@@ -69,19 +69,20 @@ impl Headers {
 
     fn prepare(&self, key: &HeaderKey, language: &Language, header: &str) -> Result<PathBuf> {
         let cache = self.cache.as_ref().context("there is no cache")?;
-        let folder = cache.join(self.folder_name(key, language)?);
+        let folder = cache.join(self.folder_name(key, language, header)?);
         let wrapper = folder.join(header);
         let compiled = folder.join(format!("{header}.gch"));
         let proof = folder.join("checksum");
+        let sources = folder.join("sources");
         fs::create_dir_all(wrapper.with_file_name(""))?;
         let lock = File::create(folder.join("lock"))?;
         lock.lock()?;
 
         // A second `#include` of the header looks for its text here, and is sent on to the real one.
         let forward = format!("#include_next <{header}>\n");
+        let read = fs::read_to_string(&sources).unwrap_or_default();
         let is_whole = fs::read_to_string(&wrapper).is_ok_and(|text| text == forward)
-            && checksum(&compiled)
-                .is_ok_and(|sum| fs::read_to_string(&proof).is_ok_and(|kept| kept == sum));
+            && fs::read_to_string(&proof).is_ok_and(|kept| kept == checksum(&compiled, &read));
         if is_whole {
             return Ok(folder);
         }
@@ -90,7 +91,7 @@ impl Headers {
         fs::write(&wrapper, forward)?;
         let draft = folder.join("draft");
         let mut values = Values::default();
-        values.set("{flags}", key.flags.split_whitespace().chain(["-c", "-xc++-header"]));
+        values.set("{flags}", key.flags.split_whitespace().chain(["-c", "-H", "-xc++-header"]));
         values.set("{macros}", key.macros);
         values.set("{own-flags}", &key.own_flags);
         values.set("{source}", [&wrapper]);
@@ -99,14 +100,24 @@ impl Headers {
         values.set("{stand-ins}", [&self.stand_ins]);
         values.set("{out}", [&draft]);
         let command = [key.compiler.clone(), values.fill(language.compile)].concat();
-        let (ending, _) = self.run(command)?;
+        let (ending, said) = self.run(command)?;
         if ending != Ending::Exited(0) {
             fs::remove_dir_all(&folder)?;
         }
         ensure!(ending == Ending::Exited(0), "the header does not compile");
-        fs::write(&proof, checksum(&draft)?)?;
+        let read = self.headers_listed_in(&said);
+        fs::write(&proof, checksum(&draft, &read))?;
+        fs::write(&sources, read)?;
         fs::rename(draft, compiled)?;
         Ok(folder)
+    }
+
+    /// A line for each header that `-H` has listed, but for the stand-in, which moves on every run.
+    fn headers_listed_in(&self, said: &str) -> String {
+        let listed = said.lines().filter(|line| line.starts_with('.'));
+        let paths = listed.filter_map(|line| line.trim_start_matches('.').strip_prefix(' '));
+        let lasting = paths.filter(|path| !Path::new(path).starts_with(&self.stand_ins));
+        Vec::from_iter(BTreeSet::from_iter(lasting)).join("\n")
     }
 
     fn run(&self, command: Vec<OsString>) -> Result<(Ending, String)> {
@@ -117,18 +128,38 @@ impl Headers {
     }
 
     /// A folder's name that changes with whatever would change the compiled header.
-    fn folder_name(&self, key: &HeaderKey, language: &Language) -> Result<String> {
+    fn folder_name(&self, key: &HeaderKey, language: &Language, header: &str) -> Result<String> {
         let ask_version = [&key.compiler[..], &["--version".into()]].concat();
         let (_, version) = self.run(ask_version)?;
         let mut hasher = DefaultHasher::new();
         (key, version, language.compile, SEARCH_VARIABLES.map(env::var_os)).hash(&mut hasher);
+        own_copies(key, header).hash(&mut hasher);
         Ok(format!("{:016x}", hasher.finish()))
     }
 }
 
-/// The compiler does not notice every kind of damage to a compiled header.
-fn checksum(file: &Path) -> Result<String> {
-    Ok(files::hash(file)?.to_string())
+/// The files of the header's name in the folders that the user has the compiler search first.
+fn own_copies(key: &HeaderKey, header: &str) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    for list in SEARCH_VARIABLES.into_iter().filter_map(env::var_os) {
+        folders.extend(env::split_paths(&list));
+    }
+    let words = key.compiler.iter().filter_map(|word| word.to_str());
+    for word in words.chain(key.own_flags.iter().map(String::as_str)) {
+        folders.push(word.trim_start_matches("-I").trim_start_matches("-isystem").into());
+    }
+    folders.iter().flat_map(|folder| folder.join(header).canonicalize()).collect()
+}
+
+/// The compiler notices neither every kind of damage to a `compiled` header, nor a change to the
+/// files that it has `read`, which are given one to a line.
+fn checksum(compiled: &Path, read: &str) -> String {
+    let mut print = Fingerprint::default();
+    print.add_content(compiled);
+    for file in read.lines() {
+        print.add(fs::metadata(file).ok().map(|data| (data.len(), data.modified().ok())));
+    }
+    print.finish()
 }
 
 /// Whether only comments come before the `#include`. A `#define` or a `#pragma` there would change

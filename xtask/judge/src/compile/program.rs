@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::GraderFiles;
 use super::language::{LANGUAGES, Language, Phrases};
-use crate::process::{Confinement, Launch, Limits, MB};
+use crate::process::{Confinement, Launch, Limits, MB, View};
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
@@ -35,6 +35,8 @@ pub struct Program {
     pub renames: Vec<(String, String)>,
     /// If it is a pupil's, all that it may read besides its run's files and the system's.
     pub readable: Option<Vec<PathBuf>>,
+    /// If it is a pupil's, and the system allows that, what it sees.
+    pub view: Option<View>,
     /// Holds what was compiled, until the last copy of this is dropped.
     pub folder: Option<Arc<TempDir>>,
 }
@@ -147,8 +149,8 @@ impl Program {
     /// The same as a solution is started, which may change nothing but what is `writable`.
     pub fn confined_launch(&self, folder: &Path, limits: Limits, writable: Vec<PathBuf>) -> Launch {
         let is_sealed = self.readable.is_some();
-        let confinement =
-            Confinement { is_sealed, ..Confinement::new(writable, self.readable.clone()) };
+        let open = Confinement::new(writable, self.readable.clone());
+        let confinement = Confinement { is_sealed, view: self.view, ..open };
         Launch { confinement: Some(confinement), ..self.launch(folder, limits) }
     }
 

@@ -31,6 +31,8 @@ pub struct Source {
     pub own_files: Option<Arc<[(String, PathBuf)]>>,
     pub rules: Arc<BuildRules>,
     pub sanitize: bool,
+    /// Whether it is one of the problem's own programs, which may use the files beside it.
+    pub is_tool: bool,
     /// A compiler and its first arguments, to use in place of the language's own.
     pub compiler: Option<Vec<OsString>>,
 }

@@ -3,8 +3,11 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{self, Path};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tempfile::{NamedTempFile, TempDir};
 
 const PREFIX: &str = "judge-scratch-";
@@ -58,14 +61,49 @@ impl Scratch {
         Ok(file)
     }
 
+    /// The free bytes of its disk.
+    pub fn room(&self) -> Result<u64> {
+        Ok(fs4::available_space(self.path())?)
+    }
+
+    /// Does `work`, whose failure is an error if half of the disk's room was taken meanwhile. A
+    /// linker needs as much again as the files that it is given.
+    pub fn unless_it_fills<Done>(
+        &self,
+        work: impl FnOnce() -> Result<Done>,
+        has_failed: impl Fn(&Done) -> bool,
+    ) -> Result<Done> {
+        let before = self.room()?;
+        let (working, ended) = mpsc::channel::<()>();
+        let watch = move || -> Result<u64> {
+            let mut least = before;
+            while ended.recv_timeout(Duration::from_millis(1)) == Err(RecvTimeoutError::Timeout) {
+                least = least.min(self.room()?);
+            }
+            Ok(least)
+        };
+        thread::scope(|scope| {
+            let watcher = scope.spawn(watch);
+            let done = work();
+            drop(working);
+            let least = watcher.join().expect("the watcher does not panic")?;
+            let done = done?;
+            ensure!(!has_failed(&done) || least > before / 2, self.lack_of_room());
+            Ok(done)
+        })
+    }
+
+    fn lack_of_room(&self) -> String {
+        format!("there is too little room in {}", self.path().display())
+    }
+
     /// Fails unless so many bytes can still be written. A program that has failed on a full disk
     /// must get no verdict, and only writing also finds a used-up quota.
     pub fn require_room(&self, bytes: u64) -> Result<()> {
         let mut probe = self.file(b"")?;
         let block = vec![0; 64 << 10];
         for _ in 0..bytes.div_ceil(block.len() as u64) {
-            let failure = || format!("there is too little room in {}", self.path().display());
-            probe.as_file_mut().write_all(&block).with_context(failure)?;
+            probe.as_file_mut().write_all(&block).with_context(|| self.lack_of_room())?;
         }
         Ok(())
     }

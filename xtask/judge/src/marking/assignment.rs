@@ -1,5 +1,6 @@
 //! One problem to mark: its task, and the proof of its settings.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -97,6 +98,12 @@ impl<'a> Assignment<'a> {
                 "the time limit of {0} ms is kept from the earlier marking; `time-limit-ms = {0}` in a settings file fixes it",
                 limit.as_millis()
             ));
+        }
+        // A link may lead out of the folder of tests, and the host's tests lie elsewhere.
+        let files = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
+        let folders = BTreeSet::from_iter(files.map(|file| file.with_file_name("")));
+        for secret in folders.iter().chain(&self.archive) {
+            judge.hide(secret);
         }
         let mut task = judge.task(problem).with_context(|| self.name.clone())?;
         if kept_limit.is_some() {

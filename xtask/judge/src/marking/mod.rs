@@ -113,6 +113,9 @@ impl<'a> Plan<'a> {
         record.derived_from.clone_from(&self.kept.record.derived_from);
         // Nobody is judged for a folder that cannot be written.
         drop(Results::new(out, record.clone(), &self.kept)?);
+        for secret in [self.request.class, out].into_iter().chain(self.request.tests) {
+            self.judge.hide(secret);
+        }
         if let Some(gaps) = self.judge.confinement_gaps() {
             observer.on_note(&gaps);
         }

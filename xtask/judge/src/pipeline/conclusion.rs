@@ -97,5 +97,8 @@ fn add_hints(judgement: &mut Judgement, code: &Code) {
     let names = Vec::from_iter(files.input.iter().chain(&files.output));
     judgement.habits =
         habits::remarks(&source.text(), &said, &names, judgement.task.problem.build.home.macros);
+    if judgement.program.as_ref().is_ok_and(|program| program.readable.is_some()) {
+        judgement.habits.extend(habits::on_a_second_process(&source.text()));
+    }
     judgement.wanted_input = source.named_input().filter(|name| files.input.as_ref() != Some(name));
 }

@@ -125,7 +125,19 @@ impl Judge {
         })
     }
 
-    /// The folder that solutions could read, and that holds `path`. Landlock cannot hide a path
+    /// From now on `path` is empty for pupils' programs, where the system allows that. The
+    /// temporary files stay, which nobody can find who may not list them.
+    pub fn hide(&self, path: &Path) {
+        if !path.starts_with(self.scratch.path()) {
+            self.compiler.views.hide(path);
+        }
+    }
+
+    pub fn can_hide(&self) -> bool {
+        self.compiler.views.are_possible()
+    }
+
+    /// The folder that solutions could read, and that holds `path`. Landlock cannot guard a path
     /// below one that it allows.
     pub fn exposing(&self, path: &Path) -> Result<Option<PathBuf>> {
         let path = files::resolved(path)?;

@@ -221,14 +221,15 @@ impl Judge {
 
     /// A note on what solutions can do on this system, although they should not.
     pub fn confinement_gaps(&self) -> Option<String> {
-        let gaps = process::confinement_gaps(self.purpose == Purpose::Marking);
+        let is_sealed = self.purpose == Purpose::Marking;
+        let gaps = process::confinement_gaps(is_sealed, is_sealed && self.can_hide());
         (!gaps.is_empty()).then(|| format!("on this system solutions can {}", gaps.join(", and ")))
     }
 
     /// Builds a program that has a `role` in judging. It is no solution, so even its `CE` is an error.
     pub fn build_tool(&self, role: &str, source: &Source) -> Result<Program> {
         let _spinner = progress::spinner(&format!("building the {role}"));
-        let failure = match self.compiler.build(source)? {
+        let failure = match self.compiler.build(&Source { is_tool: true, ..source.clone() })? {
             Ok(program) => return Ok(program),
             Err(failure) => failure,
         };

@@ -5,8 +5,10 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-/// What any program may read. `/proc` shows it no file or secret of a process outside its confinement.
-const SYSTEM: [&str; 15] = [
+use super::View;
+
+/// What any program may read. Of the processes in `/proc`, it may read only about itself.
+const SYSTEM: [&str; 18] = [
     "/bin",
     "/sbin",
     "/lib",
@@ -15,7 +17,10 @@ const SYSTEM: [&str; 15] = [
     "/libx32",
     "/usr",
     "/etc",
-    "/proc",
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/proc/stat",
+    "/proc/sys",
     "/sys",
     "/nix/store",
     "/gnu/store",
@@ -30,15 +35,17 @@ pub struct Confinement {
     pub writable: Vec<OsString>,
     /// What else it may read, besides the system's folders. If none, it may read anything.
     pub readable: Option<Vec<OsString>>,
-    /// Whether it is also kept from the network, from signalling other programs, and from changing
-    /// the mode, owner or date of a file.
+    /// What it sees, if not all that the judge does.
+    pub view: Option<View>,
+    /// Whether it is one process, which makes only the listed system calls.
     pub is_sealed: bool,
 }
 
 impl Confinement {
     pub fn new(writable: Vec<PathBuf>, readable: Option<Vec<PathBuf>>) -> Self {
         let as_words = |paths: Vec<PathBuf>| paths.into_iter().map(OsString::from).collect();
-        Self { writable: as_words(writable), readable: readable.map(as_words), is_sealed: false }
+        let readable = readable.map(as_words);
+        Self { writable: as_words(writable), readable, view: None, is_sealed: false }
     }
 }
 

@@ -85,7 +85,11 @@ impl OwnFiles {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.list().map(|(_, size)| size.max(LEAST_FILE)).sum()
+        // Folders and links take room too, but the one that it starts in is not of its making.
+        let entries = WalkDir::new(&self.folder).min_depth(1).into_iter().flatten();
+        let others = entries.filter(|entry| !entry.file_type().is_file()).skip(1).count();
+        let files: u64 = self.list().map(|(_, size)| size.max(LEAST_FILE)).sum();
+        files + others as u64 * LEAST_FILE
     }
 }
 

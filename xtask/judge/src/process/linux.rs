@@ -1,13 +1,21 @@
 //! What only Linux offers: a view of the processes under this one.
 
+use std::collections::HashMap;
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
+use nix::libc;
 use nix::sys::prctl;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::{Pid, SysconfVar, sysconf};
+
+use super::OwnFiles;
+
+/// The kernel's stack for each thread, which is no part of a process's resident memory.
+const BYTES_OF_A_THREAD: u64 = 16 << 10;
 
 #[derive(Default)]
 pub struct Measurement {
@@ -34,13 +42,59 @@ pub fn measure(spared: Option<Pid>) -> Measurement {
     let mut now = Measurement::default();
     for stat in descendants(spared).into_iter().filter_map(Stat::of) {
         now.cpu += Duration::from_millis(stat.ticks * 1000 / unit(SysconfVar::CLK_TCK));
-        now.memory = now.memory.max(stat.resident_pages * unit(SysconfVar::PAGE_SIZE));
+        let resident = stat.resident_pages * unit(SysconfVar::PAGE_SIZE);
+        now.memory = now.memory.max(resident + stat.threads.saturating_sub(1) * BYTES_OF_A_THREAD);
     }
     // A solution that waits for its interactor's work is not asleep, so here nobody is spared.
     let mut all_threads = descendants(None).into_iter().flat_map(threads);
     now.wants_processor =
         all_threads.any(|thread| Stat::at(&thread).is_some_and(|stat| stat.state == 'R'));
     now
+}
+
+/// The bytes in those of its `own` files that a process has deleted, and still holds. A file that
+/// is only mapped does not show its size, and counts as the `largest_file` that there can be.
+pub fn deleted_bytes(process: Pid, own: &OwnFiles, largest_file: u64) -> u64 {
+    // The first thread shows nothing once it has ended, although the others go on.
+    let Some(thread) = threads(process).last() else { return 0 };
+    let folder = fs::canonicalize(&own.folder).unwrap_or_default();
+    let mut sizes = HashMap::new();
+    let maps = fs::read(thread.join("maps")).unwrap_or_default();
+    for line in String::from_utf8_lossy(&maps).lines() {
+        if line.ends_with(" (deleted)") && line.contains(&*folder.to_string_lossy()) {
+            let inode = line.split(' ').nth(4).and_then(|number| number.parse().ok());
+            sizes.extend(inode.map(|inode| (inode, largest_file)));
+        }
+    }
+    for entry in fs::read_dir(thread.join("fd")).into_iter().flatten().flatten() {
+        if let Ok(file) = fs::metadata(entry.path())
+            && file.is_file()
+            && file.nlink() == 0
+        {
+            sizes.insert(file.ino(), file.len());
+        }
+    }
+    sizes.values().sum()
+}
+
+/// Whether a program is known to sleep of its own accord: none of its threads is in a call that
+/// waits for a stream.
+pub fn waits_for_no_stream(leader: Pid) -> bool {
+    let processes = [leader].into_iter().chain(descendants_of(leader, None));
+    processes.flat_map(threads).all(|thread| {
+        let call = fs::read_to_string(thread.join("syscall")).unwrap_or_default();
+        let mut words = call.split(' ');
+        let number = words.next().and_then(|number| number.parse().ok());
+        match number {
+            Some(libc::SYS_nanosleep | libc::SYS_clock_nanosleep) => true,
+            Some(libc::SYS_futex | libc::SYS_wait4 | libc::SYS_waitid) => true,
+            // Before version 3.11, Python sleeps by waiting for an empty set of streams.
+            Some(libc::SYS_pselect6) => words.next() == Some("0x0"),
+            #[cfg(target_arch = "x86_64")]
+            Some(libc::SYS_select) => words.next() == Some("0x0"),
+            _ => false,
+        }
+    })
 }
 
 /// Kills the processes under this one, except those under `spared`, and counts those that lived.
@@ -59,6 +113,7 @@ struct Stat {
     state: char,
     /// Its CPU time, with that of the children that it has collected.
     ticks: u64,
+    threads: u64,
     resident_pages: u64,
 }
 
@@ -77,15 +132,20 @@ impl Stat {
         Some(Self {
             state: fields[0].chars().next()?,
             ticks: (14..=17).map(number).sum::<Option<u64>>()?,
+            threads: number(20)?,
             resident_pages: number(24)?,
         })
     }
 }
 
-/// A process may end at any moment, so one that cannot be read is passed over.
 fn descendants(spared: Option<Pid>) -> Vec<Pid> {
+    descendants_of(Pid::this(), spared)
+}
+
+/// A process may end at any moment, so one that cannot be read is passed over.
+fn descendants_of(ancestor: Pid, spared: Option<Pid>) -> Vec<Pid> {
     let mut found = Vec::new();
-    let mut pending = vec![Pid::this()];
+    let mut pending = vec![ancestor];
     while let Some(parent) = pending.pop() {
         for thread in threads(parent) {
             let children = fs::read_to_string(thread.join("children")).unwrap_or_default();

@@ -3,6 +3,9 @@
 //! A child starts with its parent's memory on its account, so the parent must be small. A process
 //! of its own can also clean up after the judge has been killed.
 
+#[cfg(target_os = "linux")]
+mod calls;
+mod client;
 mod confinement;
 #[cfg(windows)]
 mod job;
@@ -12,6 +15,8 @@ mod limits;
 #[cfg_attr(not(target_os = "linux"), path = "not_linux.rs")]
 mod linux;
 mod log;
+#[cfg(target_os = "linux")]
+mod namespace;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod os;
@@ -19,26 +24,28 @@ mod os;
 mod sandbox;
 mod supervisor;
 mod transcript;
+mod views;
 
-use std::cell::RefCell;
 use std::env;
 use std::ffi::OsString;
-use std::io::{BufRead, BufReader, IsTerminal, Read, Write};
+use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result, bail, ensure};
+use anyhow::{Result, ensure};
 use fs_err as fs;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use self::client::{Supervisor, ask};
 pub use self::confinement::{Confinement, system_folders};
 use self::limits::Used;
 pub use self::limits::{Limit, Limits, MB, OwnFiles, megabytes};
 pub use self::os::{search_path, shortcomings};
 pub use self::sandbox::gaps as confinement_gaps;
 pub use self::supervisor::{serve, serve_attached};
+use self::views::Layer;
+pub use self::views::{View, Views};
 use crate::files::scratch::Scratch;
 
 /// How many bytes are kept of the start of a tool's words.
@@ -76,6 +83,8 @@ enum Request {
         accepting: Vec<i32>,
         transcript: Option<OsString>,
     },
+    /// The supervisor makes a view, and from then on only keeps it.
+    Cover(Vec<Layer>),
 }
 
 #[derive(Deserialize, Serialize)]
@@ -229,49 +238,6 @@ pub fn this_program() -> Result<PathBuf> {
     } else {
         env::current_exe()?
     })
-}
-
-fn ask<Reply: DeserializeOwned>(request: &Request) -> Result<Reply> {
-    thread_local!(static SUPERVISOR: RefCell<Option<Supervisor>> = const { RefCell::new(None) });
-    let mut supervisor = match SUPERVISOR.take() {
-        Some(supervisor) => supervisor,
-        None => Supervisor::start().context("cannot start the process that watches solutions")?,
-    };
-    let Some(reply) = supervisor.exchange(serde_json::to_string(request)? + "\n") else {
-        let status = supervisor.process.wait()?;
-        os::kill_descendants();
-        bail!("the process that watches solutions ended with {status}");
-    };
-    SUPERVISOR.set(Some(supervisor));
-    serde_json::from_str::<Result<Reply, String>>(&reply)?.map_err(Error::msg)
-}
-
-/// It ends by itself when its standard input closes.
-struct Supervisor {
-    process: Child,
-    requests: ChildStdin,
-    replies: BufReader<ChildStdout>,
-}
-
-impl Supervisor {
-    fn start() -> Result<Self> {
-        // If a supervisor is killed, what it was watching comes to the judge, which ends it.
-        os::adopt_orphans()?;
-        let mut command = Command::new(this_program()?);
-        command.arg("supervise").stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut process = command.spawn()?;
-        let requests = process.stdin.take().expect("it is piped");
-        let replies = BufReader::new(process.stdout.take().expect("it is piped"));
-        Ok(Self { process, requests, replies })
-    }
-
-    /// The line that answers `request`, or none if the supervisor is gone.
-    fn exchange(&mut self, request: String) -> Option<String> {
-        self.requests.write_all(request.as_bytes()).ok()?;
-        let mut reply = String::new();
-        self.replies.read_line(&mut reply).ok()?;
-        reply.ends_with('\n').then_some(reply)
-    }
 }
 
 #[cfg(test)]

@@ -27,3 +27,11 @@ pub fn measure(_spared: Option<Pid>) -> Measurement {
 pub fn kill_descendants(_spared: Option<Pid>) -> usize {
     0
 }
+
+pub fn deleted_bytes(_process: Pid, _own: &super::OwnFiles, _largest_file: u64) -> u64 {
+    0
+}
+
+pub fn waits_for_no_stream(_leader: Pid) -> bool {
+    false
+}

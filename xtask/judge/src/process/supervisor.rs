@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::os::{self, Running};
 use super::transcript::Transcript;
-use super::{Dialogue, Ending, Launch, Request, Usage};
+use super::{Dialogue, Ending, Launch, Request, Usage, sandbox};
 
 pub fn serve() -> Result<()> {
     os::detach()?;
@@ -32,6 +32,7 @@ pub fn serve() -> Result<()> {
                         Ok(Dialogue { end: transcript.finish()?, ..dialogue })
                     }))
                 }
+                Request::Cover(layers) => encode(sandbox::cover(&layers)),
             };
         if writeln!(io::stdout(), "{}", reply?).is_err() {
             break;

@@ -137,12 +137,20 @@ impl Running {
         self.last_measured = Instant::now();
         let now = linux::measure(leader_of(partner));
         // Time spent waiting for a processor is not the program's fault.
-        if !now.wants_processor && !self.may_wait {
+        if !now.wants_processor && !self.may_wait && !self.is_kept_waiting(partner) {
             self.asleep += passed;
         }
-        let output = self.own_files.as_ref().map_or(0, OwnFiles::bytes);
+        let mut output = 0;
+        if let Some(own) = &self.own_files {
+            output = own.bytes() + linux::deleted_bytes(leader, own, self.limits.output + 1);
+        }
         let used = Used { cpu: now.cpu, asleep: self.asleep, memory: now.memory, output };
         Ok(self.limits.passed_by(used).map(Ending::Exceeded))
+    }
+
+    /// Whether it is a solution whose interactor sleeps. An interactor's own clock never stops.
+    fn is_kept_waiting(&self, partner: Option<&Self>) -> bool {
+        self.own_files.is_some() && leader_of(partner).is_some_and(linux::waits_for_no_stream)
     }
 
     /// Kills what is left of it, and gives its final figures.
@@ -289,12 +297,15 @@ fn restrict(command: &mut Command, launch: &Launch) -> Result<()> {
         (Resource::RLIMIT_STACK, launch.limits.stack),
         (Resource::RLIMIT_CORE, Some(0)),
     ];
-    let mut bind = sandbox::binding(launch.confinement.as_ref())?;
+    let mut bind = sandbox::binding(launch)?;
     let apply = move || {
         for (resource, limit) in limits {
             let Some(limit) = limit else { continue };
-            let limit = getrlimit(resource)?.1.min(limit as _);
-            setrlimit(resource, limit, limit)?;
+            let (_, most) = getrlimit(resource)?;
+            let limit = most.min(limit as _);
+            // Programs ask for an endless stack, and its memory is counted like any other.
+            let is_fixed = resource != Resource::RLIMIT_STACK;
+            setrlimit(resource, limit, if is_fixed { limit } else { most })?;
         }
         SigSet::empty().thread_set_mask()?;
         bind()

@@ -5,7 +5,8 @@ use std::env;
 use std::ffi::OsString;
 use std::io;
 use std::os::windows::ffi::{OsStrExt, OsStringExt};
-use std::os::windows::io::AsRawHandle;
+use std::os::windows::io::{AsRawHandle, RawHandle};
+use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStderr, Command};
 use std::ptr::null_mut;
@@ -13,7 +14,7 @@ use std::sync::OnceLock;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use windows_sys::Win32::Foundation::FILETIME;
 use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
 use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
@@ -22,7 +23,7 @@ use windows_sys::Win32::System::Diagnostics::Debug::{
 };
 use windows_sys::Win32::System::Pipes::PeekNamedPipe;
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
-use windows_sys::Win32::System::Threading::{GetCurrentProcess, GetProcessTimes};
+use windows_sys::Win32::System::Threading::{CREATE_SUSPENDED, GetCurrentProcess, GetProcessTimes};
 
 use super::job::Job;
 use super::limits::Used;
@@ -41,6 +42,12 @@ const CRASHES: [(u32, &str); 9] = [
     (0xC000_0374, "a damaged heap"),
     (0xC000_0409, "an abort, or an overrun on the stack"),
 ];
+
+// `ResumeThread` needs the handle of the first thread, which `Child` does not give.
+#[link(name = "ntdll")]
+unsafe extern "system" {
+    fn NtResumeProcess(process: RawHandle) -> i32;
+}
 
 pub fn shortcomings(_limits: Limits) -> Vec<String> {
     Vec::new()
@@ -106,7 +113,7 @@ pub fn pause(_programs: &mut [&mut Running]) -> Result<()> {
 
 pub struct Running {
     /// Its first process and the job that holds them all, or why it did not start.
-    started: Result<(Child, Option<Job>), String>,
+    started: Result<(Child, Job), String>,
     limits: Limits,
     own_files: Option<OwnFiles>,
     stdout: Option<PathBuf>,
@@ -120,17 +127,19 @@ impl Running {
     /// Windows has no limit on the size of a file, so that of `stdout` is watched.
     pub fn start(mut command: Command, launch: &Launch, stdout: Option<&Path>) -> Result<Self> {
         let mut stderr = None;
-        let mut started =
-            command.spawn().map(|child| (child, None)).map_err(|cause| cause.to_string());
-        if let Ok((child, job)) = &mut started {
-            *job = match Job::around(child.as_raw_handle()) {
-                // One that has already ended can join no job.
-                Err(_) if child.try_wait()?.is_some() => None,
-                joined => Some(joined.context("cannot make a job object")?),
-            };
-            let log = Log::new(launch.stderr_file.clone());
-            stderr = child.stderr.take().map(|pipe| thread::spawn(|| read_to_end(pipe, log)));
-        }
+        // It must not start a process of its own before it is in its job.
+        let started = match command.creation_flags(CREATE_SUSPENDED).spawn() {
+            Ok(mut child) => {
+                let job = Job::around(child.as_raw_handle()).context("cannot make a job object")?;
+                // SAFETY: the handle is open.
+                let status = unsafe { NtResumeProcess(child.as_raw_handle()) };
+                ensure!(status >= 0, "cannot let a program start: status {status:#x}");
+                let log = Log::new(launch.stderr_file.clone());
+                stderr = child.stderr.take().map(|pipe| thread::spawn(|| read_to_end(pipe, log)));
+                Ok((child, job))
+            }
+            Err(cause) => Err(cause.to_string()),
+        };
         Ok(Self {
             started,
             limits: launch.limits,
@@ -170,7 +179,7 @@ impl Running {
         }
         let ticks =
             |time: FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
-        let ticks = (ticks(kernel) + ticks(user)).max(job.as_ref().map_or(0, Job::cpu_ticks));
+        let ticks = (ticks(kernel) + ticks(user)).max(job.cpu_ticks());
         let cpu = self.used.cpu.max(Duration::from_nanos(100 * ticks));
         let printed =
             self.stdout.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |file| file.len());

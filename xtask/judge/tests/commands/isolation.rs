@@ -10,11 +10,11 @@ use std::process::Command;
 use crate::program;
 use crate::workshop::{JUDGE, Workshop, c_program, expect, has, is_available};
 
-const GRADE: &str = "grade class --tests contest --out marks";
-const SEVEN: &str = r#"puts("7");"#;
+pub const GRADE: &str = "grade class --tests contest --out marks";
+pub const SEVEN: &str = r#"puts("7");"#;
 
 /// The problem `sum` has one test, and Ana solves it.
-fn class() -> Workshop {
+pub fn class() -> Workshop {
     let workshop = Workshop::new();
     workshop.write("contest/sum/1.in", "3 4");
     workshop.write("contest/sum/1.ok", "7");
@@ -23,14 +23,17 @@ fn class() -> Workshop {
 }
 
 /// Each row of the sheet, as `PUPIL TOTAL`.
-fn totals(workshop: &Workshop) -> String {
+pub fn totals(workshop: &Workshop) -> String {
     let sheet = workshop.read("marks/ranking.csv");
     let rows = sheet.lines().skip(1).map(|row| Vec::from_iter(row.split(',')));
     Vec::from_iter(rows.map(|cells| format!("{} {}", cells[1], cells[3]))).join(", ")
 }
 
-fn is_confined(printed: &str) -> bool {
-    is_available("Landlock and seccomp", !printed.contains("on this system solutions can"))
+pub fn is_confined(printed: &str) -> bool {
+    is_available(
+        "Landlock, seccomp and namespaces",
+        !printed.contains("on this system solutions can"),
+    )
 }
 
 #[test]
@@ -54,7 +57,7 @@ fn a_pupil_reaches_only_its_own_work() {
     ];
     let mut source = "import os, socket, sys\nsocket.socketpair()\n".to_string();
     for call in forbidden {
-        source += &format!("try: {call}; sys.exit({call:?})\nexcept PermissionError: pass\n");
+        source += &format!("try: {call}; sys.exit({call:?})\nexcept OSError: pass\n");
     }
     workshop.write("class/Bob/sum.py", source + "print(7)");
     workshop.write("class/Dan/sum.c", format!("#include {ana:?}"));
@@ -124,7 +127,12 @@ fn a_toolchain_of_ones_own_works_or_is_the_judges_trouble() {
     }
     fs::rename(workshop.path("contest"), workshop.path("sdk/contest")).unwrap();
     symlink("sdk/contest", workshop.path("contest")).unwrap();
-    grade("sdk/bin/cc", 0, "warning: solutions could read the tests, contest, since");
+    workshop
+        .write("class/Bob/sum.c", format!("#include {:?}", workshop.path("sdk/contest/sum/a.h")));
+    workshop.write("sdk/contest/sum/a.h", c_program(SEVEN));
+    if is_confined(&grade("sdk/bin/cc", 0, "Ana    100")) {
+        assert_eq!(totals(&workshop), "Ana 100, Bob 0");
+    }
 }
 
 #[test]

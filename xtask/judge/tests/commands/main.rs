@@ -13,10 +13,14 @@ mod interactive;
 mod isolation;
 mod languages;
 mod marking_again;
+#[cfg(target_os = "linux")]
+mod own_trouble;
 mod packages;
 mod practice;
 mod reports;
 mod results_folder;
+#[cfg(target_os = "linux")]
+mod sealed;
 mod stress;
 #[cfg(target_os = "linux")]
 mod trust;

@@ -160,11 +160,15 @@ fn a_full_disk_is_nobodys_verdict() {
     workshop.write("ana.c", c_program(r#"static char big[2 << 20] = "7"; puts(big);"#));
     // The assembler's file fills even a disk that has room for any usual program.
     workshop.write("huge.c", c_program(r#"static char big[60 << 20] = "7"; puts(big);"#));
-    let line = format!("{JUDGE} huge.c");
-    expect(&mut on_disk("40m", env!("CARGO_BIN_EXE_judge"), &line), 2, &["No space left"]);
+    let on_small_disk =
+        |size, solution| on_disk(size, env!("CARGO_BIN_EXE_judge"), &format!("{JUDGE} {solution}"));
+    expect(&mut on_small_disk("40m", "huge.c"), 2, &["too little room"]);
+    // Here the linker is the one that fails, and a real mistake is still told from that.
+    expect(&mut on_small_disk("100m", "huge.c"), 2, &["too little room"]);
+    workshop.write("wrong.c", "#error no space left");
+    expect(&mut on_small_disk("40m", "wrong.c"), 1, &["CE"]);
     for solution in ["padded", "ana.c"] {
-        let line = format!("{JUDGE} {solution}");
-        workshop.expect(&line, 0, &["1/1  AC"]);
-        expect(&mut on_disk("600k", env!("CARGO_BIN_EXE_judge"), &line), 2, &["No space left"]);
+        workshop.expect(&format!("{JUDGE} {solution}"), 0, &["1/1  AC"]);
+        expect(&mut on_small_disk("600k", solution), 2, &["No space left"]);
     }
 }
