@@ -181,7 +181,9 @@ impl Build<'_> {
         let Self { source, language, .. } = self;
         let header = self.compiler.headers.folder_for(source, dialect);
         let header = header.as_deref();
-        let mode = language.sanitize.filter(|_| source.sanitize).unwrap_or(language.usual);
+        let for_threads = language.for_threads.filter(|_| source.may_start_threads());
+        let sanitize = language.sanitize.filter(|_| source.sanitize);
+        let mode = sanitize.or(for_threads).unwrap_or(language.usual);
         let mut flags = dialect.flags.to_string();
         let (mut ending, mut said) = self.run(&format!("{flags} {mode}"), header)?;
         while is_unknown_standard(&said)

@@ -116,6 +116,14 @@ impl Source {
         Some(INPUT.captures(&self.text())?[1].into())
     }
 
+    pub(super) fn may_start_threads(&self) -> bool {
+        static THREADS: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?i)\b(j?thread|pthread_create|async|cthreads)\b")
+                .expect("a valid pattern")
+        });
+        THREADS.is_match(&self.text())
+    }
+
     pub fn includes_testlib(&self) -> bool {
         let source = text::read_string(&self.file).unwrap_or_default();
         let mut directives = source.lines().filter(|line| line.trim_start().starts_with('#'));

@@ -102,8 +102,16 @@ const PROVIDED: &[Provided] = &[
 /// Memory is watched from outside, so a program may set these limits as it likes.
 const UNUSED_LIMITS: [c_int; 3] = [RLIMIT_STACK as _, RLIMIT_AS as _, RLIMIT_DATA as _];
 
+/// Pascal starts no thread unless this call succeeds, but a filter cannot tell a thread from
+/// another process. So it succeeds, and does nothing.
+const PRETENDED: c_long = SYS_sched_setscheduler;
+
+/// The kernel asks both programs, and the stricter answer holds.
 #[derive(Clone)]
-pub struct Filter(BpfProgram);
+pub struct Filter {
+    pretending: BpfProgram,
+    refusing: BpfProgram,
+}
 
 impl Filter {
     /// Fails if `seccompiler` does not know the processor.
@@ -113,7 +121,7 @@ impl Filter {
             SeccompCondition::new(place, SeccompCmpArgLen::Dword, test, value as u64)
         };
         let mut rules: BTreeMap<i64, Vec<SeccompRule>> = BTreeMap::new();
-        for &call in ALWAYS.iter().chain(ON_THIS_PROCESSOR) {
+        for &call in ALWAYS.iter().chain(ON_THIS_PROCESSOR).chain([&PRETENDED]) {
             rules.insert(call as _, Vec::new());
         }
         for &Provided { call, place, mask, values } in PROVIDED {
@@ -129,18 +137,25 @@ impl Filter {
             let rule = SeccompRule::new(vec![bits(0, !0, 0)?, condition?])?;
             rules.entry(SYS_prlimit64 as _).or_default().push(rule);
         }
+        let processor = ARCH.try_into()?;
         let refusal = SeccompAction::Errno(ENOSYS as u32);
-        let filter = SeccompFilter::new(rules, refusal, SeccompAction::Allow, ARCH.try_into()?)?;
-        Ok(Self(filter.try_into()?))
+        let refusing = SeccompFilter::new(rules, refusal, SeccompAction::Allow, processor)?;
+        let pretended = [(PRETENDED as _, Vec::new())].into();
+        let success = SeccompAction::Errno(0);
+        let pretending = SeccompFilter::new(pretended, SeccompAction::Allow, success, processor)?;
+        Ok(Self { pretending: pretending.try_into()?, refusing: refusing.try_into()? })
     }
 
     /// Binds this process for good. It allocates nothing, so a child may call it before `exec`.
     pub fn apply(&mut self) -> std::io::Result<()> {
-        for instruction in &mut self.0 {
+        for instruction in &mut self.refusing {
             if instruction.k == OWN_ID as u32 {
                 instruction.k = std::process::id();
             }
         }
-        seccompiler::apply_filter(&self.0).map_err(|_| std::io::Error::last_os_error())
+        for program in [&self.pretending, &self.refusing] {
+            seccompiler::apply_filter(program).map_err(|_| std::io::Error::last_os_error())?;
+        }
+        Ok(())
     }
 }

@@ -97,7 +97,7 @@ threading.Thread(target=lambda: print(asyncio.run(total()))).start()";
 fn what_a_solution_needs_stays_inside_a_hidden_folder() {
     let workshop = class();
     workshop.write("contest/.headers/seven.h", c_program(SEVEN));
-    workshop.write("contest/sum.judge.toml", r#"flags = ["-I.headers"]"#);
+    workshop.write("contest/sum.judge.toml", r#"flags = "-I.headers""#);
     workshop.write("contest/.temporary/keep", "");
     workshop.write("class/Bob/sum.c", "#include <seven.h>");
     let mut judge = workshop.enter(program(), GRADE);
@@ -124,5 +124,16 @@ fn without_namespaces_the_run_says_so_once() {
             &["Ana    100", "warning: solutions could read the tests"],
         );
         assert_eq!(printed.matches("mount namespaces are refused").count(), 1, "{printed}");
+    }
+}
+
+#[test]
+fn pascal_may_have_threads() {
+    if has("fpc") {
+        let workshop = class();
+        let source = "uses cthreads; function f(p: pointer): ptrint; begin writeln(7); flush(output); f := 0 end;
+            begin WaitForThreadTerminate(BeginThread(@f), 0) end.";
+        workshop.write("class/Bob/sum.pas", source);
+        workshop.expect(GRADE, 0, &["Bob    100"]);
     }
 }
