@@ -123,7 +123,8 @@ impl Build<'_> {
                         )?;
                     }
                     let warnings = said.chars().take(WARNINGS_KEPT).collect();
-                    let program = Program { warnings, remark: dialect.remark, ..program };
+                    let remark = dialect.remark.or(self.source.remark_on_python());
+                    let program = Program { warnings, remark, ..program };
                     return self.finish(program).map(Ok);
                 }
                 Ending::Exited(_) if !refusals.is_empty() && is_unknown_standard(&said) => continue,

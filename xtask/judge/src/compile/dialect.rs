@@ -66,6 +66,7 @@ pub const C_IN_CAPITALS: Dialect =
     Dialect::remarked("-xc -std=gnu17", "is C, and does not compile as C++", has_only_headers_of_c);
 
 pub const OBJECT_PASCAL: Dialect = Dialect::new("-Mobjfpc");
+pub const DELPHI: Dialect = Dialect::new("-Mdelphi");
 pub const DEFAULT_PASCAL: Dialect = Dialect::new("-Mfpc");
 pub const OF_PASCAL: &[Dialect] = &[
     OBJECT_PASCAL,

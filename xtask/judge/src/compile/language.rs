@@ -18,6 +18,7 @@ use crate::rules::home::PascalMode;
 /// | `{flags}` | those of the dialect, and then `usual`, `sanitize` or `for_threads` |
 /// | `{include}`, `{stand-ins}` | more folders with headers, and one that is searched last |
 /// | `{macros}`, `{own-flags}` | those of the problem's judge, and the flags that its user adds |
+/// | `{property}` | what the problem's judge sets for Java, in place of a macro |
 /// | `{class}`, `{helpers}` | Java's main class, and where it finds the other classes |
 /// | `{mb}`, `{stack}`, `{young}` | the limits of a run, and Java's room for new objects, in MB |
 #[derive(Debug)]
@@ -170,6 +171,7 @@ pub static LANGUAGES: [Language; 6] = [
         name: "Python",
         extensions: &["py", "py3"],
         compiler: if cfg!(windows) { "python" } else { "python3" },
+        compiler_variable: Some("PYTHON"),
         compile: "-I -c {compile.py} source={source} beside={beside} dir={dir} graded={graded} own={own-folder} tool={tool}",
         run: "{interpreter} -s -B -Xutf8 {dir}/solution.pyc",
         run_variable: Some(("PYTHONPATH", "{dir}")),
@@ -201,7 +203,7 @@ pub static LANGUAGES: [Language; 6] = [
         trivial: "class Main { public static void main(String[] words) {} }",
         // A heap that starts small collects its garbage before that counts as memory. The room for
         // new objects is kept small, since one array must fit in the rest of the heap.
-        run: "java -Dfile.encoding=UTF-8 -XX:+UseSerialGC -XX:-UsePerfData -Xms8m -Xmx{mb}m -XX:MaxNewSize={young}m -Xss{stack}m -cp {dir} {class}",
+        run: "java -Dfile.encoding=UTF-8 -D{property} -XX:+UseSerialGC -XX:-UsePerfData -Xms8m -Xmx{mb}m -XX:MaxNewSize={young}m -Xss{stack}m -cp {dir} {class}",
         is_slow: true,
         runtime_mb: 40,
         phrases: Phrases {
@@ -250,6 +252,9 @@ impl Language {
         match rules.home.pascal {
             PascalMode::Default if self.name == "Pascal" => return vec![dialect::DEFAULT_PASCAL],
             PascalMode::Object if self.name == "Pascal" => return vec![dialect::OBJECT_PASCAL],
+            PascalMode::Delphi if self.name == "Pascal" => {
+                return [&[dialect::DELPHI], self.dialects].concat();
+            }
             _ => {}
         }
         if self.takes_several_sources() && rules.flags.iter().any(|flag| flag.starts_with("-std="))

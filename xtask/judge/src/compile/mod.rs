@@ -11,6 +11,7 @@ mod own_files;
 mod precompiled;
 mod prepare;
 mod program;
+mod python;
 mod rules;
 mod source;
 mod stack;
@@ -35,7 +36,7 @@ pub use self::rules::BuildRules;
 use self::source::first_bytes;
 pub use self::source::{Source, Supplied};
 use self::toolchain::Toolchain;
-use crate::files::{fingerprint::Fingerprint, scratch::Scratch};
+use crate::files::{fingerprint::Fingerprint, scratch::Scratch, text};
 use crate::process::{self, Ending, Limits, MB, Views};
 
 pub const COMPILER_LIMITS: Limits =
@@ -119,6 +120,9 @@ impl Compiler {
             Err(reason) => return Ok(Err(NotBuilt::Unusable(reason))),
         };
         let Some(language) = source.language else {
+            if source.is_tool && start.starts_with(b"#!") && cfg!(unix) {
+                return script(source).map(Ok);
+            }
             if EXECUTABLE_STARTS.iter().any(|known| start.starts_with(known)) {
                 return self.executable(source).map(Ok);
             }
@@ -213,7 +217,7 @@ impl Compiler {
             own_files: is_confined.then(|| [(name.clone(), file.clone())].into()),
             name,
             sanitize: like.sanitize,
-            compiler: like.compiler.clone(),
+            compiler: Some(like.compiler(language)),
             rules: BuildRules { flags: like.rules.flags.clone(), ..BuildRules::default() }.into(),
             ..Source::new(file)
         };
@@ -249,4 +253,14 @@ impl Compiler {
         }
         Ok(program)
     }
+}
+
+/// A problem's own script is started as the system would start it, but where it lies among its
+/// files even if it has lost its execute bit.
+fn script(source: &Source) -> Result<Program> {
+    let text = text::read_string(&source.file)?;
+    let line = text.lines().next().unwrap_or_default().trim_start_matches("#!").trim();
+    let mut program = Program::executable(path::absolute(&source.file)?, &source.name);
+    program.command.splice(..0, line.splitn(2, [' ', '\t']).map(|word| word.trim().into()));
+    Ok(program)
 }

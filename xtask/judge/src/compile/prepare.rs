@@ -82,6 +82,7 @@ pub fn prepare(source: &Source, language: &Language, dir: &Path) -> Result<Prepa
     values.set("{source}", [&file].into_iter().chain(&source.companions));
     values.set("{beside}", [if is_path_usable { &beside } else { &helpers }]);
     values.set("{macros}", source.rules.home.macros);
+    values.set("{property}", source.rules.home.java_property);
     values.set("{own-flags}", &source.rules.flags);
     values.set("{dir}", [dir]);
     values.set("{out}", [dir.join("solution").with_extension(EXE_EXTENSION)]);

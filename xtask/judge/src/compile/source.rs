@@ -11,7 +11,9 @@ use regex_lite::Regex;
 
 use super::BuildRules;
 use super::language::Language;
-use crate::files::{self, text};
+use super::python::PYPY;
+use super::toolchain::on_path;
+use crate::files::text;
 
 /// A file to build, and how.
 #[derive(Clone, Debug, Default)]
@@ -82,24 +84,6 @@ impl Source {
         Self { language: Language::of(&file), file, name, ..Self::default() }
     }
 
-    /// Older packages do not say that a source is in Python 2, so what only that has counts too.
-    pub fn is_python_2(&self) -> bool {
-        static ONLY_IN_2: LazyLock<Regex> = LazyLock::new(|| {
-            let pattern =
-                r#"(?m)\A#!.*(python2|pypy2)|^[^#"'\n]*\b(raw_input|xrange)\b|^\s*print +[\w"']"#;
-            Regex::new(pattern).expect("a valid pattern")
-        });
-        static SERVES_BOTH: LazyLock<Regex> = LazyLock::new(|| {
-            let pattern =
-                r"\A#!.*(python3|pypy3)|\b(raw_input|xrange) *=[^=]|NameError|version_info";
-            Regex::new(pattern).expect("a valid pattern")
-        });
-        let is_python = self.language.is_some_and(|language| !language.is_compiled);
-        let text = if is_python { self.text() } else { String::new() };
-        files::has_extension(&self.file, "py2")
-            || ONLY_IN_2.is_match(&text) && !SERVES_BOTH.is_match(&text)
-    }
-
     /// Its text, or nothing for an executable or a file that cannot be read.
     pub fn text(&self) -> String {
         if self.language.is_none() || !self.file.is_file() {
@@ -141,13 +125,18 @@ impl Source {
         if let Some(words) = &self.compiler {
             return words.clone();
         }
-        let named = language.compiler_variable.and_then(|variable| env::var(variable).ok());
-        match named.filter(|named| !named.trim().is_empty()) {
+        match named_compiler(language) {
             Some(path) if Path::new(&path).is_file() => vec![path.into()],
             Some(words) => words.split_whitespace().map(OsString::from).collect(),
+            None if self.wants_pypy() && on_path(PYPY.as_ref()).is_some() => vec![PYPY.into()],
             None => vec![language.compiler.into()],
         }
     }
+}
+
+/// What the language's variable holds, if anything.
+pub(super) fn named_compiler(language: &Language) -> Option<String> {
+    env::var(language.compiler_variable?).ok().filter(|named| !named.trim().is_empty())
 }
 
 /// Whether the text of a source in C, C++, Java or Rust defines `main`.
@@ -167,25 +156,4 @@ pub fn first_bytes(source: &Source) -> Result<Vec<u8>, String> {
         .and_then(|file| file.take(4).read_to_end(&mut start))
         .map_err(|cause| format!("cannot read {}: {cause}", source.name))?;
     Ok(start)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn python_2_is_known_by_its_first_line_or_by_what_only_it_has() {
-        let folder = tempfile::tempdir().unwrap();
-        let source = Source::new(folder.path().join("a.py"));
-        for (text, is_2) in [
-            ("#!/usr/bin/env python2\nprint(1)", true),
-            ("read = raw_input\nprint(read())", true),
-            ("if 1:\n    print 'a'", true),
-            ("print (1) # no xrange", false),
-            ("xrange = range\nprint(xrange(1))", false),
-        ] {
-            std::fs::write(&source.file, text).unwrap();
-            assert_eq!(source.is_python_2(), is_2, "{text}");
-        }
-    }
 }

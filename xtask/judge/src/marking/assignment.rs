@@ -8,11 +8,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Observer, Request, fingerprints};
+use crate::compile::language::{LANGUAGES, Language};
 use crate::host::KnownProblem;
 use crate::pipeline::{Judge, Proof, Task, TimeOrigin};
 use crate::problem::{self, Location, Problem, Suite, Tests, TimeSource};
 use crate::report::explain;
 use crate::settings::SUFFIX;
+
+const WITHOUT_PROOF: &str = "To mark without the proof, write `model = false`.";
 
 /// A problem to mark. The host knows it, or it has tests of its own, or both.
 pub struct Assignment<'a> {
@@ -129,6 +132,34 @@ impl<'a> Assignment<'a> {
         proof
     }
 
+    /// Fails if the package has right solutions in one of the `languages`, and none earns full points.
+    pub fn prove_languages(
+        &self,
+        judge: &Judge,
+        task: &Arc<Task>,
+        languages: &[&'static Language],
+        observer: &mut dyn Observer,
+    ) -> Result<()> {
+        let name = &self.name;
+        for language in LANGUAGES.iter().filter(|language| languages.contains(language)) {
+            let Proof::Failed(model) = judge.prove_language(task, language)? else { continue };
+            observer.on_failed_model(&model);
+            let interpreter = if language.is_compiled {
+                ""
+            } else {
+                "PyPy may help: install pypy3, and name it or another Python in $PYTHON. "
+            };
+            bail!(
+                "a pupil uses {}, in which no right solution of {name} earns full points here; the \
+                 nearest is {}. {interpreter}In {name}{SUFFIX}, these keys may help: {}. {WITHOUT_PROOF}",
+                language.name,
+                model.name,
+                explain::keys_that_may_help(&model)
+            );
+        }
+        Ok(())
+    }
+
     fn try_to_prove(
         &self,
         judge: &Judge,
@@ -153,12 +184,20 @@ impl<'a> Assignment<'a> {
                 observer.on_failed_model(&model);
                 bail!(
                     "the model {} does not earn full points, so the settings of {name} may be wrong. In \
-                     {name}{SUFFIX}, these keys may help: {}. To mark without the proof, write `model = false`.",
+                     {name}{SUFFIX}, these keys may help: {}. {WITHOUT_PROOF}",
                     model.name,
                     explain::keys_that_may_help(&model)
                 );
             }
         };
+        if let Some(passing) = judge.wrong_ones_that_pass(task)? {
+            bail!(
+                "{name}: {}, but it gives full points to the wrong solutions that were tried: {}. \
+                 In {name}{SUFFIX}, `checker` and `protocol` may help. {WITHOUT_PROOF}",
+                explain::comparison(task),
+                passing.join(", ")
+            );
+        }
         ensure!(
             task.time_origin != TimeOrigin::Unknown,
             "{name} states no time limit, and no accepted solution runs here to derive one; give \

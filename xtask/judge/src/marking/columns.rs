@@ -82,7 +82,7 @@ impl Columns<'_> {
         let mut marks = Vec::new();
         let mut changed = Vec::new();
         for (place, pupil) in self.plan.class.pupils.iter().enumerate() {
-            let own = fingerprints::of_hand_in(judge, &pupil.hand_ins[index])?;
+            let own = fingerprints::of_hand_in(judge, &whole, &pupil.hand_ins[index])?;
             let kept = self.kept_mark(pupil, name);
             let kept =
                 kept.filter(|mark| same.is_some() && mark.fingerprint.as_ref() == Some(&own));
@@ -108,6 +108,10 @@ impl Columns<'_> {
                 MarkedProblem::new(name, fingerprint, proof, &task)
             }
         };
+        let pupils = changed.iter().map(|own| &self.plan.class.pupils[own.pupil]);
+        let sources = pupils.flat_map(|pupil| pupil.hand_ins[index].sources());
+        let languages = Vec::from_iter(sources.filter_map(|source| source.language));
+        assignment.prove_languages(judge, &task, &languages, self.observer)?;
         self.observer.on_problem(&problem.line());
         self.judge(&task, index, changed, &mut marks)?;
         if fingerprints::stamps(assignment.archive.as_deref(), request)? != assignment.stamps {

@@ -95,7 +95,7 @@ fn add_used_files(print: &mut Fingerprint, source: &Source) {
 }
 
 /// What one pupil's mark depends on, besides the problem.
-pub fn of_hand_in(judge: &Judge, hand_in: &HandIn) -> Result<String> {
+pub fn of_hand_in(judge: &Judge, problem: &Problem, hand_in: &HandIn) -> Result<String> {
     let mut print = Fingerprint::default();
     match hand_in {
         HandIn::Absent(words) => print.add(("absent", words)),
@@ -112,7 +112,7 @@ pub fn of_hand_in(judge: &Judge, hand_in: &HandIn) -> Result<String> {
             place(&source.file),
             Vec::from_iter(source.helpers.iter().map(place)),
         ));
-        judge.add_tools_for(source, &mut print)?;
+        judge.add_tools_for(&problem.solution(source.clone()), &mut print)?;
     }
     let own_files = hand_in.sources().first().and_then(|source| source.own_files.as_deref());
     for (name, file) in own_files.unwrap_or_default() {

@@ -37,6 +37,13 @@ impl From<Option<Fault>> for Ruling {
     }
 }
 
+/// How a checker or an interactor has failed. Whether that stops the run is decided later.
+impl From<Error> for Ruling {
+    fn from(failure: Error) -> Self {
+        Some(Fault::CheckerFailed(failure.to_string())).into()
+    }
+}
+
 impl From<Decision> for Ruling {
     fn from(Decision { credit, message }: Decision) -> Self {
         Self { credit, fault: (!credit.is_accepted()).then_some(Fault::Rejected(message)) }
@@ -110,15 +117,7 @@ impl Judge {
             // A checker that fails on the answer too is broken, whatever the pupil wrote.
             self.ask_checker(checker, Question { output: question.answer, ..question })?.decision?;
         }
-        self.ruling_on_failure(failure)
-    }
-
-    /// In a class, a checker or an interactor that fails on one pupil's output stops nobody.
-    pub(super) fn ruling_on_failure(&self, failure: Error) -> Result<Ruling> {
-        match self.purpose {
-            Purpose::Checking => Err(failure),
-            Purpose::Marking => Ok(Some(Fault::CheckerFailed(failure.to_string())).into()),
-        }
+        Ok(failure.into())
     }
 
     fn compare(&self, question: Question) -> Result<Ruling> {

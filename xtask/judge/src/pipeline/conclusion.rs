@@ -22,7 +22,7 @@ impl Judge {
         let (mut outcomes, mut evidence) = tally.finish();
         let mut program = entry.program;
         if let Ok(ran) = &program
-            && let Some(failure) = self.never_really_ran(entry.submission, ran, &outcomes)?
+            && let Some(failure) = self.never_really_ran(task, entry.submission, ran, &outcomes)?
         {
             program = Err(failure);
             outcomes.fill_with(|| None);
@@ -56,6 +56,7 @@ impl Judge {
     /// Why these outcomes are no verdicts on the program, if they are not.
     fn never_really_ran(
         &self,
+        task: &Task,
         submission: &Submission,
         program: &Program,
         outcomes: &[Option<Outcome>],
@@ -65,7 +66,7 @@ impl Judge {
         // A `java` that is missing, or older than `javac`, looks like this.
         if crashed.count() == ran.len()
             && let Code::Source(source) = &submission.code
-            && let Some(defect) = self.compiler.defect(source)?
+            && let Some(defect) = self.compiler.defect(&task.problem.solution(source.clone()))?
         {
             return Ok(Some(NotBuilt::NoCompiler(defect)));
         }
@@ -99,6 +100,12 @@ fn add_hints(judgement: &mut Judgement, code: &Code) {
         habits::remarks(&source.text(), &said, &names, judgement.task.problem.build.home.macros);
     if judgement.program.as_ref().is_ok_and(|program| program.readable.is_some()) {
         judgement.habits.extend(habits::on_a_second_process(&source.text()));
+    }
+    if source.is_python_2() {
+        judgement.habits.push(
+            "is Python 2, and only Python 3 is supported; write `print(…)`, `input()` and `range`"
+                .into(),
+        );
     }
     judgement.wanted_input = source.named_input().filter(|name| files.input.as_ref() != Some(name));
 }

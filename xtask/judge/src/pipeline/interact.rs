@@ -79,7 +79,7 @@ impl Judge {
         // The order is Kattis's: an interactor's failure, an early wrong answer, a bad ending.
         let decision = match call.interpret(dialogue.interactor, String::new(), |_| true).decision {
             Ok(decision) => decision,
-            Err(failure) => return Ok((run, self.ruling_on_failure(failure)?)),
+            Err(failure) => return Ok((run, failure.into())),
         };
         if dialogue.was_cut_short {
             return Ok((run, decision.into()));
@@ -92,11 +92,7 @@ impl Judge {
         {
             let log = fs::read(&call.output)?;
             let answered = self.ask_checker(checker, Question { output: &log, ..question })?;
-            let ruling = match answered.decision {
-                Ok(decision) => decision.into(),
-                Err(failure) => self.ruling_on_failure(failure)?,
-            };
-            return Ok((run, ruling));
+            return Ok((run, answered.decision.map_or_else(Ruling::from, Ruling::from)));
         }
         Ok((run, decision.into()))
     }

@@ -17,12 +17,13 @@ mod run;
 pub mod stress;
 mod tally;
 mod task;
+mod time_limit;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -238,7 +239,13 @@ impl Judge {
                 evidence = Some((rank, self.evidence(&mut judged, task, program, index)?));
             }
         }
-        entry.tally().add(index, judged.outcome, evidence);
-        Ok(())
+        let mut tally = entry.tally();
+        tally.add(index, judged.outcome, evidence);
+        match tally.checker_failure() {
+            Some(failure) if self.purpose == Purpose::Checking => {
+                Err(anyhow!("{failure}").context(entry.submission.doing()))
+            }
+            _ => Ok(()),
+        }
     }
 }

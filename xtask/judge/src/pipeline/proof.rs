@@ -1,18 +1,18 @@
-//! Lets a problem's right solutions prove its settings, and give its time limit where it has none.
+//! Lets a problem's own solutions prove its settings: right ones must pass, and wrong ones fail.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
-use super::{Judge, Judgement, Submission, Task, TimeOrigin};
+use super::{Judge, Judgement, Submission, Task};
 use crate::compile::Source;
-use crate::problem::TimeRule;
+use crate::compile::language::Language;
+use crate::rules::Verdict;
+use crate::rules::expectation::Expectation;
 use crate::settings::Model;
 
-/// What a right solution gets while its time is measured.
-const MEASURING_TIME: Duration = Duration::from_secs(30);
-const LEAST_DERIVED: Duration = Duration::from_secs(1);
+/// One wrong solution may pass because the tests are weak, but hardly this many.
+const MOST_WRONG_TRIED: usize = 3;
 
 pub enum Proof {
     /// The model of this name earns full marks.
@@ -24,19 +24,17 @@ pub enum Proof {
 }
 
 impl Task {
-    /// The solutions that the package calls right, compiled languages first.
-    fn right_solutions(&self, must_count_for_time: bool) -> Vec<&Source> {
+    /// The problem's own solutions of which something is expected, the quickest languages first.
+    fn solutions_that(&self, are_wanted: impl Fn(&Expectation) -> bool) -> Vec<&Source> {
+        let wanted = self.problem.solutions.iter().filter(|own| are_wanted(&own.expectation));
+        let mut sources = Vec::from_iter(wanted.flat_map(|own| own.source(&self.problem)));
+        sources.sort_by_key(|source| source.language.map(|own| (!own.is_compiled, own.is_slow)));
+        sources
+    }
+
+    fn right_solutions(&self) -> Vec<&Source> {
         let most = self.problem.points().map(|points| points.most());
-        let mut right = Vec::new();
-        for own in &self.problem.solutions {
-            if own.expectation.is_of_a_right_one(most)
-                && (own.counts_for_time || !must_count_for_time)
-            {
-                right.extend(own.source(&self.problem));
-            }
-        }
-        right.sort_by_key(|source| source.language.map(|own| (!own.is_compiled, own.is_slow)));
-        right
+        self.solutions_that(|expectation| expectation.is_of_a_right_one(most))
     }
 }
 
@@ -46,8 +44,24 @@ impl Judge {
         let models = match &task.problem.model {
             Some(Model::None) => Vec::new(),
             Some(Model::File(source)) => vec![&**source],
-            None => task.right_solutions(false),
+            None => task.right_solutions(),
         };
+        self.prove_by(task, models)
+    }
+
+    /// The same for the package's right solutions in one language, unless the settings replace them.
+    pub fn prove_language(&self, task: &Arc<Task>, language: &Language) -> Result<Proof> {
+        let mut models = task.right_solutions();
+        // Where all are in this language, `prove` has shown it already.
+        let are_all_in_it = models.iter().all(|source| source.language == Some(language));
+        if task.problem.model.is_some() || are_all_in_it {
+            return Ok(Proof::NoModel);
+        }
+        models.retain(|source| source.language == Some(language));
+        self.prove_by(task, models)
+    }
+
+    fn prove_by(&self, task: &Arc<Task>, models: Vec<&Source>) -> Result<Proof> {
         let mut nearest: Option<Judgement> = None;
         for source in models {
             let judgement = self.judge_one(task, Submission::of_source(source.clone()))?;
@@ -70,36 +84,27 @@ impl Judge {
         Ok(nearest.map_or(Proof::NoModel, |judgement| Proof::Failed(judgement.into())))
     }
 
-    /// Sets the limit that Kattis would derive, if any accepted solution runs here. Python counts
-    /// only if no compiled solution does, since Kattis's Python is far quicker than the usual one.
-    pub(super) fn derive_time_limit(&self, task: &mut Task, rule: TimeRule) -> Result<()> {
-        let mut measuring = task.clone();
-        measuring.problem.limits.time = MEASURING_TIME;
-        let measuring = Arc::new(measuring);
-        let right = measuring.right_solutions(true);
-        let is_compiled = |source: &&Source| source.language.is_some_and(|own| own.is_compiled);
-        for alike in right.chunk_by(|a, b| is_compiled(a) == is_compiled(b)) {
-            let submissions =
-                Vec::from_iter(alike.iter().map(|&source| Submission::of_source(source.clone())));
-            let judgements = self.judge(&measuring, &submissions)?.judgements;
-            let accepted = judgements.iter().filter(|judgement| judgement.passes_all());
-            let Some(slowest) = accepted.max_by_key(|judgement| judgement.most_cpu()) else {
-                continue;
-            };
-            let steps =
-                (slowest.most_cpu().mul_f64(rule.factor).div_duration_f64(rule.step)).ceil();
-            task.problem.limits.time = rule.step.mul_f64(steps).max(LEAST_DERIVED);
-            task.time_origin = TimeOrigin::Derived;
-            task.problem.notes.push(format!(
-                "the package states no time limit, so it is {0} ms, from {1} times the {2} ms of {3}; \
-                 `time-limit-ms = {0}` in a settings file fixes it",
-                task.problem.limits.time.as_millis(),
-                rule.factor,
-                slowest.most_cpu().as_millis(),
-                slowest.name,
-            ));
-            break;
+    /// Tries a few solutions that should give wrong answers, where a program decides. Gives their
+    /// names if it finds no fault with any of them.
+    pub fn wrong_ones_that_pass(&self, task: &Arc<Task>) -> Result<Option<Vec<String>>> {
+        if !task.problem.comparison.has_program() || matches!(task.problem.model, Some(Model::None))
+        {
+            return Ok(None);
         }
-        Ok(())
+        let mut passing = Vec::new();
+        for source in task.solutions_that(Expectation::is_of_a_wrong_one) {
+            let judgement = self.judge_one(task, Submission::of_source(source.clone()))?;
+            if judgement.program.is_err() {
+                continue;
+            }
+            if !judgement.has_full_marks() || judgement.count(Verdict::WrongAnswer) > 0 {
+                return Ok(None);
+            }
+            passing.push(judgement.name);
+            if passing.len() == MOST_WRONG_TRIED {
+                break;
+            }
+        }
+        Ok((!passing.is_empty()).then_some(passing))
     }
 }

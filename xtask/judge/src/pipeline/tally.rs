@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::Task;
 use super::evidence::Evidence;
-use super::report::Outcome;
+use super::report::{Fault, Outcome};
 use crate::rules::Verdict;
 use crate::rules::points::Credit;
 
@@ -32,6 +32,8 @@ pub struct Tally<'a> {
     /// How many cases are settled, and how many of those are time-outs.
     settled: usize,
     timeouts: usize,
+    /// How the checker or the interactor first failed on a case that counts.
+    checker_failure: Option<String>,
     /// The best failure to explain among the settled cases, and the failures that are not settled.
     best: Option<(Rank, Evidence)>,
     waiting: HashMap<usize, (Rank, Evidence)>,
@@ -47,6 +49,7 @@ impl<'a> Tally<'a> {
             is_open: cases.iter().map(|case| case.defect.is_none()).collect(),
             settled: 0,
             timeouts: 0,
+            checker_failure: None,
             best: None,
             waiting: HashMap::new(),
         }
@@ -58,6 +61,10 @@ impl<'a> Tally<'a> {
 
     pub fn wants_evidence(&self, rank: Rank) -> bool {
         self.best.as_ref().is_none_or(|(best, _)| rank < *best)
+    }
+
+    pub fn checker_failure(&self) -> Option<&str> {
+        self.checker_failure.as_deref()
     }
 
     pub fn add(&mut self, case: usize, outcome: Outcome, evidence: Option<(Rank, Evidence)>) {
@@ -77,6 +84,14 @@ impl<'a> Tally<'a> {
         let case = self.settled;
         self.settled += 1;
         let evidence = self.waiting.remove(&case);
+        let fault = self.outcomes[case].as_ref().and_then(|outcome| outcome.fault.as_deref());
+        if let Some(Fault::CheckerFailed(failure)) = fault.filter(|_| self.is_open[case]) {
+            if self.would_not_have_run(case) {
+                self.is_open[case] = false;
+            } else {
+                self.checker_failure.get_or_insert(failure.clone());
+            }
+        }
         if !self.is_open[case] {
             self.outcomes[case] = None;
         }
@@ -92,18 +107,31 @@ impl<'a> Tally<'a> {
         }
     }
 
+    /// Whether the problem's own judge would have stopped before this case.
+    fn would_not_have_run(&self, case: usize) -> bool {
+        let mut earlier = self.outcomes[..case].iter().flatten();
+        self.task.problem.cases[case].may_go_unrun
+            && earlier.any(|outcome| outcome.fault.is_some())
+            && !self.what_counts_after(case)[case]
+    }
+
     fn close_what_cannot_count(&mut self) {
-        let mut counts = vec![false; self.outcomes.len()];
-        if let Some(points) = self.task.problem.points() {
-            let mut at_best = vec![Credit::FULL; self.outcomes.len()];
-            for (credit, outcome) in at_best.iter_mut().zip(&self.outcomes[..self.settled]) {
-                *credit = outcome.as_ref().map_or(Credit::NONE, |outcome| outcome.credit);
-            }
-            counts = points.open_cases(&at_best, self.task.is_rescored());
-        }
+        let counts = self.what_counts_after(self.settled);
         for (is_open, counts) in self.is_open.iter_mut().zip(counts).skip(self.settled) {
             *is_open &= counts;
         }
+    }
+
+    /// For each case, whether it can change the result once so many have run and one has failed.
+    fn what_counts_after(&self, run: usize) -> Vec<bool> {
+        let Some(points) = self.task.problem.points() else {
+            return vec![false; self.outcomes.len()];
+        };
+        let mut at_best = vec![Credit::FULL; self.outcomes.len()];
+        for (credit, outcome) in at_best.iter_mut().zip(&self.outcomes[..run]) {
+            *credit = outcome.as_ref().map_or(Credit::NONE, |outcome| outcome.credit);
+        }
+        points.open_cases(&at_best, self.task.is_rescored())
     }
 
     pub fn finish(self) -> (Vec<Option<Outcome>>, Option<Evidence>) {

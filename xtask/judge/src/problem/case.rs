@@ -18,6 +18,8 @@ pub struct Case {
     pub answered_by: Option<String>,
     /// Its own points, if it has any, for a checker that speaks in points.
     pub worth: Option<f64>,
+    /// Whether its own judge would not run it once an earlier failure has made it pointless.
+    pub may_go_unrun: bool,
     /// Why it cannot be run. It then counts as failed, so that nine of ten never looks like all.
     pub defect: Option<Defect>,
 }

@@ -32,7 +32,7 @@ pub use self::location::{Location, is_input};
 pub use self::part::Part;
 pub use self::read::{as_plain_text, has_tests};
 pub use self::settings_files::{own_settings, settings_path};
-pub use self::suite::{OwnSolution, Suite, TimeRule};
+pub use self::suite::{OwnSolution, Suite, TimeRule, Timed};
 use crate::compile::{BuildRules, Source};
 use crate::process::Limits;
 use crate::rules::points::{FULL_MARKS, Points, Scoring};

@@ -9,6 +9,7 @@ use super::{Case, Problem};
 use crate::compile::{BuildRules, Source, Supplied};
 use crate::files::counted;
 use crate::rules::expectation::Expectation;
+use crate::rules::pattern::Pattern;
 use crate::rules::points::{FULL_MARKS, Points, Scoring};
 use crate::settings::{Groups, Layer, Settings};
 
@@ -40,7 +41,7 @@ pub struct Suite {
     pub notes: Vec<String>,
 }
 
-/// The limit is so many times the slowest accepted solution's time, rounded up to a whole step.
+/// The limit is so many times the slowest timed solution's time, rounded up to a whole step.
 #[derive(Clone, Copy, Debug)]
 pub struct TimeRule {
     pub factor: f64,
@@ -49,15 +50,25 @@ pub struct TimeRule {
 
 #[derive(Clone)]
 pub struct OwnSolution {
-    /// Whether its time goes into a derived limit, if it is a right one.
-    pub counts_for_time: bool,
+    pub timed: Timed,
     pub program: Supplied,
     pub expectation: Expectation,
 }
 
+/// The tests on which a solution's time bounds a derived limit from below.
+#[derive(Clone)]
+pub enum Timed {
+    OnAll,
+    On(Vec<Pattern>),
+}
+
+impl Timed {
+    pub const NEVER: Self = Self::On(Vec::new());
+}
+
 impl OwnSolution {
     pub(super) fn new(program: Supplied, expectation: Expectation) -> Self {
-        Self { program, expectation, counts_for_time: true }
+        Self { program, expectation, timed: Timed::NEVER }
     }
 
     /// Its source, or why it cannot be judged on this problem.

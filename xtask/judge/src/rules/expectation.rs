@@ -36,6 +36,10 @@ pub struct Requirement {
 }
 
 impl Requirement {
+    pub fn forbids_timeouts(&self) -> bool {
+        self.permitted.as_ref().is_some_and(|permitted| !permitted.contains(&Verdict::TimeLimit))
+    }
+
     fn holds(&self, achieved: &Achieved) -> bool {
         let is_about = |name: &str| self.cases.as_ref().is_none_or(|cases| cases.fits(name));
         let about = achieved.verdicts.iter().filter(|(name, _)| is_about(name));
@@ -112,6 +116,17 @@ impl Expectation {
             [Alternative::Points(points)] => Some(round(points)) == most_points.map(round),
             _ => self.requirements.iter().any(permits_only_right),
         }
+    }
+
+    /// Whether it says that the solution gives a wrong answer, and is not merely slow or crashes.
+    pub fn is_of_a_wrong_one(&self) -> bool {
+        let is_wrong =
+            |verdict: &Verdict| matches!(verdict, Verdict::WrongAnswer | Verdict::OutputLimit);
+        let requires_it = |own: &Requirement| {
+            own.required.as_ref().is_some_and(|any| !any.is_empty() && any.iter().all(is_wrong))
+        };
+        self.alternatives == [Alternative::Occurs(Verdict::WrongAnswer)]
+            || self.requirements.iter().any(requires_it)
     }
 
     /// Whether it can still be told if the cases after a few time-outs are skipped.

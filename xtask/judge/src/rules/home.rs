@@ -7,6 +7,8 @@ use super::points::Rounding;
 pub struct HomeRules {
     /// They are defined in C, C++, Rust and Pascal.
     pub macros: &'static [&'static str],
+    pub java_property: Option<&'static str>,
+    pub runs_pypy: bool,
     /// Python and Java get so many times the time limit.
     pub slow_language_factor: f64,
     pub pascal: PascalMode,
@@ -23,6 +25,8 @@ pub enum PascalMode {
     Object,
     /// Object Pascal, or else the default mode.
     Either,
+    /// A `string` may be long. A source that does not compile so is tried as with `Either`.
+    Delphi,
 }
 
 const fn rules(
@@ -30,19 +34,34 @@ const fn rules(
     pascal: PascalMode,
     rounding: Rounding,
 ) -> HomeRules {
-    HomeRules { macros, slow_language_factor: 1.0, pascal, rounding, minds_spacing: false }
+    HomeRules {
+        macros,
+        java_property: None,
+        runs_pypy: false,
+        slow_language_factor: 1.0,
+        pascal,
+        rounding,
+        minds_spacing: false,
+    }
 }
 
-pub const CMS: &HomeRules = &rules(&["EVAL"], PascalMode::Default, Rounding::OfTotal(0));
+pub const CMS: &HomeRules = &HomeRules {
+    java_property: Some("eval=true"),
+    ..rules(&["EVAL"], PascalMode::Default, Rounding::OfTotal(0))
+};
 /// DOMjudge's defaults are the same.
-pub const KATTIS: &HomeRules = &rules(&[], PascalMode::Default, Rounding::None);
+pub const KATTIS: &HomeRules =
+    &HomeRules { runs_pypy: true, ..rules(&[], PascalMode::Default, Rounding::None) };
 pub const KILONOVA: &HomeRules = &HomeRules {
     minds_spacing: true,
     ..rules(&["ONLINE_JUDGE", "KNOVA"], PascalMode::Object, Rounding::OfEachGroup(0))
 };
 pub const LIBRARY_CHECKER: &HomeRules =
     &rules(&["ONLINE_JUDGE"], PascalMode::Either, Rounding::None);
-pub const POLYGON: &HomeRules = &rules(&["ONLINE_JUDGE"], PascalMode::Either, Rounding::None);
+pub const POLYGON: &HomeRules = &HomeRules {
+    java_property: Some("ONLINE_JUDGE=true"),
+    ..rules(&["ONLINE_JUDGE"], PascalMode::Delphi, Rounding::None)
+};
 /// For tests that come from no judge.
 pub const LOOSE: &HomeRules = &HomeRules {
     slow_language_factor: 2.0,

@@ -15,7 +15,8 @@ impl Pattern {
     /// As Kattis has them: `*` stays within one name of a path, `{a,b}` is a choice, and a folder
     /// stands for all that lies in it.
     pub fn of_paths(pattern: &str) -> Result<Self> {
-        let choices = escape(pattern).replace(r"\{", "(?:").replace(',', "|").replace(r"\}", ")");
+        let pattern = Regex::new(r" *([{,}]) *")?.replace_all(pattern, "$1");
+        let choices = escape(&pattern).replace(r"\{", "(?:").replace(',', "|").replace(r"\}", ")");
         Ok(Self(Regex::new(&format!("^(?:{})(/|$)", choices.replace(r"\*", "[^/]*")))?))
     }
 
@@ -35,7 +36,7 @@ mod tests {
             ["a.[1]", "a.[1]/x", "ab[1]", "a.1", "xa.[1]"].map(|name| pattern.fits(name)),
             [true, true, false, false, false]
         );
-        let pattern = Pattern::of_paths("*/{a,b}").unwrap();
+        let pattern = Pattern::of_paths("*/{a, b }").unwrap();
         assert_eq!(
             ["x/a", "x/b/c", "x/ab", "x/y/a"].map(|name| pattern.fits(name)),
             [true, true, false, false]

@@ -41,9 +41,11 @@ pub enum Argument {
 pub enum Scale {
     #[default]
     Usual,
-    /// Polygon's two scales.
+    /// At most what the test is worth.
     TestPoints,
     Percent,
+    /// Polygon's tests may all be worth nothing, and then no number is known to be full marks.
+    Unknown,
     /// A Kattis problem without points ignores a validator's score.
     Ignored,
 }
@@ -182,6 +184,11 @@ fn testlib_points(reply: &Reply, message: &str) -> Result<Option<Credit>> {
         Scale::Percent => Some(share(word, FULL_MARKS)?),
         Scale::TestPoints if reply.worth > 0.0 => Some(share(word, reply.worth)?),
         Scale::TestPoints => Some(if points > 0.0 { Credit::FULL } else { Credit::NONE }),
+        Scale::Unknown if points == 0.0 => Some(Credit::NONE),
+        Scale::Unknown => bail!(
+            "gave {points} points where no test is worth any, so their scale is unknown \
+             (a `checker` in the settings can give shares from 0 to 1),"
+        ),
         Scale::Usual | Scale::Ignored => share(word, 1.0).ok(),
     })
 }
@@ -207,7 +214,7 @@ fn kattis(reply: &Reply) -> Result<Decision> {
         (KATTIS_WRONG, ..) => Credit::NONE,
         (KATTIS_RIGHT, ..) if reply.scale == Scale::Ignored => Credit::FULL,
         (KATTIS_RIGHT, None, None) => Credit::FULL,
-        (KATTIS_RIGHT, Some(score), None) => Credit::Points(number(score.trim())?),
+        (KATTIS_RIGHT, Some(score), None) => kattis_points(score.trim(), reply)?,
         (KATTIS_RIGHT, None, Some(multiplier)) => {
             Credit::Scaled(share(multiplier.trim(), 1.0)?.share())
         }
@@ -215,6 +222,25 @@ fn kattis(reply: &Reply) -> Result<Decision> {
         (status, ..) => bail!("failed with status {status}"),
     };
     Ok(Decision { credit, message })
+}
+
+fn kattis_points(word: &str, reply: &Reply) -> Result<Credit> {
+    /// A validator may print a test's whole worth with few decimals, rounded up.
+    const ROUNDING: f64 = 1e-4;
+    let points = number(word)?;
+    if reply.scale != Scale::TestPoints {
+        return Ok(Credit::Points(points));
+    }
+    // A sample's score is ignored.
+    if reply.worth == 0.0 {
+        return Ok(Credit::FULL);
+    }
+    ensure!(
+        (0.0..=reply.worth + ROUNDING).contains(&points),
+        "wrote {points} to score.txt, which is not from 0 to the test's {},",
+        reply.worth
+    );
+    Ok(Credit::Points(points.min(reply.worth)))
 }
 
 /// The olympiads put the message after the points, and infoarena on standard error.
@@ -329,6 +355,8 @@ mod tests {
             (Scale::TestPoints, 4.0, "points 5", "failed"),
             (Scale::TestPoints, 0.0, "points 5", "1"),
             (Scale::TestPoints, 0.0, "points 0", "0"),
+            (Scale::Unknown, 0.0, "points 0.2", "failed"),
+            (Scale::Unknown, 0.0, "points 0", "0"),
             (Scale::Percent, 4.0, "points 1", "0.01"),
         ] {
             assert_eq!(decide("testlib", Reply { scale, worth, ..reply(7, "", points) }), expected);
@@ -340,6 +368,8 @@ mod tests {
         for (status, score, multiplier, scale, expected) in [
             (42, Some("250\n"), None, Scale::Usual, "250 points"),
             (42, Some("250\n"), None, Scale::Ignored, "1"),
+            (42, Some("4"), None, Scale::TestPoints, "4 points"),
+            (42, Some("4.1"), None, Scale::TestPoints, "failed"),
             (43, Some("250\n"), None, Scale::Usual, "0"),
             (42, None, Some("0.5\n"), Scale::Usual, "accepted, 0.5"),
             (42, Some("1"), Some("1"), Scale::Usual, "failed"),

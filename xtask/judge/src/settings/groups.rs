@@ -1,5 +1,7 @@
 //! The `[[group]]` tables of a settings file, and the points that they give.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, ensure};
 
 use super::{Keys, values};
@@ -45,11 +47,25 @@ impl Groups {
         for (index, (table, cases)) in self.0.iter().zip(members).enumerate() {
             groups.push(Group {
                 pooling: if table.each { Pooling::Average } else { Pooling::Lowest },
-                needs: Condition::all(table.needs.iter().map(|&other| passing[other].clone())),
+                needs: Condition::all(
+                    self.all_needed_by(index).into_iter().map(|other| passing[other].clone()),
+                ),
                 ..Group::new(format!("group {}", index + 1), table.points, cases)
             });
         }
         Ok(Points::new(groups))
+    }
+
+    /// The groups that one needs, directly or through others.
+    fn all_needed_by(&self, index: usize) -> BTreeSet<usize> {
+        let mut needed = BTreeSet::new();
+        let mut pending = self.0[index].needs.clone();
+        while let Some(other) = pending.pop() {
+            if needed.insert(other) {
+                pending.extend(&self.0[other].needs);
+            }
+        }
+        needed
     }
 }
 

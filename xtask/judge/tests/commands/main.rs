@@ -36,5 +36,7 @@ use std::process::Command;
 fn program() -> Command {
     let mut judge = Command::new(env!("CARGO_BIN_EXE_judge"));
     judge.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    // Otherwise a test would depend on whether PyPy is installed.
+    judge.env("PYTHON", "python3");
     judge
 }

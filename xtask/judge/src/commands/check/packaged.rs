@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::Check;
 use crate::compile::Source;
-use crate::pipeline::{Judgement, Submission, TimeOrigin};
+use crate::pipeline::{Code, Judgement, Submission, TimeOrigin};
 use crate::problem::{self, Location, OwnSolution, Tests};
 use crate::report::terminal::{quoted, widest};
 use crate::rules::Verdict;
@@ -57,10 +57,13 @@ impl Check<'_> {
         for (label, judgement) in labels.iter().zip(&judgements) {
             self.console.row(label, width, judgement);
         }
-        for ((label, judgement), expectation) in labels.iter().zip(&judgements).zip(expectations) {
+        for (index, judgement) in judgements.iter().enumerate() {
+            let label = &labels[index];
+            let submission = &submissions[index];
+            let expectation = expectations[index];
             if expectation.holds(&judgement.achieved()) {
                 self.summary.add_solution(true);
-            } else if was_left_out_of_the_limit(judgement) {
+            } else if was_left_out_of_the_limit(submission, judgement) {
                 self.console.note(&format!(
                     "{label} is not counted: it is too slow here for a limit that comes from compiled solutions"
                 ));
@@ -77,10 +80,10 @@ impl Check<'_> {
     }
 }
 
-/// Kattis runs Python several times as fast as it runs here, and derives its limit from that too.
-fn was_left_out_of_the_limit(judgement: &Judgement) -> bool {
-    let language = judgement.program.as_ref().ok().and_then(|program| program.language);
+/// Kattis runs Python several times as fast as CPython does, and derives its limit from that too.
+fn was_left_out_of_the_limit(submission: &Submission, judgement: &Judgement) -> bool {
+    let Code::Source(source) = &submission.code else { return false };
     judgement.task.time_origin == TimeOrigin::Derived
-        && language.is_some_and(|language| !language.is_compiled)
+        && judgement.task.problem.solution(source.clone()).is_interpreted()
         && judgement.count(Verdict::TimeLimit) > 0
 }

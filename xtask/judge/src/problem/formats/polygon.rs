@@ -147,7 +147,14 @@ fn settings(
         file_or_stream(if is_stream { "" } else { name }).with_context(|| judging.place())
     };
     let program = |path| problem.all(path).first().map(|&asset| source(package, asset)).transpose();
-    let scale = if is_percent(judging) { Scale::Percent } else { Scale::TestPoints };
+    let has_points = |test: &Element| test.points().is_ok_and(|points| points > Some(0.0));
+    let scale = if is_percent(judging) {
+        Scale::Percent
+    } else if testset.all("tests/test").iter().any(has_points) {
+        Scale::TestPoints
+    } else {
+        Scale::Unknown
+    };
     let comparison = Comparison::by_programs(
         program("assets/checker")?,
         program("assets/interactor")?,

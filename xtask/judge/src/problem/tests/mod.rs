@@ -1,6 +1,7 @@
 //! Loads problems from files, and asserts on the values. No program is started.
 
 mod beside;
+mod fidelity;
 mod formats;
 mod kattis;
 mod settings;

@@ -1,7 +1,8 @@
 //! Each package is built, timed and rounded as its own judge does it.
 
 use super::{CMS_CHECKER, ECHO, Package, cms, kattis, loose};
-use crate::workshop::has;
+use crate::program;
+use crate::workshop::{expect, has};
 
 #[test]
 fn each_judge_has_its_macros_its_pascal_and_its_time_for_python() {
@@ -27,6 +28,55 @@ fn each_judge_has_its_macros_its_pascal_and_its_time_for_python() {
         let row = printed.lines().find(|row| row.starts_with("a.py")).unwrap();
         assert!(row.contains(&format!("of {python_ms} ms")), "{printed}");
     }
+}
+
+#[test]
+fn pypy_runs_where_the_judge_the_source_or_the_user_asks_for_it() {
+    if !has("pypy3") {
+        return;
+    }
+    let source = "import sys\nprint(input() if 'PyPy' in sys.version else 'no')";
+    let of_kattis = kattis(&[("problem.yaml", "limits: {time_limit: 9}")]);
+    for (package, first_line, variable, status, part) in [
+        (&of_kattis, "", "", 0, "ran under PyPy"),
+        (&of_kattis, "", "python3", 1, "0/5"),
+        (&loose(), "", "", 1, "0/4"),
+        (&loose(), "#!/usr/bin/env pypy3\n", "", 0, "ran under PyPy"),
+        (&loose(), "", "pypy3", 0, "4/4"),
+    ] {
+        package.0.write("a.py", format!("{first_line}{source}"));
+        let mut judge = package.0.enter(program(), "check --tests p --solution a.py");
+        expect(judge.env("PYTHON", variable), status, &[part]);
+    }
+}
+
+#[test]
+fn polygon_and_cms_tell_java_where_it_runs_and_polygons_strings_are_long() {
+    if !has("javac") || !has("fpc") {
+        return;
+    }
+    let xml = r#"<problem><judging><testset name="tests"><time-limit>9000</time-limit>
+        <memory-limit>268435456</memory-limit><test-count>1</test-count><tests><test/></tests>
+        <input-path-pattern>tests/%d</input-path-pattern><answer-path-pattern>tests/%d.a</answer-path-pattern>
+        </testset></judging></problem>"#;
+    let polygon = Package::new(&[("problem.xml", xml), ("tests/1", "1"), ("tests/1.a", "1")]);
+    for (package, property) in [(&polygon, "ONLINE_JUDGE"), (&cms(""), "eval")] {
+        let body = format!(
+            "if (Boolean.getBoolean({property:?})) System.out.println(System.in.read() - 48);"
+        );
+        package.0.write(
+            "A.java",
+            format!(
+                "class A {{ public static void main(String[] a) throws Exception {{ {body} }} }}"
+            ),
+        );
+        package.0.expect("check --tests p --solution A.java --time-limit 9000", 0, &[]);
+    }
+    polygon.0.write(
+        "a.pas",
+        "var s: string; begin s := stringofchar('a', 300); write(length(s) - 299) end.",
+    );
+    polygon.0.expect("check --tests p --solution a.pas", 0, &[]);
 }
 
 fn download(files: &[(&str, &str)]) -> Package {

@@ -16,7 +16,7 @@ fn a_kattis_validator_is_built_from_its_folder_and_gets_its_flags() {
         ("output_validators/v/b.c", main),
     ]);
     package.expect("3", 1, &["4/5  WA 1", "the checker p/output_validators/v/a.c"]);
-    package.refuses("output_validators/v/build", "", "`build` or `run` script");
+    package.refuses("output_validators/v/build", "", "`build` script");
     package.refuses("output_validators/w.py", "", "several");
 }
 
@@ -128,16 +128,20 @@ fn each_key_of_kattis_is_honoured_refused_or_named() {
         kattis(&[("problem.yaml", problem), ("data/secret/testdata.yaml", "acept_score: 1")]);
     package.expect("", 0, &["100 points", "`codes` in p/problem.yaml", "`acept_score` in p/data"]);
     package.add(&[("output_validators/v.py", "raise SystemExit(41 + {{n}})")]);
-    package.add(&[("data/secret/testdata.yaml", "accept_score: {{n.value}}")]);
-    package.expect("2", 0, &["5/5  AC  24 points"]);
+    let problem = "type: scoring\nvalidation: custom\nconstants: {n: 1}";
     package.add(&[
-        ("problem.yaml", "languages: [c]\nlimits: {code: 1}"),
+        ("problem.yaml", problem),
+        ("data/secret/testdata.yaml", "accept_score: {{n.value}}"),
+    ]);
+    package.expect("2", 0, &["5/5  AC  5 points"]);
+    package.add(&[
+        ("problem.yaml", "validation: default\nlanguages: [c]\nlimits: {code: 1}"),
         ("data/secret/testdata.yaml", ""),
     ]);
     package.0.write("a.py", "");
     package.0.write("b.c", " ".repeat(1025));
     let parts = ["does not allow Python", "1025 bytes, and the problem allows 1024"];
-    package.0.expect("check --tests p --solution a.py b.c", 1, &parts);
+    package.0.expect("check --tests p --solution a.py b.c", 2, &parts);
 }
 
 #[test]

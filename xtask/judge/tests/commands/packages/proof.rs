@@ -96,3 +96,61 @@ fn a_source_that_looks_like_a_checker_stops_the_marking() {
     package.expect("", 0, &["2 unused files"]);
     package.grade(&ANA, 2, &["verif_p.cpp looks like a checker"]);
 }
+
+const WRONG: &str = "#include <stdio.h>\nint main(void) { putchar('9'); }";
+
+#[test]
+fn a_checker_that_passes_the_wrong_solutions_marks_nobody() {
+    let package = kattis(&[
+        ("problem.yaml", "validation: custom"),
+        (".timelimit", "2"),
+        ("output_validators/lax/run", "#!/bin/sh\n. \"$(dirname \"$0\")/rule\""),
+        ("output_validators/lax/rule", "exit 42"),
+        ("submissions/accepted/right.c", ECHO),
+        ("submissions/time_limit_exceeded/quick.c", ECHO),
+    ]);
+    package.grade(&ANA, 0, &["Ana    100"]);
+    package.add(&[("submissions/wrong_answer/a.c", ECHO), ("submissions/wrong_answer/b.c", WRONG)]);
+    package.grade(&[], 2, &["the checker is ./p/output_validators/lax/run, but", "b.c"]);
+    package.0.write("p.judge.toml", "model = false");
+    package.grade(&[], 0, &[]);
+    package.0.write("p.judge.toml", "");
+    package.add(&[("output_validators/lax/rule", "grep -q 9 && exit 43; exit 42")]);
+    package.grade(&[], 0, &["Ana    100"]);
+}
+
+#[test]
+fn the_proof_holds_for_each_language_that_a_pupil_uses() {
+    let package = cms("");
+    package.add(&[("sol/solution.c", ECHO), ("sol/solution.py", "print(9)")]);
+    package.grade(&ANA, 0, &[]);
+    let parts = ["a pupil uses Python", "solution.py", "$PYTHON"];
+    package.grade(&[("Dan/p.py", "print(input())")], 2, &parts);
+    package.add(&[("sol/solution.py", "print raw_input()")]);
+    package.grade(&[("Eva/p.py", "print raw_input()")], 0, &["Dan    100"]);
+    assert!(package.0.read("marks/Eva.txt").contains("is Python 2"));
+}
+
+#[test]
+fn judging_nothing_is_no_pass() {
+    let package = kattis(&[("problem.yaml", ""), ("submissions/accepted/a.go", "")]);
+    package.0.expect("check --tests p", 2, &["no solution could be judged"]);
+}
+
+#[test]
+fn a_derived_limit_may_be_below_a_second() {
+    let limits = "problem_format_version: 2025-09\nlimits: {time_resolution: 0.75}";
+    let package = kattis(&[("problem.yaml", limits), ("submissions/accepted/a.c", ECHO)]);
+    package.0.expect("check --tests p", 0, &["of 750 ms"]);
+}
+
+#[test]
+fn a_validators_failure_on_a_test_that_would_not_run_does_not_count() {
+    let validator = "#!/bin/sh\nread got; [ $got = no ] || exit 42; grep -q 2 \"$1\" && exit 43";
+    let package =
+        kattis(&[("problem.yaml", "validation: custom"), ("output_validators/v", validator)]);
+    package.expect("23", 1, &["3/5  WA 1  skipped 1"]);
+    package.expect("3", 2, &["failed with status 1"]);
+    package.add(&[("data/testdata.yaml", "on_reject: continue")]);
+    package.expect("23", 2, &["failed with status 1"]);
+}

@@ -19,7 +19,7 @@ use crate::problem::listing::Listing;
 use crate::problem::{Case, CaseKind, Suite, inspect};
 use crate::rules::compare::{Spacing, Words};
 use crate::rules::home;
-use crate::rules::points::{FULL_MARKS, Points, Rounding, Scoring};
+use crate::rules::points::{FULL_MARKS, Group, Points, Pooling, Rounding, Scoring};
 use crate::rules::protocol::CMS;
 use crate::settings::{self, Calling, Comparison, Layer, Settings};
 
@@ -149,11 +149,17 @@ fn grader(package: &Listing, file: &PackageFile, task: &TaskYaml) -> Result<Opti
     names.extend(package.children("sol/").into_iter().filter(is_header));
     let paths =
         Vec::from_iter(names.iter().filter_map(|name| package.path(name)).map(Path::to_path_buf));
-    let name = task.name.as_ref().or(task.nome_breve.as_ref());
+    let mut name = task.name.clone().or(task.nome_breve.clone());
+    if name.is_none() && !package.has(MARKERS[0]) {
+        // task-maker calls a task after its folder.
+        let folder = Path::new(&package.show("")).components().as_path().to_path_buf();
+        let folder = folder.canonicalize().unwrap_or(folder);
+        name = folder.file_stem().map(|stem| stem.display().to_string());
+    }
     let name =
         name.with_context(|| format!("{} has no `name`, which its grader needs", file.shown))?;
     let grader =
-        Grader::importing(&settings::stem(name).with_context(|| file.place_of("name"))?, &paths);
+        Grader::importing(&settings::stem(&name).with_context(|| file.place_of("name"))?, &paths);
     ensure!(
         !grader.by_language.is_empty(),
         "{} is in no supported language",
@@ -191,6 +197,7 @@ fn read_tests(
     task: &TaskYaml,
     suite: &mut Suite,
 ) -> Result<()> {
+    let is_task_makers = !package.has(MARKERS[0]);
     match (&task.score_type, &task.score_type_parameters, task.n_input) {
         (Some(kind), Some(parameters), Some(count)) => {
             suite.cases = cases(package, count.into());
@@ -200,11 +207,19 @@ fn read_tests(
             return Ok(());
         }
         (None, None, _) => {}
+        _ if is_task_makers => {}
         _ => suite.notes.push(format!(
             "{} is not used, as CMS takes `score_type` only with both `score_type_parameters` and `n_input`",
             file.place_of("score_type")
         )),
     }
+    let pooling = |subtasks| {
+        if !is_task_makers {
+            return Ok(if subtasks == 0 { Pooling::Average } else { Pooling::Lowest });
+        }
+        score_type::task_makers_pooling(task.score_type.as_deref(), subtasks)
+            .with_context(|| file.place_of("score_type"))
+    };
     let mut count = task.n_input.map_or(package.names_from("input/input").len(), usize::from);
     if let Some(listed) = package.optional_file("gen/GEN")? {
         let generation = generation::read(&listed)?;
@@ -218,15 +233,22 @@ fn read_tests(
         }
         count = generation.tests;
         if !generation.subtasks.is_empty() {
+            let pooling = pooling(generation.subtasks.len())?;
+            let groups = generation.subtasks.into_iter().map(|group| Group { pooling, ..group });
             suite.cases = cases(package, count);
-            suite.scoring = Scoring::Points(Points::new(generation.subtasks));
+            suite.scoring = Scoring::Points(Points::new(groups.collect()));
             suite.layers.push(Layer { has_points: true, ..listed.gives(Settings::default()) });
             return Ok(());
         }
     }
     let total = file.check("total_value", task.total_value, worth)?.unwrap_or(FULL_MARKS);
     suite.cases = cases(package, count);
-    suite.scoring = each_worth(total / count as f64, &suite.cases);
+    suite.scoring = match pooling(0)? {
+        Pooling::Lowest => {
+            Scoring::Points(Points::new(vec![Group::new("all tests", total, (0..count).collect())]))
+        }
+        _ => each_worth(total / count as f64, &suite.cases),
+    };
     suite.layers[0].has_points = true;
     Ok(())
 }

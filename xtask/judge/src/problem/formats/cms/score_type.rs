@@ -1,6 +1,6 @@
 //! The points that `score_type` and `score_type_parameters` give.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use regex_lite::Regex;
 use serde::Deserialize;
 use serde_yaml_ng::{Value, from_value};
@@ -36,10 +36,22 @@ pub fn each_worth(worth: f64, cases: &[Case]) -> Scoring {
     Scoring::Points(Points::by_test(cases.iter().map(|case| (&*case.name, worth))))
 }
 
+/// How task-maker joins the tests of each of so many subtasks.
+pub fn task_makers_pooling(kind: Option<&str>, subtasks: usize) -> Result<Pooling> {
+    match kind {
+        Some("sum" | "Sum") => Ok(Pooling::Average),
+        None if subtasks <= 1 => Ok(Pooling::Average),
+        Some("min" | "GroupMin") | None => Ok(Pooling::Lowest),
+        Some(other) => bail!("`{other}` is neither sum nor min"),
+    }
+}
+
 pub fn read(kind: &str, parameters: &Value, cases: &[Case]) -> Result<Scoring> {
     let pooling = match kind {
-        "Sum" => return Ok(each_worth(worth(from_value(parameters.clone())?)?, cases)),
-        "GroupMin" => Pooling::Lowest,
+        // task-maker writes its subtasks even here.
+        "Sum" | "sum" if parameters.is_sequence() => Pooling::Average,
+        "Sum" | "sum" => return Ok(each_worth(worth(from_value(parameters.clone())?)?, cases)),
+        "GroupMin" | "min" => Pooling::Lowest,
         "GroupMul" => Pooling::Product,
         _ => return Ok(Scoring::Unknown(format!("task.yaml has the score type {kind}"))),
     };

@@ -50,7 +50,7 @@ impl<'de> Deserialize<'de> for WordList {
 }
 
 /// The keys of `testdata.yaml`, then those of `test_group.yaml` and of a test's own file.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 pub struct Keys {
     /// Only `problem.yaml` has this.
     pub objective: Option<WordList>,

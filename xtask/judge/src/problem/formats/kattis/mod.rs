@@ -39,10 +39,26 @@ pub fn read(package: &Listing, scratch: &Scratch) -> Result<Suite> {
     let data = Folder::read_all(package, &mut suite)?;
     require_secret_tests(package, &suite)?;
 
+    let top = Folder {
+        name: String::new(),
+        file: Some(PackageFile { shown: file.shown.clone(), text: file.text.clone() }),
+        keys: problem.scoring.clone().unwrap_or_default(),
+        children: Vec::new(),
+    };
+    scoring::mark_unrun_after_failure(&top, &data, &mut suite.cases);
+    if problem.is("scoring") {
+        suite.scoring = if problem.objective().has("min") {
+            Scoring::Unknown("problem.yaml asks for the lowest score".into())
+        } else {
+            scoring::read(&top, &data, &mut suite.cases, problem.is_legacy())?
+        };
+    }
+
     problem.validator_flags.0.extend(domjudge.validator_flags.clone());
+    let comparison = comparison(package, &file, &problem, &domjudge, &data, &mut suite)?;
     suite.layers.push(file.gives(Settings {
         io: Some(Io::STREAMS),
-        comparison: Some(comparison(package, &file, &problem, &domjudge, &data, &suite)?),
+        comparison: Some(comparison),
         grader: programs::grader(package),
         ..problem.limit_settings(&file)?
     }));
@@ -55,13 +71,6 @@ pub fn read(package: &Listing, scratch: &Scratch) -> Result<Suite> {
     suite.build = problem.build_rules(&file)?;
 
     if problem.is("scoring") {
-        suite.scoring = if problem.objective().has("min") {
-            Scoring::Unknown("problem.yaml asks for the lowest score".into())
-        } else {
-            let keys = problem.scoring.take().unwrap_or_default();
-            let top = Folder { name: String::new(), file: Some(file), keys, children: Vec::new() };
-            scoring::read(&top, &data, &suite.cases, problem.is_legacy())?
-        };
         let file = format!("the YAML files under {}", package.show("data"));
         suite.layers.push(Layer { file, has_points: suite.points().is_some(), ..Layer::default() });
     }
@@ -88,12 +97,14 @@ fn require_secret_tests(package: &Listing, suite: &Suite) -> Result<()> {
         maps.iter().filter_map(Value::as_mapping).flat_map(|map| map.values()).map(count).sum()
     }
     let mut listed = 1;
+    let mut advice = "its generators must first fill data/secret";
     if let Some(file) = package.optional_file("generators/generators.yaml")? {
         listed = count(&file.yaml::<Value>()?["data"]["secret"]).max(1);
+        advice = "run BAPCtools's `bt generate` in its folder";
     }
     let secret = format!("{}{SECRET}", package.root());
     if suite.cases.iter().filter(|case| case.name.starts_with(&secret)).count() < listed {
-        return Err(not_generated(package, "its generators must first fill data/secret"));
+        return Err(not_generated(package, advice));
     }
     Ok(())
 }
@@ -104,9 +115,9 @@ fn comparison(
     problem: &ProblemYaml,
     domjudge: &Domjudge,
     data: &Folder,
-    suite: &Suite,
+    suite: &mut Suite,
 ) -> Result<Comparison> {
-    let validator = programs::validator(package, problem.is("custom") || problem.is("interactive"));
+    let validator = programs::validator(package, problem, domjudge, &mut suite.notes);
     if let (Some(place), None) = (&domjudge.special_program, &validator) {
         return Err(cannot_run(place, "a program that only its DOMjudge has"));
     }
@@ -126,7 +137,13 @@ fn comparison(
     let flags = CaseFlags { by_case: flags.into(), usual };
     let Some(validator) = validator else { return Ok(Comparison::Words { words, flags }) };
     let gives_scores = problem.is("scoring") && (!problem.is_legacy() || problem.is("score"));
-    let scale = if gives_scores { Scale::Usual } else { Scale::Ignored };
+    let scale = if !gives_scores {
+        Scale::Ignored
+    } else if suite.cases.iter().any(|case| case.worth.is_some()) {
+        Scale::TestPoints
+    } else {
+        Scale::Usual
+    };
     let calling = Calling {
         protocol: Some(KATTIS),
         scale,

@@ -29,7 +29,8 @@ pub const LANGUAGE_CODES: [(&str, &str); 6] = [
 /// What a compiler or a validator may use unless the package says otherwise.
 const USUAL_TOOL_TIME: Duration = Duration::from_secs(60);
 
-const VERSIONS: &[&str] = &["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09"];
+const VERSIONS: &[&str] =
+    &["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09"];
 const TYPES: &[&str] = &["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"];
 const VALIDATIONS: &[&str] = &["default", "custom", "interactive", "score", "multi-pass"];
 
@@ -132,6 +133,10 @@ impl ProblemYaml {
 
     pub fn is(&self, kind: &str) -> bool {
         self.r#type.has(kind) || self.validation.has(kind)
+    }
+
+    pub fn is_validation_stated(&self) -> bool {
+        !self.validation.0.is_empty()
     }
 
     pub fn is_legacy(&self) -> bool {

@@ -2,25 +2,72 @@
 
 use std::path::Path;
 
-use super::problem::LANGUAGE_CODES;
+use super::problem::{Domjudge, LANGUAGE_CODES, ProblemYaml};
 use crate::compile::language::Language;
 use crate::compile::{Grader, GraderFiles, Supplied};
 use crate::files::{self, text};
 use crate::problem::listing::Listing;
 
-/// DOMjudge uses any validator that a package holds, and Kattis refuses one that is not asked for.
-pub fn validator(package: &Listing, is_asked_for: bool) -> Option<Supplied> {
-    match package.children("output_validator/")[..] {
-        [] => {}
-        [sole] => return Some(program(package, sole)),
-        _ => return Some(program(package, "output_validator/")),
+/// The ends of the names of the files that lie among validators, and are no programs.
+const NO_PROGRAMS: [&str; 8] = ["template", "ctd", "viva", "md", "txt", "h", "hpp", "yaml"];
+
+/// The program that decides, unless the default comparison does.
+pub fn validator(
+    package: &Listing,
+    problem: &ProblemYaml,
+    domjudge: &Domjudge,
+    notes: &mut Vec<String>,
+) -> Option<Supplied> {
+    let is_asked_for = problem.is("custom") || problem.is("interactive");
+    let unusable = |reason: String| Supplied::unusable(package.show("output_validators"), reason);
+    let newer = programs_in(package, "output_validator/");
+    let found = match (&newer[..], &programs_in(package, "output_validators/")[..]) {
+        ([], []) => {
+            let reason = "problem.yaml asks for one, and the package has none";
+            return is_asked_for.then(|| unusable(reason.into()));
+        }
+        ([sole], _) | ([], [sole]) => program(package, sole),
+        ([], several) => unusable(format!(
+            "this judge runs one validator, and here are several: {}",
+            several.join(", ")
+        )),
+        _ => program(package, "output_validator/"),
+    };
+    if is_asked_for {
+        return Some(found);
     }
-    let unusable = |reason| Supplied::unusable(package.show("output_validators"), reason);
-    match package.children("output_validators/")[..] {
-        [] => is_asked_for.then(|| unusable("problem.yaml asks for one, and the package has none")),
-        [sole] => Some(program(package, sole)),
-        _ => Some(unusable("this judge runs one validator, and here are several")),
+    if problem.is_validation_stated() {
+        notes.push(format!("{} is not used, since `validation` is default", found.name()));
+        return None;
     }
+    if !newer.is_empty() || !problem.is_legacy() || domjudge.special_program.is_some() {
+        return Some(found);
+    }
+    let reason = String::from(
+        "problem.yaml has no `validation`, so DOMjudge would use it and Kattis would not. In a \
+         settings file, name it as the `checker` with `protocol = \"kattis\"`, or write \
+         `ignore-case = true` for the default comparison",
+    );
+    Some(Supplied::unusable(found.name(), reason))
+}
+
+/// The files and folders directly in `folder` that may be programs.
+fn programs_in<'a>(package: &'a Listing, folder: &str) -> Vec<&'a str> {
+    let may_be_one = |name: &&str| {
+        let file = files::split(name).1;
+        !file.starts_with('.')
+            && !file.eq_ignore_ascii_case("readme")
+            && !NO_PROGRAMS.iter().any(|end| files::has_extension(name, end))
+    };
+    let mut children = package.children(folder);
+    children.retain(|child| {
+        if child.ends_with('/') {
+            package.names_from(child).iter().any(may_be_one)
+        } else {
+            may_be_one(child)
+        }
+    });
+    children
 }
 
 /// A file, or a folder whose sources are built together.
@@ -30,9 +77,12 @@ pub fn program(package: &Listing, name: &str) -> Supplied {
     }
     let unusable = |reason| Supplied::unusable(package.show(name), reason);
     let build = format!("{name}build");
-    if package.has(&format!("{name}run")) || package.has(&build) && !only_compiles(package, &build)
-    {
-        return unusable("this judge runs no `build` or `run` script; name its source with a flag");
+    let run = format!("{name}run");
+    if package.has(&build) && (package.has(&run) || !only_compiles(package, &build)) {
+        return unusable("this judge runs no `build` script; name its source with a flag");
+    }
+    if package.has(&run) {
+        return package.program(&run);
     }
     let mut sources = package.children(name);
     sources.retain(|file| Language::of(file).is_some());
@@ -84,8 +134,12 @@ pub fn grader(package: &Listing) -> Option<Grader> {
     };
     let mut grader = Grader { for_others: Some(files_in("default")), ..Grader::default() };
     for (code, language) in LANGUAGE_CODES {
-        let own = files_in(code);
+        let mut own = files_in(code);
         if !own.is_empty() {
+            // A language's own file replaces a default one of the same name.
+            let mut shared = files_in("default");
+            shared.retain(|(name, _)| own.iter().all(|(other, _)| other != name));
+            own.extend(shared);
             grader.by_language.insert(language, own);
         }
     }

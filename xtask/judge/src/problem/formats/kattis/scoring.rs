@@ -33,7 +33,7 @@ fn unsupported<T>(folder: &Folder, key: &str, what: &str) -> Result<T> {
 }
 
 /// `top` has the keys that `problem.yaml` gives to all the groups.
-pub fn read(top: &Folder, data: &Folder, cases: &[Case], is_legacy: bool) -> Result<Scoring> {
+pub fn read(top: &Folder, data: &Folder, cases: &mut [Case], is_legacy: bool) -> Result<Scoring> {
     match points(top, data, cases, is_legacy) {
         Ok(points) => Ok(Scoring::Points(points)),
         Err(error) => Ok(Scoring::Unknown(error.downcast::<Unsupported>()?.0)),
@@ -41,7 +41,7 @@ pub fn read(top: &Folder, data: &Folder, cases: &[Case], is_legacy: bool) -> Res
 }
 
 /// Drafts of the newer format still use the older files, so the files decide.
-fn points(top: &Folder, data: &Folder, cases: &[Case], mut is_legacy: bool) -> Result<Points> {
+fn points(top: &Folder, data: &Folder, cases: &mut [Case], mut is_legacy: bool) -> Result<Points> {
     for folder in data.folders() {
         if folder.keys.scoring.is_some() {
             return unsupported(folder, "scoring", "the scoring of a draft of the format");
@@ -55,7 +55,34 @@ fn points(top: &Folder, data: &Folder, cases: &[Case], mut is_legacy: bool) -> R
             is_legacy = file.shown.ends_with("testdata.yaml") || has_legacy_keys;
         }
     }
-    if is_legacy { legacy_points(top, data, cases) } else { newer_points(data, cases) }
+    if is_legacy {
+        return legacy_points(top, data, cases);
+    }
+    let points = newer_points(data, cases)?;
+    // Here a validator may give a test no more than it is worth.
+    for case in cases.iter_mut() {
+        case.worth = Some(0.0);
+    }
+    for group in &points.groups {
+        for &case in &group.cases {
+            cases[case].worth = Some(group.worth);
+        }
+    }
+    Ok(points)
+}
+
+/// Marks the tests of each group that stops at its first failure, which is the default.
+pub fn mark_unrun_after_failure(top: &Folder, data: &Folder, cases: &mut [Case]) {
+    let mut pending = vec![(data, OnReject::Break)];
+    while let Some((folder, inherited)) = pending.pop() {
+        let own = top.keys.on_reject.or(folder.keys.on_reject).unwrap_or(inherited);
+        for child in &folder.children {
+            match child {
+                Child::Test(test) => cases[test.case].may_go_unrun = own == OnReject::Break,
+                Child::Folder(inner) => pending.push((inner, own)),
+            }
+        }
+    }
 }
 
 fn number(folder: &Folder, key: &str, words: &WordList) -> Result<f64> {
@@ -125,20 +152,23 @@ struct Part {
 fn legacy_points(top: &Folder, data: &Folder, cases: &[Case]) -> Result<Points> {
     let defaults =
         Rules { accept_score: 1.0, on_reject: OnReject::Break, grader_flags: WordList::default() };
-    let Part { groups, accepted } = legacy_part(data, &defaults.within(top)?, cases)?;
+    let Part { groups, accepted } = legacy_part(data, top, &defaults, cases)?;
     // A submission that is rejected as a whole has no score.
     let mut points =
         Points::new(groups.into_iter().map(|group| group.needing(&accepted)).collect());
     let outer =
         data.folders().into_iter().filter(|folder| matches!(&*folder.name, "data/" | SECRET));
-    let mut highest =
-        outer.chain([top]).filter_map(|folder| amount(folder.keys.range.as_ref()?.0.get(1)?).ok());
+    let mut highest = [top]
+        .into_iter()
+        .chain(outer)
+        .filter_map(|folder| amount(folder.keys.range.as_ref()?.0.get(1)?).ok());
     points.most = highest.next();
     Ok(points)
 }
 
-fn legacy_part(folder: &Folder, inherited: &Rules, cases: &[Case]) -> Result<Part> {
-    let rules = inherited.within(folder)?;
+/// As in problemtools, the old keys of `top` win over those of any folder.
+fn legacy_part(folder: &Folder, top: &Folder, inherited: &Rules, cases: &[Case]) -> Result<Part> {
+    let rules = inherited.within(folder)?.within(top)?;
     let breaks = rules.on_reject == OnReject::Break;
     let ignores_sample = folder.name == "data/" && rules.grader_flags.has("ignore_sample");
 
@@ -147,7 +177,7 @@ fn legacy_part(folder: &Folder, inherited: &Rules, cases: &[Case]) -> Result<Par
     for child in &folder.children {
         parts.push(match child {
             Child::Folder(inner) if inner.tests().is_empty() => continue,
-            Child::Folder(inner) => legacy_part(inner, &rules, cases)?,
+            Child::Folder(inner) => legacy_part(inner, top, &rules, cases)?,
             Child::Test(test) => Part {
                 groups: vec![Group::of_test(&cases[test.case].name, rules.accept_score, test.case)],
                 accepted: Condition::Passes(test.case),

@@ -6,9 +6,9 @@ use serde_yaml_ng::{Mapping, Value};
 use super::programs::program;
 use crate::compile::Supplied;
 use crate::files;
-use crate::problem::OwnSolution;
 use crate::problem::formats::own_solution;
 use crate::problem::listing::Listing;
+use crate::problem::{OwnSolution, Timed};
 use crate::rules::Verdict;
 use crate::rules::expectation::{Expectation, Requirement};
 use crate::rules::pattern::Pattern;
@@ -23,6 +23,9 @@ const FOLDERS: [(&str, &str, &str, &str); 6] = [
     ("run_time_error", "AC RTE", "RTE", "WA TLE"),
     ("brute_force", "AC TLE RTE", "TLE RTE", ""),
 ];
+/// In these the folder decides, whatever a source says of itself.
+const FIXED_FOLDERS: [&str; 4] =
+    ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"];
 /// The keys of `submissions.yaml` that name no group of tests.
 const KEYS: [&str; 9] = [
     "permitted",
@@ -41,8 +44,14 @@ pub fn read(package: &Listing, is_legacy: bool) -> Result<Vec<OwnSolution>> {
     let rules: Option<Mapping> = file.as_ref().map(|file| file.yaml()).transpose()?.flatten();
     let rules = rules.unwrap_or_default();
     let mut solutions = Vec::new();
-    for folder in package.children("submissions/").into_iter().filter(|name| name.ends_with('/')) {
-        for name in package.children(folder) {
+    for child in package.children("submissions/") {
+        let mut names = vec![child];
+        if child.ends_with('/') {
+            names = package.children(child);
+        } else if annotation(package, child).is_none() {
+            continue;
+        }
+        for name in names {
             let solution = solution(package, name, &rules, is_legacy);
             solutions.push(solution.with_context(|| package.show("submissions/submissions.yaml"))?);
         }
@@ -70,13 +79,14 @@ fn solution(
     }
 
     let mut requirements = Vec::new();
-    let mut counts_for_time = true;
+    let mut timing = Timing::default();
     for (pattern, keys) in rules {
         let pattern = pattern.as_str().context("its keys must be patterns")?;
         if !Pattern::of_paths(pattern)?.fits(path) {
             continue;
         }
         let own = requirement(keys, None)?;
+        timing.add(&own, keys);
         match &mut usual {
             // The folder's very name replaces its defaults, where any other pattern adds to them.
             Some(usual) if pattern == folder => {
@@ -94,15 +104,32 @@ fn solution(
             if let Some(cases) = cases.as_str().filter(|key| !KEYS.contains(key)) {
                 let cases = Pattern::of_paths(&format!("{}data/{cases}", package.root()))?;
                 // A group's score is not checked, only the whole solution's.
-                requirements.push(Requirement { points: None, ..requirement(keys, Some(cases))? });
+                let own = Requirement { points: None, ..requirement(keys, Some(cases))? };
+                timing.add(&own, keys);
+                requirements.push(own);
             }
         }
-        counts_for_time &= keys["use_for_time_limit"] != false;
+        if let Some(entry) = keys["entrypoint"].as_str().filter(|_| name.ends_with('/')) {
+            // Java's is the name of a class.
+            let class = format!("{name}{}.java", entry.replace('.', "/"));
+            let file = if package.has(&class) { class } else { format!("{name}{entry}") };
+            program = package.program(&file);
+        }
         if keys["language"] == "python2" {
             program = Supplied::unusable(program.name(), crate::problem::listing::PYTHON_2);
         }
     }
 
+    // Kattis's legacy format times only the accepted solutions.
+    if let Some(usual) = usual.as_ref().filter(|_| !is_legacy || folder == "accepted") {
+        timing.add(usual, &Value::Null);
+    }
+    let timed = timing.finish();
+    if !FIXED_FOLDERS.contains(&folder)
+        && let Some(words) = annotation(package, name)
+    {
+        return Ok(OwnSolution { timed, ..own_solution(program, &words) });
+    }
     let words = if requirements.is_empty() {
         folder.into()
     } else {
@@ -114,10 +141,57 @@ fn solution(
             named.requirements = requirements;
             named
         }
-        (None, None) if requirements.is_empty() => return Ok(own_solution(program, folder)),
+        (None, None) if requirements.is_empty() => {
+            return Ok(OwnSolution { timed, ..own_solution(program, folder) });
+        }
         (None, None) => Expectation::requiring(&words, requirements),
     };
-    Ok(OwnSolution { program, expectation, counts_for_time })
+    Ok(OwnSolution { program, expectation, timed })
+}
+
+/// Gathers the tests on which a solution may not time out.
+#[derive(Default)]
+struct Timing {
+    is_on_all: bool,
+    is_opted_out: bool,
+    patterns: Vec<Pattern>,
+}
+
+impl Timing {
+    /// `keys` are those that gave the requirement.
+    fn add(&mut self, requirement: &Requirement, keys: &Value) {
+        let is_opted_out = keys["use_for_time_limit"] == false;
+        let bounds = requirement.forbids_timeouts() && !is_opted_out;
+        match &requirement.cases {
+            Some(cases) => self.patterns.extend(bounds.then(|| cases.clone())),
+            None => {
+                self.is_on_all |= bounds;
+                self.is_opted_out |= is_opted_out;
+            }
+        }
+    }
+
+    fn finish(self) -> Timed {
+        if self.is_on_all && !self.is_opted_out { Timed::OnAll } else { Timed::On(self.patterns) }
+    }
+}
+
+/// What DOMjudge's `@EXPECTED_RESULTS@: A, B` in a source allows, as `a-or-b`.
+fn annotation(package: &Listing, name: &str) -> Option<String> {
+    let files = if name.ends_with('/') { package.names_from(name) } else { vec![name] };
+    let listed = files.into_iter().find_map(|file| {
+        let text = package.file(file).ok()?.text.to_lowercase();
+        Some(text.split_once("@expected_results@:")?.1.lines().next()?.replace('_', "-"))
+    })?;
+    let words = listed.split(',').map(|word| match word.trim_matches([' ', '\t', '*', '/']) {
+        "correct" => "accepted",
+        "no-output" => "wrong-answer",
+        "timelimit" => "time-limit-exceeded",
+        "run-error" => "run-time-error",
+        "memory-limit" => "memory-limit-exceeded",
+        other => other,
+    });
+    Some(Vec::from_iter(words).join("-or-"))
 }
 
 fn requirement(keys: &Value, cases: Option<Pattern>) -> Result<Requirement> {
@@ -130,10 +204,17 @@ fn requirement(keys: &Value, cases: Option<Pattern>) -> Result<Requirement> {
     let score = &keys["score"];
     let lowest = score.as_f64().or(score[0].as_f64());
     let highest = score.as_f64().or(score[1].as_f64());
+    let mut permitted = listed("permitted")?;
+    let mut required = listed("required")?;
+    match keys["use_for_time_limit"].as_str() {
+        Some("lower") => permitted = permitted.or(Some(verdicts(["AC", "WA", "RTE"].into_iter())?)),
+        Some("upper") => required = required.or(Some(vec![Verdict::TimeLimit])),
+        _ => {}
+    }
     Ok(Requirement {
         cases,
-        permitted: listed("permitted")?,
-        required: listed("required")?,
+        permitted,
+        required,
         points: lowest.zip(highest).map(|(lowest, highest)| lowest..=highest),
     })
 }

@@ -3,8 +3,8 @@
 use anyhow::{Result, anyhow, bail};
 use serde::Deserialize;
 
-use crate::compile::Supplied;
 use crate::compile::language::Language;
+use crate::compile::{Source, Supplied};
 use crate::files;
 use crate::problem::OwnSolution;
 use crate::problem::formats::cannot_run;
@@ -77,6 +77,13 @@ pub fn submission(download: &Listing, name: &str) -> OwnSolution {
         amount(stem.split_once('-')?.1).ok()
     };
     let program = match score() {
+        // Kilonova gives a source in Java the extension of what it builds.
+        Some(_) if files::has_extension(name, "jar") => match download.program(name) {
+            Supplied::Source(source) => {
+                Source { language: Language::of("a.java"), ..*source }.into()
+            }
+            unusable => unusable,
+        },
         Some(_) => download.program(name),
         None => Supplied::unusable(download.show(name), "its name gives no score"),
     };

@@ -116,7 +116,6 @@ impl<'a> Properties<'a> {
         for numbers in list.split(',') {
             groups.push(ranges(numbers, |number| tests.case(number))?);
         }
-        ensure!(!groups.iter().any(Vec::is_empty), "a group is empty");
         Ok(groups)
     }
 
@@ -188,6 +187,8 @@ mod tests {
         let properties = Properties::parse("p", text).unwrap();
         assert_eq!(properties.free_points().unwrap(), 9.5);
         assert_eq!(properties.unknown_keys(), ["Time"]);
+        let (_, groups) = read("groups=0-1,\nweights=60,40").unwrap();
+        assert_eq!(groups, [(60.0, vec![0, 1]), (40.0, vec![])]);
         let (settings, groups) = read("time=\ngroups=").unwrap();
         assert!(settings.time.is_none() && groups.is_empty());
     }
@@ -205,7 +206,6 @@ mod tests {
             ("test_name=x.in", "p:1: test_name: `x.in` cannot be"),
             ("groups=0-3", "p:1: groups: there are no `weights`"),
             ("weights=100", "p:1: weights: there are 1 of them, for 0 groups"),
-            ("groups=0-3,\nweights=50,50", "p:1: groups: a group is empty"),
             ("groups=0-99999999999\nweights=100", "p:1: groups: there is no test 4"),
             ("groups=3-0\nweights=100", "p:1: groups: `3-0` runs backwards"),
             ("groups=0-3\nweights=100\ndependencies=0", "p:3: dependencies: there is no group 0"),
