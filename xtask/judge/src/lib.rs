@@ -10,6 +10,7 @@ mod commands;
 mod compile;
 mod files;
 mod host;
+mod making;
 mod marking;
 mod pipeline;
 mod problem;
@@ -26,7 +27,7 @@ pub use report::summary::Summary;
 
 // Offering them problems by name.
 pub use host::{Folders, Host, KnownProblem, Standalone, Working};
-pub use pipeline::generate::{Argument, Generator, Recipe, Reference};
+pub use pipeline::generate::{Argument, Draw, Generator, Reference};
 pub use problem::formats::fixtures::read as read_fixtures;
 pub use problem::{Case, CaseKind, Location, Suite, Tests};
 pub use rules::points::{Points, Scoring};

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 use judge::{
-    Argument, Case, Files, Generator, Judge, Points, Program, Recipe, Reference, Scoring, Suite,
+    Argument, Case, Draw, Files, Generator, Judge, Points, Program, Reference, Scoring, Suite,
     read_fixtures,
 };
 
@@ -65,7 +65,7 @@ impl Problem<'_> {
             let seed = seed.wrapping_add((sizes.len() - 1 - index) as u64);
             let cases = judge.for_each(&generator.shapes, |shape| {
                 let mut generated =
-                    judge.generate(&generator, Recipe { shape: Some(shape), size, seed })?;
+                    judge.generate(&generator, Draw { shape: Some(shape), size, seed })?;
                 judge.answer(Some(&plain), &mut generated)?;
                 _ = generated.folder.keep();
                 Ok(generated.case)

@@ -85,6 +85,9 @@ impl Console {
     /// Prints a solution's row, with its label so wide, and its remarks.
     pub fn row(&mut self, label: &str, width: usize, judgement: &Judgement) {
         println!("{label}{}  {}", padding(label, width), rows::row(judgement));
+        if let Some(subtasks) = rows::subtasks(judgement) {
+            println!("{}  {subtasks}", padding("", width));
+        }
         self.remarks(label, judgement);
     }
 

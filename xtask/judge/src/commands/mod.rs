@@ -5,6 +5,7 @@ mod console;
 mod failures;
 mod flags;
 mod grade;
+mod make;
 mod run;
 mod stress;
 
@@ -31,6 +32,8 @@ pub enum Command {
     Run(run::Args),
     /// Search generated inputs for a small one that a solution gets wrong
     Stress(stress::Args),
+    /// Make a problem's tests from its generators and its model, and check them
+    Make(make::Args),
     /// Mark a class: a ranking, and a page of feedback for each pupil
     Grade(grade::Args),
     #[command(hide = true)]
@@ -43,6 +46,7 @@ impl Command {
             Self::Check(args) => check::run(args, host, console),
             Self::Stress(args) => stress::run(args, host, console),
             Self::Grade(args) => grade::run(args, host, console),
+            Self::Make(args) => make::run(args, host, console),
             Self::Run(args) => run::run(args, host, console),
             Self::Supervise { request } => {
                 request.as_deref().map_or_else(process::serve, process::serve_attached)?;

@@ -143,7 +143,7 @@ fn warn_of_repeats(stress: &Stress, console: &Console) {
 
 fn report_success(stress: &Stress, console: &Console) {
     let is_checked = |size| stress.reference.is_none_or(|reference| size <= reference.up_to);
-    let checked = stress.recipes().filter(|recipe| is_checked(recipe.size)).count();
+    let checked = stress.draws().filter(|draw| is_checked(draw.size)).count();
     console.say(&format!("no difference on {checked} inputs, with --seed {}", stress.seed));
     if checked < stress.runs {
         console.say(&format!(
@@ -217,7 +217,7 @@ impl Programs<'_> {
         let has_plain = self.known.is_some_and(|problem| problem.why_no_generator().is_none());
         if let Some(file) = &self.args.reference {
             ensure!(!is_interactive, "an interactor decides alone, so there can be no --reference");
-            let program = self.judge.build_tool("reference", &self.as_solution(file))?;
+            let program = self.judge.build_needed("reference", &self.as_solution(file))?;
             let title =
                 format!("the reference {} (if it is just slow, lower --size)", program.name);
             Ok(Some(Reference {

@@ -167,13 +167,11 @@ impl<'a> Assignment<'a> {
         observer: &mut dyn Observer,
     ) -> Result<String> {
         let name = &self.name;
-        for fault in &task.faults {
+        let faults = [task.faults.clone(), judge.illegal_tests(&task.problem)?].concat();
+        for fault in &faults {
             observer.on_fault(fault);
         }
-        ensure!(
-            task.faults.is_empty(),
-            "the tests of {name} must be mended before anyone is marked"
-        );
+        ensure!(faults.is_empty(), "the tests of {name} must be mended before anyone is marked");
         if self.archive.is_none() && task.problem.model.is_none() {
             return Ok("its tests are the workspace's".into());
         }

@@ -12,7 +12,7 @@ use crate::files::{self, from_here, quoted};
 use crate::host::Host;
 use crate::pipeline::Judge;
 use crate::problem;
-use crate::settings::{DEFAULTS, Layer, Model, SUFFIX};
+use crate::settings::{DEFAULTS, Layer, SUFFIX};
 
 pub struct Contest<'a> {
     pub assignments: Vec<Assignment<'a>>,
@@ -132,6 +132,9 @@ fn archives(
         } else if path.to_string_lossy().ends_with(SUFFIX) {
             let owner = path.with_extension("").with_extension("");
             let has_owner = owner.is_dir() || owner.with_added_extension("zip").is_file();
+            if !has_owner {
+                problem::require_nothing_to_make(&owner)?;
+            }
             ensure!(has_owner, "{} lies beside no folder or zip of its name", path.display());
         } else if !has_program {
             notes.push(format!("{} is no folder or zip of tests", quoted(&from_here(&path))));
@@ -149,16 +152,7 @@ fn named_programs(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         else {
             continue;
         };
-        if let Some(Model::File(model)) = &settings.model {
-            programs.push(model.file.clone());
-        }
-        let graders =
-            settings.grader.iter().flat_map(|grader| grader.by_language.values()).flatten();
-        programs.extend(graders.map(|(_, path)| path.clone()));
-        let comparison = settings.comparison.unwrap_or_default();
-        for program in [comparison.checker(), comparison.interactor()].into_iter().flatten() {
-            programs.extend(program.source().map(|source| source.file.clone()));
-        }
+        programs.extend(settings.named_files());
     }
     Ok(programs)
 }

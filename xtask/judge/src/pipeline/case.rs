@@ -4,7 +4,7 @@ use anyhow::{Error, Result};
 
 use super::checker::Question;
 use super::report::{Fault, Outcome};
-use super::run::Run;
+use super::run::{Recorded, Run};
 use super::{Judge, Purpose, Task};
 use crate::compile::Program;
 use crate::files::text;
@@ -51,7 +51,13 @@ impl From<Decision> for Ruling {
 }
 
 impl Judge {
-    pub(super) fn judge_case(&self, task: &Task, program: &Program, case: &Case) -> Result<Judged> {
+    pub(super) fn judge_case(
+        &self,
+        task: &Task,
+        program: &Program,
+        case: &Case,
+        recorded: Option<&Recorded>,
+    ) -> Result<Judged> {
         let answer = case.answer.as_deref().map(text::read).transpose()?.map(text::with_lf);
         let limits = limits(task, program, case, answer.as_deref());
         let question = Question {
@@ -63,7 +69,7 @@ impl Judge {
         };
         let (run, Ruling { credit, fault }) = match &task.interactor {
             Some(interactor) => self.interact(interactor, program, limits, question)?,
-            None => self.run_and_compare(program, limits, question)?,
+            None => self.run_and_compare(program, limits, question, recorded)?,
         };
         if fault.is_some() {
             self.scratch.require_room(ROOM_TO_RUN)?;
@@ -89,10 +95,14 @@ impl Judge {
         program: &Program,
         limits: Limits,
         question: Question,
+        recorded: Option<&Recorded>,
     ) -> Result<(Run, Ruling)> {
         let Question { task, case, answer, .. } = question;
         let input = if program.checks_its_input { &case.input } else { case.text_input() };
-        let run = self.run(program, &task.problem.files, limits, input)?;
+        let run = match recorded {
+            Some(recorded) => self.replay(program, &task.problem.files, limits, recorded)?,
+            None => self.run(program, &task.problem.files, limits, input)?,
+        };
         let is_file_empty =
             run.file.as_ref().is_some_and(Vec::is_empty) && !answer.trim_ascii().is_empty();
 

@@ -18,9 +18,12 @@ pub mod stress;
 mod tally;
 mod task;
 mod time_limit;
+mod tools;
 
+use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use anyhow::{Context, Result, anyhow};
@@ -30,8 +33,10 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub use self::proof::Proof;
 pub use self::report::{Fault, Judgement, Outcome, Report};
+pub use self::run::Recorded;
 use self::tally::Tally;
 pub use self::task::{Task, TimeOrigin};
+pub use self::tools::Tools;
 use crate::compile::{Built, Compiler, Program, ROOM_TO_COMPILE, Source};
 use crate::files::{self, fingerprint::Fingerprint, scratch::Scratch};
 use crate::problem::Case;
@@ -73,6 +78,8 @@ pub struct Submission {
     pub code: Code,
     /// Whether even the cases after several time-outs are run, which cannot change the points.
     pub runs_every_case: bool,
+    /// By the name of the case, the runs that it has had already and need not repeat.
+    pub recorded: HashMap<String, Recorded>,
 }
 
 pub enum Code {
@@ -83,7 +90,11 @@ pub enum Code {
 
 impl Submission {
     pub fn of_source(source: Source) -> Self {
-        Self { name: source.name.clone(), code: Code::Source(source), runs_every_case: false }
+        Self::new(source.name.clone(), Code::Source(source))
+    }
+
+    fn new(name: String, code: Code) -> Self {
+        Self { name, code, runs_every_case: false, recorded: HashMap::new() }
     }
 
     /// How an error starts that stops its judging.
@@ -92,7 +103,7 @@ impl Submission {
     }
 
     pub fn built(name: &str, built: Built) -> Self {
-        Self { name: name.into(), code: Code::Built(built), runs_every_case: false }
+        Self::new(name.into(), Code::Built(built))
     }
 }
 
@@ -157,6 +168,34 @@ impl Judge {
         work: impl Fn(&Item) -> Result<Done> + Send + Sync,
     ) -> Result<Vec<Done>> {
         self.threads.install(|| items.par_iter().with_max_len(1).map(work).collect())
+    }
+
+    /// What `attempt` finds, or its error, for the first of the `items` that gives either. It uses
+    /// all the threads, and still gives what one thread would.
+    pub fn first_in_order<Item: Send, Found: Send>(
+        &self,
+        items: impl Iterator<Item = Item> + Send,
+        attempt: impl Fn(Item) -> Result<Option<Found>> + Sync,
+    ) -> Result<Option<Found>> {
+        let is_over = AtomicBool::new(false);
+        // Items start in order, so all those before a find have started when it is made.
+        let started = items.enumerate().take_while(|_| !is_over.load(Ordering::Relaxed));
+        let finds = started.par_bridge().filter_map(|(place, item)| {
+            let found = attempt(item).transpose()?;
+            is_over.store(true, Ordering::Relaxed);
+            Some((place, found))
+        });
+        let first = self.threads.install(|| finds.min_by_key(|&(place, _)| place));
+        first.map(|(_, found)| found).transpose()
+    }
+
+    /// Does two things at once on the judge's threads.
+    pub fn both<A: Send, B: Send>(
+        &self,
+        first: impl FnOnce() -> A + Send,
+        second: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        self.threads.join(first, second)
     }
 
     /// Fails if the disk is so full that a compiler's failure may not be its source's fault.
@@ -230,8 +269,10 @@ impl Judge {
 
     fn run_case(&self, task: &Task, entry: &InProgress, index: usize, case: &Case) -> Result<()> {
         let Ok(program) = &entry.program else { return Ok(()) };
-        let mut judged =
-            self.judge_case(task, program, case).with_context(|| entry.submission.doing())?;
+        let recorded = entry.submission.recorded.get(&case.name);
+        let mut judged = self
+            .judge_case(task, program, case, recorded)
+            .with_context(|| entry.submission.doing())?;
         let mut evidence = None;
         if judged.outcome.fault.is_some() {
             let rank = self.rank(case, index, &judged.outcome);

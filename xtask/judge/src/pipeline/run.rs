@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Result;
 use fs_err as fs;
@@ -24,6 +25,15 @@ pub struct Run {
     pub flooded: Option<String>,
     /// Its files stay until it is judged, so that a disk that they have filled is still full.
     folder: RunFolder,
+}
+
+/// A run that ended well, with more time than the problem allows.
+#[derive(Clone)]
+pub struct Recorded {
+    pub cpu: Duration,
+    pub memory: u64,
+    /// The file with its answer.
+    pub output: PathBuf,
 }
 
 impl Run {
@@ -175,7 +185,27 @@ impl Judge {
         Ok(run)
     }
 
-    /// The same on the user's own streams. Without an `input`, it gets standard input.
+    /// The run that a recorded one would have been under these `limits`.
+    pub(super) fn replay(
+        &self,
+        program: &Program,
+        files: &Files,
+        limits: Limits,
+        &Recorded { cpu, memory, ref output }: &Recorded,
+    ) -> Result<Run> {
+        let ending =
+            if cpu > limits.time { Ending::Exceeded(Limit::Cpu) } else { Ending::Exited(0) };
+        let usage = Usage { ending, cpu, memory, stderr: String::new() };
+        let mut run = RunFolder::new(self, program)?.into_run(usage, limits);
+        if files.output.is_some() {
+            run.file = Some(fs::read(output)?);
+        } else {
+            run.stdout = fs::read(output)?;
+        }
+        Ok(run)
+    }
+
+    /// Runs a program on the user's own streams. Without an `input`, it gets standard input.
     pub fn run_attached(
         &self,
         program: &Program,

@@ -2,15 +2,13 @@
 //! failure. No input is ever edited, so what it shows is as legal as the generator makes it.
 
 use std::collections::HashSet;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Result;
 use fastrand::Rng;
-use rayon::prelude::*;
 
-use super::generate::{Generated, Generator, Recipe, Reference};
+use super::generate::{Draw, Generated, Generator, Reference};
 use super::{Judge, Judgement, Task};
 use crate::compile::Program;
 use crate::files::{self, interrupt::PostponedInterrupt};
@@ -47,7 +45,7 @@ pub struct Tried<'a> {
 
 impl<'a> Stress<'a> {
     /// Most inputs are small, and the last have the full size.
-    pub fn recipes(&self) -> impl Iterator<Item = Recipe<'a>> + use<'a> {
+    pub fn draws(&self) -> impl Iterator<Item = Draw<'a>> + use<'a> {
         self.growing(self.seeds(), self.generator.largest, 1.5)
     }
 
@@ -70,14 +68,14 @@ impl<'a> Stress<'a> {
         seeds: Seeds,
         largest: usize,
         slowness: f64,
-    ) -> impl Iterator<Item = Recipe<'a>> + use<'a, Seeds> {
+    ) -> impl Iterator<Item = Draw<'a>> + use<'a, Seeds> {
         let shapes = &self.generator.shapes;
         let in_round = shapes.len().max(1);
         let last_round = (self.runs / in_round).max(2) - 1;
         (0..self.runs).zip(seeds).map(move |(run, seed)| {
             let done = ((run / in_round) as f64 / last_round as f64).min(1.0);
             let size = (largest as f64).powf(done.powf(slowness)).round() as usize;
-            Recipe { shape: shapes.get(run % in_round).map(String::as_str), size, seed }
+            Draw { shape: shapes.get(run % in_round).map(String::as_str), size, seed }
         })
     }
 
@@ -89,8 +87,8 @@ impl<'a> Stress<'a> {
         }
         let mut first = Vec::new();
         if self.problem.comparison.has_program() {
-            for recipe in self.recipes().take(INPUTS_FOR_CHECKER) {
-                let mut generated = self.judge.generate(self.generator, recipe)?;
+            for draw in self.draws().take(INPUTS_FOR_CHECKER) {
+                let mut generated = self.judge.generate(self.generator, draw)?;
                 self.judge.answer(self.reference, &mut generated)?;
                 first.push(generated);
             }
@@ -103,9 +101,9 @@ impl<'a> Stress<'a> {
     /// The failure comes with the number of its input, counted from 1.
     pub fn first_failure(&self, task: &Task) -> Result<Option<(usize, Tried<'a>)>> {
         let bar = progress::bar("trying", self.runs);
-        first_in_order(self.judge, (1..).zip(self.recipes()), |(run, recipe)| {
+        self.judge.first_in_order((1..).zip(self.draws()), |(run, draw)| {
             bar.inc(1);
-            let generated = self.judge.generate(self.generator, recipe)?;
+            let generated = self.judge.generate(self.generator, draw)?;
             let hash = files::hash(&generated.case.input)?;
             self.inputs_seen.lock().expect("no thread panics while it holds this").insert(hash);
             let tried = self.attempt(task, generated)?;
@@ -123,7 +121,7 @@ impl<'a> Stress<'a> {
     ) -> Result<Tried<'a>> {
         let bar = progress::bar("looking for a shorter one", self.runs);
         let seeds = self.seeds().skip(self.runs);
-        let recipes = Vec::from_iter(self.growing(seeds, failure.generated.recipe.size, 1.0));
+        let draws = Vec::from_iter(self.growing(seeds, failure.generated.draw.size, 1.0));
         let has_timed_out = failure.judgement.count(Verdict::TimeLimit) > 0;
         let time_limit = self.solution.limits(task.problem.limits).time;
         let patience =
@@ -131,15 +129,14 @@ impl<'a> Stress<'a> {
         let patience = || patience.lock().expect("no thread panics while it holds this");
 
         let mut tried = HashSet::new();
-        for batch in
-            recipes.chunks((MOST_WAITING / failure.generated.length.max(1)).max(2) as usize)
+        for batch in draws.chunks((MOST_WAITING / failure.generated.length.max(1)).max(2) as usize)
         {
-            let candidates = self.judge.for_each(batch, |&recipe| {
+            let candidates = self.judge.for_each(batch, |&draw| {
                 bar.inc(1);
                 if interrupt.has_come() {
                     return Ok(None);
                 }
-                let generated = self.judge.generate(self.generator, recipe)?;
+                let generated = self.judge.generate(self.generator, draw)?;
                 let is_shorter = generated.length < failure.generated.length;
                 Ok(is_shorter.then_some((files::hash(&generated.case.input)?, generated)))
             })?;
@@ -151,7 +148,7 @@ impl<'a> Stress<'a> {
             let in_time = candidates
                 .into_iter()
                 .take_while(|_| !patience().is_zero() && !interrupt.has_come());
-            let shorter = first_in_order(self.judge, in_time, |(_, generated)| {
+            let shorter = self.judge.first_in_order(in_time, |(_, generated)| {
                 let tried = self.attempt(task, generated)?;
                 let mut left = patience();
                 *left = left.saturating_sub(
@@ -174,23 +171,4 @@ impl<'a> Stress<'a> {
         let judgement = self.judge.judge_on_this_thread(&task, self.solution)?;
         Ok(Tried { generated, judgement })
     }
-}
-
-/// What `attempt` finds, or its error, for the first of the `items` that gives either. It uses all
-/// the threads, and still gives what one thread would.
-fn first_in_order<Item: Send, Found: Send>(
-    judge: &Judge,
-    items: impl Iterator<Item = Item> + Send,
-    attempt: impl Fn(Item) -> Result<Option<Found>> + Sync,
-) -> Result<Option<Found>> {
-    let is_over = AtomicBool::new(false);
-    // Items start in order, so all those before a find have started when it is made.
-    let started = items.enumerate().take_while(|_| !is_over.load(Ordering::Relaxed));
-    let finds = started.par_bridge().filter_map(|(place, item)| {
-        let found = attempt(item).transpose()?;
-        is_over.store(true, Ordering::Relaxed);
-        Some((place, found))
-    });
-    let first = judge.threads.install(|| finds.min_by_key(|&(place, _)| place));
-    first.map(|(_, found)| found).transpose()
 }

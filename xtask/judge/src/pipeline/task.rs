@@ -1,9 +1,8 @@
 //! Makes a problem ready to judge on: builds its own programs, and finds what is wrong with its tests.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::{Judge, Purpose};
 use crate::compile::{Program, Source, Supplied};
@@ -160,12 +159,7 @@ impl Judge {
         task.faults = faults(&task);
 
         let build = |role, program: Option<&Supplied>| {
-            let Some(program) = program else { return Ok(None) };
-            let unusable = |reason| anyhow!("the {role} {}: {reason}", program.name());
-            let mut source = program.source().map_err(unusable)?.clone();
-            source.include.push(Path::new(".").join(&source.file).with_file_name(""));
-            source.include.extend(task.problem.header_folders.clone());
-            self.build_tool(role, &source).map(Some)
+            program.map(|program| self.build_supplied(role, program, &task.problem)).transpose()
         };
         task.checker = build("checker", task.problem.comparison.checker())?;
         task.interactor = build("interactor", task.problem.comparison.interactor())?;
@@ -228,8 +222,13 @@ impl Judge {
 
     /// Builds a program that has a `role` in judging. It is no solution, so even its `CE` is an error.
     pub fn build_tool(&self, role: &str, source: &Source) -> Result<Program> {
+        self.build_needed(role, &Source { is_tool: true, ..source.clone() })
+    }
+
+    /// The same for a solution that gives the answers.
+    pub fn build_needed(&self, role: &str, source: &Source) -> Result<Program> {
         let _spinner = progress::spinner(&format!("building the {role}"));
-        let failure = match self.compiler.build(&Source { is_tool: true, ..source.clone() })? {
+        let failure = match self.compiler.build(source)? {
             Ok(program) => return Ok(program),
             Err(failure) => failure,
         };

@@ -1,8 +1,10 @@
 //! One test.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::files;
+use crate::settings::{Invocation, Recipe};
 
 #[derive(Clone, Default)]
 pub struct Case {
@@ -18,6 +20,10 @@ pub struct Case {
     pub answered_by: Option<String>,
     /// Its own points, if it has any, for a checker that speaks in points.
     pub worth: Option<f64>,
+    /// How it is made, if that is known.
+    pub recipe: Option<Arc<Recipe>>,
+    /// Those that the settings name for it.
+    pub validators: Vec<Arc<Invocation>>,
     /// Whether its own judge would not run it once an earlier failure has made it pointless.
     pub may_go_unrun: bool,
     /// Why it cannot be run. It then counts as failed, so that nine of ten never looks like all.

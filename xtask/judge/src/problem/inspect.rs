@@ -18,7 +18,10 @@ const LARGEST_BLANK: u64 = 64 << 10;
 pub fn note_unused(suite: &mut Suite, unused: &[&str]) {
     for &name in unused {
         let is_solution = Language::of(name).is_some() && !layout::may_be_a_tool(name);
-        if !is_solution && !name.split('/').any(|part| part == layout::FAILURES) {
+        if !is_solution
+            && !name.starts_with(".judge-")
+            && !name.split('/').any(|part| part == layout::FAILURES)
+        {
             suite.unused.push(name.into());
         }
     }

@@ -239,9 +239,25 @@ pub fn case_name(input: &str) -> &str {
     input.rsplit_once('.').filter(|(_, end)| says_input(end)).map_or(input, |(name, _)| name)
 }
 
-/// macOS adds a `._NAME` beside each file that it zips.
+/// The path of the answer that an input gets: its last word for "input" becomes one for "output".
+pub fn answer_name(input: &str) -> String {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)^(.*[^a-z]|)(?:inp?|in(puts?))([^a-z].*|)$").expect("a valid pattern")
+    });
+    if WORD.is_match(input) {
+        WORD.replace(input, "${1}out$2$3").into()
+    } else {
+        format!("{input}.a")
+    }
+}
+
+/// macOS adds a `._NAME` beside each file that it zips, and this judge keeps a list of what it made.
 pub fn is_clutter(file: &str) -> bool {
-    file.split('/').any(|part| NO_TESTS.contains(&&*part.to_lowercase()) || part.starts_with("._"))
+    file.split('/').any(|part| {
+        NO_TESTS.contains(&&*part.to_lowercase())
+            || part.starts_with("._")
+            || part.starts_with(".judge-")
+    })
 }
 
 fn stem(path: &str) -> &str {
@@ -261,6 +277,13 @@ mod tests {
         shown.extend(pairing.orphans.iter().map(|file| format!("!{file}")));
         shown.extend(pairing.unused.iter().map(|file| format!("?{file}")));
         assert_eq!(shown.join(" "), expected);
+    }
+
+    #[test]
+    fn a_made_answer_is_named_after_its_input() {
+        let inputs = ["all-in.in", "input3.txt", "in/1.txt", "t.in.1", "SUM.INP", "03"];
+        let answers = ["all-in.out", "output3.txt", "out/1.txt", "t.out.1", "SUM.out", "03.a"];
+        assert_eq!(inputs.map(super::answer_name), answers);
     }
 
     #[test]

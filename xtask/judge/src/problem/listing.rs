@@ -101,6 +101,12 @@ impl Listing {
         self.paths.extend(files);
     }
 
+    pub fn remove(&mut self, names: &[String]) {
+        for name in names {
+            self.paths.remove(name);
+        }
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.paths.contains_key(name)
     }
@@ -130,6 +136,14 @@ impl Listing {
     pub fn folders_with(&self, file_name: &str) -> Result<Vec<PathBuf>> {
         let found = self.paths.values().filter(|path| path.ends_with(file_name));
         found.map(|path| Ok(std::path::absolute(path)?.with_file_name(""))).collect()
+    }
+
+    /// The name of the folder that is listed, or of the zip without its extension.
+    pub fn folder_name(&self) -> String {
+        let folder = self.shown.join(&self.root);
+        let folder = folder.canonicalize().unwrap_or(folder);
+        let name = folder.file_name().unwrap_or_default().display().to_string();
+        name.trim_end_matches(".zip").into()
     }
 
     /// A file's path as the user knows it.

@@ -5,13 +5,16 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::read::{self, Stored};
-use super::{Location, Problem, Suite, TimeSource, notes};
-use crate::compile::BuildRules;
-use crate::files::scratch::Scratch;
-use crate::settings::{Layer, Settings};
+use super::{Location, OwnSolution, Problem, Suite, TimeSource, notes};
+use crate::compile::{BuildRules, Supplied};
+use crate::files::{self, scratch::Scratch};
+use crate::rules::expectation::Expectation;
+use crate::settings::{Layer, Model, Settings};
 
 pub enum Tests<'a> {
     At(&'a Location),
+    /// A folder as it will be once its tests are made. Its files of these names count as absent.
+    ToMake(&'a Location, &'a [String]),
     /// Those that the host has made.
     Made(Box<Suite>),
 }
@@ -36,6 +39,7 @@ pub fn load(
             part.clone_from(&location.part);
             read::stored(location, scratch)?
         }
+        Tests::ToMake(location, replaceable) => read::to_make(location, replaceable, scratch)?,
         Tests::Made(suite) => Stored { suite: *suite, own: None, defaults: None },
     };
     let Stored { mut suite, mut own, defaults } = stored;
@@ -57,6 +61,9 @@ pub fn load(
     if let Some(manifest) = manifest {
         settings.fill_from(&Layer { settings: manifest.clone(), ..Layer::default() })?;
     }
+    for case in &mut suite.cases {
+        case.validators.extend(settings.validator.clone());
+    }
     if let Some(groups) = &settings.groups {
         suite.regroup(groups)?;
     }
@@ -71,6 +78,29 @@ pub fn load(
 fn origin(layer: &Layer, taken: Vec<String>) -> Option<String> {
     (!taken.is_empty())
         .then(|| format!("taking settings from {}: {}", layer.file, taken.join(", ")))
+}
+
+/// The model comes first, then those under `[expect]`, and then the package's own.
+fn solutions(settings: &Settings, mut packaged: Vec<OwnSolution>) -> Vec<OwnSolution> {
+    let is_same = |program: &Supplied, other: &Supplied| match (program.source(), other.source()) {
+        (Ok(source), Ok(other)) => files::is_same(&source.file, &other.file),
+        _ => false,
+    };
+    let mut named = settings.expected.clone();
+    if let Some(Model::File(source)) = &settings.model {
+        let model = Supplied::Source(source.clone());
+        let is_listed = named.iter().any(|(own, _)| is_same(own, &model))
+            || packaged.iter().any(|own| is_same(&own.program, &model));
+        if !is_listed {
+            named.splice(..0, Expectation::of_code("AC").map(|right| (model, right)));
+        }
+    }
+    let as_users = |(program, expectation)| OwnSolution {
+        is_users: true,
+        ..OwnSolution::new(program, expectation)
+    };
+    packaged.splice(..0, named.into_iter().map(as_users));
+    packaged
 }
 
 /// Gives each setting that is still open its default.
@@ -91,6 +121,7 @@ fn settle(suite: Suite, mut settings: Settings) -> Result<Problem> {
         grader: settings.grader.clone(),
         ..suite.build
     };
+    let solutions = solutions(&settings, suite.solutions);
     Ok(Problem {
         cases: suite.cases,
         scoring: suite.scoring,
@@ -102,9 +133,10 @@ fn settle(suite: Suite, mut settings: Settings) -> Result<Problem> {
         comparison: settings.comparison()?,
         build: Arc::new(build),
         model: settings.model,
-        solutions: suite.solutions,
+        solutions,
         header_folders: suite.header_folders,
         also_called: settings.also_called,
+        is_package: suite.is_package,
         has_settings: false,
         keys_as_written: settings.as_written,
         unexplained_tool: None,

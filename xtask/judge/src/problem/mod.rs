@@ -15,6 +15,7 @@ mod ownership;
 mod paired;
 mod part;
 mod read;
+mod recipes;
 mod settings_files;
 mod suite;
 #[cfg(test)]
@@ -31,9 +32,10 @@ pub use self::load::{Tests, load};
 pub use self::location::{Location, is_input};
 pub use self::part::Part;
 pub use self::read::{as_plain_text, has_tests};
+pub use self::recipes::require_nothing_to_make;
 pub use self::settings_files::{own_settings, settings_path};
 pub use self::suite::{OwnSolution, Suite, TimeRule, Timed};
-use crate::compile::{BuildRules, Source};
+use crate::compile::{BuildRules, Source, Supplied};
 use crate::process::Limits;
 use crate::rules::points::{FULL_MARKS, Points, Scoring};
 use crate::settings::{Comparison, Files, Model};
@@ -59,6 +61,8 @@ pub struct Problem {
     pub header_folders: Vec<PathBuf>,
     /// Its other names, in the names of pupils' files.
     pub also_called: Vec<String>,
+    /// Whether it comes from another judge.
+    pub is_package: bool,
     /// Whether anything but the flags has given it a setting.
     pub has_settings: bool,
     /// The keys that people wrote, to tell whether any has changed since an earlier run.
@@ -104,13 +108,21 @@ impl Problem {
         Source { rules: self.build.clone(), ..source }
     }
 
-    /// The sources that the settings name as its checker, its interactor and its model.
+    /// The sources that the settings name to judge it and to prove it.
     pub fn own_programs(&self) -> Vec<&Source> {
         let tools = [self.comparison.checker(), self.comparison.interactor()];
         let mut sources =
             Vec::from_iter(tools.into_iter().flatten().flat_map(|tool| tool.source()));
         if let Some(Model::File(model)) = &self.model {
             sources.push(model);
+        }
+        let expected = self.solutions.iter().filter(|own| own.is_users).map(|own| &own.program);
+        let validators = self.cases.iter().flat_map(|case| &case.validators);
+        let others = expected.chain(validators.map(|validator| &*validator.program));
+        for source in others.flat_map(Supplied::source) {
+            if sources.iter().all(|known| known.file != source.file) {
+                sources.push(source);
+            }
         }
         sources
     }

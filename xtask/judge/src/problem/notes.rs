@@ -57,9 +57,7 @@ fn unused_files(settings: &Settings, suite: &Suite) -> Vec<String> {
             used.extend(source.used_files());
         }
     }
-    if let Some(grader) = &settings.grader {
-        used.extend(grader.by_language.values().flatten().map(|(_, file)| file.clone()));
-    }
+    used.extend(settings.named_files());
     let mut unused = suite.unused.clone();
     unused.retain(|name| !used.iter().any(|file| file.ends_with(name)));
     unused

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::listing::Listing;
 use super::settings_files::{self, own_settings, settings_path};
-use super::{Case, Location, Suite, foreign, formats, inspect, layout};
+use super::{Case, Location, Suite, foreign, formats, inspect, layout, recipes};
 use crate::files::{counted, scratch::Scratch};
 use crate::settings::{DEFAULTS, Layer, Settings};
 
@@ -21,15 +21,48 @@ pub struct Stored {
 
 /// A zip is unpacked in `scratch`.
 pub fn stored(location: &Location, scratch: &Scratch) -> Result<Stored> {
+    if !location.path.exists() {
+        recipes::require_nothing_to_make(&location.path)?;
+    }
     let listing = match &location.only {
         Some(names) => Listing::of_files(&location.path, names),
         None => Listing::open(&location.path, scratch)?,
     };
-    let package = formats::find(&listing)?;
-    let unread = foreign::unread_files(&listing, package.is_some())?;
+    let stored = from_listing(location, &listing, scratch)?;
+    match stored.suite.unmade {
+        Some(refusal) => bail!(refusal),
+        None => Ok(stored),
+    }
+}
+
+/// The same as if the `replaceable` files were gone, and the tests of `[generate]` were there. Each
+/// test that can be made or answered has its recipe.
+pub fn to_make(location: &Location, replaceable: &[String], scratch: &Scratch) -> Result<Stored> {
+    let folder = &location.path;
+    let own = own_settings(&settings_path(folder)?)?;
+    let generated = own.map(|own| own.settings.recipes).unwrap_or_default();
+    let mut listing = if folder.exists() || generated.is_empty() {
+        Listing::open(folder, scratch)?
+    } else {
+        Listing::of_files(folder, &[])
+    };
+    listing.remove(replaceable);
+    let planned = generated.iter().flat_map(|recipe| [&recipe.input, &recipe.answer]);
+    listing.relocate(planned.map(|name| (name.clone(), folder.join(name))).collect());
+    let mut stored = from_listing(location, &listing, scratch)?;
+    recipes::attach(generated, &listing, &mut stored.suite)?;
+    Ok(stored)
+}
+
+fn from_listing(location: &Location, listing: &Listing, scratch: &Scratch) -> Result<Stored> {
+    let package = formats::find(listing)?;
+    let unread = foreign::unread_files(listing, package.is_some())?;
     let own_path = own_settings_path(location, package.is_some())?;
-    refuse_settings_inside(&listing, &own_path)?;
+    refuse_settings_inside(listing, &own_path)?;
     let own = own_settings(&own_path)?;
+    if let Some(own) = &own {
+        recipes::require_made(own, &own_path, listing)?;
+    }
     if let (Some(file), None) = (unread.first(), &own) {
         let tests = layout::pair(&listing.names()).tests;
         bail!(
@@ -39,7 +72,7 @@ pub fn stored(location: &Location, scratch: &Scratch) -> Result<Stored> {
         );
     }
 
-    let mut suite = formats::read(&listing, package, scratch)?;
+    let mut suite = formats::read(listing, package, scratch)?;
     for file in unread {
         suite.notes.push(format!("{file} is not read; {} stands in for it", own_path.display()));
     }

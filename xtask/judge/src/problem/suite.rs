@@ -19,6 +19,8 @@ pub struct Suite {
     pub scoring: Scoring,
     /// Whether it comes from another judge, and so has that one's rules.
     pub is_package: bool,
+    /// If its recipes must first make some of its tests, the refusal to judge on it.
+    pub unmade: Option<String>,
     /// What its files ask for, the strongest first.
     pub layers: Vec<Layer>,
     /// The limits that its judge has where nothing gives any.
@@ -51,6 +53,8 @@ pub struct TimeRule {
 #[derive(Clone)]
 pub struct OwnSolution {
     pub timed: Timed,
+    /// Whether the settings name it. Then it is never passed over.
+    pub is_users: bool,
     pub program: Supplied,
     pub expectation: Expectation,
 }
@@ -68,13 +72,13 @@ impl Timed {
 
 impl OwnSolution {
     pub(super) fn new(program: Supplied, expectation: Expectation) -> Self {
-        Self { program, expectation, timed: Timed::NEVER }
+        Self { program, expectation, timed: Timed::NEVER, is_users: false }
     }
 
     /// Its source, or why it cannot be judged on this problem.
     pub fn source(&self, problem: &Problem) -> Result<&Source, &str> {
         let source = self.program.source()?;
-        if source.language.is_none() {
+        if source.language.is_none() && !self.is_users {
             Err("its language is not supported")
         } else if self.expectation.needs_points() && problem.points().is_none() {
             Err("it is expected to get points, and there are none")
@@ -98,6 +102,11 @@ impl Suite {
         for case in &mut self.cases {
             // A group pays by shares, whatever a checker is told that a case is worth.
             case.worth.get_or_insert(FULL_MARKS);
+        }
+        for (index, group) in points.groups.iter().enumerate() {
+            for &case in &group.cases {
+                self.cases[case].validators.extend(groups.validator(index).cloned());
+            }
         }
         self.scoring = Scoring::Points(points);
         self.note_ungrouped();

@@ -37,6 +37,30 @@ pub fn row(judgement: &Judgement) -> String {
     cells.join("  ")
 }
 
+/// What it earned on each subtask, if there are any: `group 1: 40 of 40, group 2: 0 of 60`.
+pub fn subtasks(judgement: &Judgement) -> Option<String> {
+    let points = judgement.task.problem.points().filter(|_| judgement.program.is_ok())?;
+    let share = |earned: f64, worth: f64| format!("{} of {}", round(earned), round(worth));
+    let mut cells = Vec::new();
+    let mut earned_alone = 0.0;
+    let mut worth_alone = 0.0;
+    for (group, earned) in points.groups.iter().zip(points.by_group(&judgement.credits())) {
+        if group.test.is_some() {
+            earned_alone += earned;
+            worth_alone += group.worth;
+        } else if group.worth > 0.0 || earned > 0.0 {
+            cells.push(format!("{}: {}", escaped(&group.name), share(earned, group.worth)));
+        }
+    }
+    if cells.is_empty() {
+        return None;
+    }
+    if worth_alone > 0.0 {
+        cells.push(format!("other tests: {}", share(earned_alone, worth_alone)));
+    }
+    Some(cells.join(", "))
+}
+
 /// The most time and memory that any case took.
 pub fn usage(judgement: &Judgement) -> Option<String> {
     let program = judgement.program.as_ref().ok()?;

@@ -97,6 +97,24 @@ impl Expectation {
         Some(Self { words: words.into(), alternatives, requirements: Vec::new() })
     }
 
+    /// The one that a verdict's code stands for: all tests pass, or that verdict occurs.
+    pub fn of_code(code: &str) -> Option<Self> {
+        let failures = [
+            Verdict::WrongAnswer,
+            Verdict::TimeLimit,
+            Verdict::MemoryLimit,
+            Verdict::OutputLimit,
+            Verdict::RuntimeError,
+        ];
+        let words = code.trim().to_uppercase();
+        let alternative = if words == Verdict::Accepted.code() {
+            Alternative::Accepted
+        } else {
+            Alternative::Occurs(failures.into_iter().find(|verdict| verdict.code() == words)?)
+        };
+        Some(Self { words, alternatives: vec![alternative], requirements: Vec::new() })
+    }
+
     pub fn points(points: f64) -> Self {
         let alternatives = vec![Alternative::Points(points)];
         Self { words: format!("{points} points"), alternatives, requirements: Vec::new() }

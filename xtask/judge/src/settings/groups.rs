@@ -1,10 +1,12 @@
 //! The `[[group]]` tables of a settings file, and the points that they give.
 
 use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Keys, values};
+use super::{Invocation, Keys, values};
 use crate::rules::condition::Condition;
 use crate::rules::pattern::Pattern;
 use crate::rules::points::{Group, Points, Pooling};
@@ -19,21 +21,31 @@ struct GroupTable {
     needs: Vec<usize>,
     /// Whether its tests share the points. Otherwise the lowest share decides.
     each: bool,
+    validator: Option<Arc<Invocation>>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Groups(Vec<GroupTable>);
 
 impl Groups {
-    pub(super) fn read(keys: &mut Keys) -> Result<Option<Self>> {
+    pub(super) fn read(keys: &mut Keys, folder: &Path) -> Result<Option<Self>> {
         let Some(all) = keys.take_tables("group")? else { return Ok(None) };
         ensure!(!all.is_empty(), "{}: there is no group", keys.place_of("group"));
         let count = all.len();
         let mut tables = Vec::new();
         for (index, keys) in all.into_iter().enumerate() {
-            tables.push(GroupTable::read(keys, index, count)?);
+            tables.push(GroupTable::read(keys, index, count, folder)?);
         }
         Ok(Some(Self(tables)))
+    }
+
+    pub(super) fn validators(&self) -> impl Iterator<Item = &Arc<Invocation>> {
+        self.0.iter().flat_map(|table| &table.validator)
+    }
+
+    /// That of the group at this index.
+    pub fn validator(&self, group: usize) -> Option<&Arc<Invocation>> {
+        self.0[group].validator.as_ref()
     }
 
     /// The points of the tests with these names.
@@ -71,7 +83,7 @@ impl Groups {
 
 impl GroupTable {
     /// It has this `index` among `count` groups.
-    fn read(mut keys: Keys, index: usize, count: usize) -> Result<Self> {
+    fn read(mut keys: Keys, index: usize, count: usize, folder: &Path) -> Result<Self> {
         let needs = keys.take_checked("needs", "[1, 2]", |numbers: Vec<usize>| {
             for &number in &numbers {
                 ensure!(
@@ -90,6 +102,7 @@ impl GroupTable {
             place: keys.place_of("tests"),
             needs: needs.unwrap_or_default(),
             each: keys.take("each", "true")?.unwrap_or_default(),
+            validator: super::read::validator(&mut keys, folder)?,
         };
         keys.finish()?;
         Ok(table)

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use anyhow::{Error, Result, anyhow, bail};
+use anyhow::{Error, Result, anyhow, bail, ensure};
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
@@ -139,6 +139,30 @@ impl Keys {
             all.push(self.within(table, &format!("{key}.{index}")));
         }
         Ok(Some(all))
+    }
+
+    /// Takes the table `[key]`, whose own keys are the user's choice, and lets `read` have each.
+    pub fn take_entries<T: DeserializeOwned>(
+        &mut self,
+        key: &'static str,
+        example: &str,
+        mut read: impl FnMut(&str, T) -> Result<()>,
+    ) -> Result<()> {
+        self.known.push(key);
+        let Some(value) = self.left.remove(key) else { return Ok(()) };
+        let whole = format!("[{key}], and on the lines below it, {example}");
+        let table: Table = self.checked(key, value, &whole, Ok)?;
+        let inner = self.within(Table::new(), key);
+        for (name, value) in table {
+            // TOML gives every line below a heading to that heading.
+            ensure!(
+                !self.known.contains(&&*name),
+                "{}: it stands under [{key}]; move it above the first heading",
+                inner.place_of(&name)
+            );
+            inner.checked(&name, value, example, |value| read(&name, value))?;
+        }
+        Ok(())
     }
 
     /// Fails if a key is left that nobody has asked for.

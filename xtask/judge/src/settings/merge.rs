@@ -34,6 +34,9 @@ impl Settings {
             grader,
             groups,
             model,
+            recipes,
+            validator,
+            expected,
             also_called,
             as_written,
         } = &layer.settings;
@@ -55,6 +58,9 @@ impl Settings {
         }
         taken.fill("points", &mut self.groups, groups);
         self.model = self.model.take().or(model.clone());
+        self.recipes.extend_from_slice(recipes);
+        self.validator = self.validator.take().or(validator.clone());
+        self.expected.extend_from_slice(expected);
         self.also_called.extend_from_slice(also_called);
         self.as_written.extend_from_slice(as_written);
 

@@ -6,9 +6,11 @@ mod groups;
 mod keys;
 mod merge;
 mod read;
+mod recipes;
 mod values;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -16,9 +18,11 @@ use anyhow::{Context, Result};
 pub use self::comparison::{Adjustments, Calling, CaseFlags, Comparison};
 pub use self::groups::Groups;
 pub use self::keys::Keys;
+pub use self::recipes::{Invocation, Origin, Place, Recipe};
 pub use self::values::{file_name, size_limit, stem, time_limit, time_limit_in_seconds};
-use crate::compile::{Grader, Source};
+use crate::compile::{Grader, Source, Supplied};
 use crate::process::{Limits, MB};
+use crate::rules::expectation::Expectation;
 
 /// What the name of a settings file ends in.
 pub const SUFFIX: &str = ".judge.toml";
@@ -42,6 +46,11 @@ pub struct Settings {
     pub grader: Option<Grader>,
     pub groups: Option<Groups>,
     pub model: Option<Model>,
+    /// The tests that `[generate]` makes.
+    pub recipes: Vec<Recipe>,
+    pub validator: Option<Arc<Invocation>>,
+    /// The solutions under `[expect]`.
+    pub expected: Vec<(Supplied, Expectation)>,
     /// The problem's other names, in the names of pupils' files.
     pub also_called: Vec<String>,
     /// The keys that people wrote, to tell whether any has changed since an earlier run.
@@ -116,6 +125,28 @@ impl Settings {
                 Ok(Files { input: Some(format!("{stem}.in")), output: Some(format!("{stem}.out")) })
             }
         }
+    }
+
+    /// The files of all the programs that it names.
+    pub fn named_files(&self) -> Vec<PathBuf> {
+        let comparison = self.comparison.clone().unwrap_or_default();
+        let mut programs = Vec::from_iter(comparison.checker());
+        programs.extend(comparison.interactor());
+        programs.extend(self.expected.iter().map(|(program, _)| program));
+        let generators = self.recipes.iter().filter_map(|recipe| recipe.origin.generator());
+        let of_groups = self.groups.iter().flat_map(Groups::validators);
+        let validators = self.validator.iter().chain(of_groups).map(Arc::as_ref);
+        programs.extend(generators.chain(validators).map(|command| &*command.program));
+
+        let sources = programs.into_iter().flat_map(Supplied::source);
+        let mut files = Vec::from_iter(sources.map(|source| source.file.clone()));
+        if let Some(Model::File(model)) = &self.model {
+            files.push(model.file.clone());
+        }
+        let graders = self.grader.iter().flat_map(|grader| grader.by_language.values());
+        files.extend(graders.flatten().map(|(_, path)| path.clone()));
+        files.dedup();
+        files
     }
 
     /// The stem, if the files are named after it.

@@ -1,18 +1,22 @@
 //! Reads the keys that people write. Each has one line here, with an example of its value.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use fs_err as fs;
 use serde::{Deserialize, Serialize};
 
-use super::values::{file_name, size_limit, stem, time_limit};
+use super::recipes::{self, own_program};
+use super::values::{file_name, points, size_limit, stem, time_limit};
 use super::{
-    Adjustments, Calling, Comparison, CompilerFlags, Files, Groups, Io, Keys, Model, Settings,
+    Adjustments, Calling, Comparison, CompilerFlags, Files, Groups, Invocation, Io, Keys, Model,
+    Settings,
 };
 use crate::compile::language::Language;
 use crate::compile::{Grader, Source, Supplied};
 use crate::rules::compare::{Words, tolerance};
+use crate::rules::expectation::Expectation;
 use crate::rules::protocol;
 
 /// The keys that `judge.toml` may hold.
@@ -31,6 +35,13 @@ const OF_A_FOLDER: [&str; 7] = [
 enum ModelKey {
     File(PathBuf),
     Wanted(bool),
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum ExpectKey {
+    Points(f64),
+    Verdict(String),
 }
 
 impl Settings {
@@ -54,11 +65,21 @@ impl Settings {
                 |paths: Vec<PathBuf>| grader(problem, folder, &paths),
             )?,
             model: keys.take_checked("model", r#""sol.cpp""#, |key| model(key, folder))?,
-            groups: Groups::read(&mut keys)?,
+            validator: validator(&mut keys, folder)?,
+            groups: Groups::read(&mut keys, folder)?,
             ..Self::default()
         };
         settings.read_files(&mut keys)?;
         settings.read_comparison(&mut keys, folder)?;
+        settings.recipes = recipes::read(&mut keys, folder)?;
+        keys.take_entries(
+            "expect",
+            r#""slow.cpp" = 40, or "overflow.cpp" = "WA""#,
+            |file, key| {
+                settings.expected.push((own_program(&folder.join(file)), expectation(key)?));
+                Ok(())
+            },
+        )?;
         keys.finish()?;
         Ok(settings)
     }
@@ -197,6 +218,20 @@ fn model(key: ModelKey, folder: &Path) -> Result<Model> {
             ensure!(file.is_file(), "there is no file {}", file.display());
             Ok(Model::File(Source::new(file).into()))
         }
+    }
+}
+
+pub(super) fn validator(keys: &mut Keys, folder: &Path) -> Result<Option<Arc<Invocation>>> {
+    keys.take_checked("validator", r#""valid.py 100""#, |command: String| {
+        Invocation::parse(&command, folder).map(Arc::new)
+    })
+}
+
+fn expectation(key: ExpectKey) -> Result<Expectation> {
+    match key {
+        ExpectKey::Points(wanted) => Ok(Expectation::points(points(wanted)?)),
+        ExpectKey::Verdict(code) => Expectation::of_code(&code)
+            .context("it must be points without quotes, or one of AC, WA, TLE, MLE, OLE and RE"),
     }
 }
 

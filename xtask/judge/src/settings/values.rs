@@ -42,6 +42,14 @@ pub fn file_name(name: &str) -> Result<String> {
     Ok(name.to_string())
 }
 
+pub fn test_name(name: &str) -> Result<()> {
+    ensure!(
+        is_plain_name(name) && !name.starts_with('.') && !name.ends_with(".in"),
+        "`{name}` cannot be the name of a test; use letters, digits, `-` and `_`, and one range"
+    );
+    Ok(())
+}
+
 fn is_plain_name(name: &str) -> bool {
     (1..=100).contains(&name.len())
         && name.trim() == name

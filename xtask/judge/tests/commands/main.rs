@@ -12,6 +12,7 @@ mod interactive;
 #[cfg(target_os = "linux")]
 mod isolation;
 mod languages;
+mod making;
 mod marking_again;
 #[cfg(target_os = "linux")]
 mod own_trouble;

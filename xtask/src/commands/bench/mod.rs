@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use judge::{
-    Built, Case, Console, Judge, Judgement, NotBuilt, Program, Recipe, Source, Submission, Suite,
+    Built, Case, Console, Draw, Judge, Judgement, NotBuilt, Program, Source, Submission, Suite,
     Summary, Task,
 };
 
@@ -72,8 +72,8 @@ impl Bench<'_> {
         let generator = generator::generator(judge, &reference)?;
         let plain_solution = generator::plain(judge, &reference)?;
         let generate = |size| {
-            let recipe = Recipe { shape: Some(&generator.shapes[0]), size, seed: FIXTURE_SEED };
-            let mut generated = judge.generate(&generator, recipe)?;
+            let draw = Draw { shape: Some(&generator.shapes[0]), size, seed: FIXTURE_SEED };
+            let mut generated = judge.generate(&generator, draw)?;
             judge.answer(Some(&plain_solution), &mut generated)?;
             anyhow::Ok(generated)
         };

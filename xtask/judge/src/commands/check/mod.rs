@@ -3,7 +3,7 @@
 mod json_file;
 mod packaged;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -21,7 +21,7 @@ use crate::rules::pattern::Pattern;
 const NEEDS_ONE_PROBLEM: &str =
     "--solution and --tests take exactly one problem, named before them; together they need none";
 
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args, Clone, Default)]
 pub struct Args {
     /// The problems to judge [default: all]
     #[arg(value_name = "PROBLEM")]
@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long = "solution", value_name = "FILE", num_args = 1..)]
     #[arg(help = format!("The solutions to judge: {}, or executables", language::list()))]
     pub solutions: Vec<PathBuf>,
-    /// A folder or zip of tests, or one input; alone, it judges a package's own solutions
+    /// A folder or zip of tests, or one input; alone, it judges the problem's own solutions
     /// [default: the problem's, or those beside the solution]
     #[arg(long, value_name = "DIR|ZIP")]
     pub tests: Option<PathBuf>,
@@ -47,6 +47,11 @@ pub struct Args {
 }
 
 impl Args {
+    /// Those of `check --tests`, with no solution.
+    pub(super) fn of_package(tests: &Path, flags: &Flags) -> Self {
+        Self { tests: Some(tests.into()), flags: flags.clone(), ..Self::default() }
+    }
+
     /// The same, where a file's name that stands in the place of a problem's is a solution.
     pub fn with_files_as_solutions(&self) -> Self {
         let mut args = self.clone();

@@ -1,13 +1,17 @@
-//! Judges the solutions that a package holds, each against what the package expects of it.
+//! Checks a problem: its inputs by its validators, and each of its own solutions against what is
+//! expected of it.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::Check;
 use crate::compile::Source;
-use crate::pipeline::{Code, Judgement, Submission, TimeOrigin};
+use crate::files;
+use crate::pipeline::{Code, Judgement, Submission, Task, TimeOrigin};
 use crate::problem::{self, Location, OwnSolution, Tests};
+use crate::report::summary::Summary;
 use crate::report::terminal::{quoted, widest};
 use crate::rules::Verdict;
 
@@ -19,11 +23,35 @@ impl Check<'_> {
             tests.display()
         );
         let task = self.task(Tests::At(&Location::of(tests)), None)?;
+        let illegal = self.judge.illegal_tests(&task.problem)?;
         ensure!(
-            !task.problem.solutions.is_empty(),
+            !task.problem.solutions.is_empty() || !illegal.is_empty(),
             "{} holds no solutions of its own; name one with --solution, or a problem",
             tests.display()
         );
+        for fault in illegal {
+            self.fail(fault);
+        }
+        self.own_solutions(&task, tests, None)
+    }
+
+    /// The same for tests that have just been made and validated, where the `model` has run already.
+    pub fn after_making(mut self, tests: &Path, model: Option<Submission>) -> Result<Summary> {
+        let task = self.task(Tests::At(&Location::of(tests)), None)?;
+        if task.problem.solutions.is_empty() {
+            self.console.note("no solution has been tried on them; `model` can name one");
+            return Ok(self.summary);
+        }
+        self.own_solutions(&task, tests, model)?;
+        self.finish()
+    }
+
+    fn own_solutions(
+        &mut self,
+        task: &Arc<Task>,
+        tests: &Path,
+        mut model: Option<Submission>,
+    ) -> Result<()> {
         // Tests that are not whole can show nothing about a solution.
         if !task.faults.is_empty() {
             return Ok(());
@@ -33,56 +61,63 @@ impl Check<'_> {
                 &Path::new(name).strip_prefix(tests).unwrap_or(name.as_ref()).display().to_string(),
             )
         };
-        let mut expectations = Vec::new();
+        let mut judged = Vec::new();
         let mut submissions = Vec::new();
         for solution in &task.problem.solutions {
-            let OwnSolution { program, expectation, .. } = solution;
+            let name = label(solution.program.name());
             let source = match solution.source(&task.problem) {
-                Ok(source) => source,
+                Ok(source) => Source { sanitize: self.args.sanitize, ..source.clone() },
+                Err(reason) if solution.is_users => bail!("{name} cannot be judged: {reason}"),
                 Err(reason) => {
-                    self.console
-                        .note(&format!("{} is not judged: {reason}", label(program.name())));
+                    self.console.note(&format!("{name} is not judged: {reason}"));
                     continue;
                 }
             };
-            let source = Source { sanitize: self.args.sanitize, ..source.clone() };
-            let runs_every_case = !expectation.allows_skipping();
-            submissions.push(Submission { runs_every_case, ..Submission::of_source(source) });
-            expectations.push(expectation);
+            let own = model.take_if(|model| is_built_from(model, &source));
+            let runs_every_case = !solution.expectation.allows_skipping();
+            submissions.push(Submission {
+                runs_every_case,
+                ..own.unwrap_or(Submission::of_source(source))
+            });
+            judged.push(solution);
         }
-        let judgements = self.judge.judge(&task, &submissions)?.judgements;
+        let judgements = self.judge.judge(task, &submissions)?.judgements;
 
-        let labels = Vec::from_iter(judgements.iter().map(|judgement| label(&judgement.name)));
+        let labels = Vec::from_iter(judged.iter().map(|solution| label(solution.program.name())));
         let width = widest(&labels);
         for (label, judgement) in labels.iter().zip(&judgements) {
             self.console.row(label, width, judgement);
         }
         for (index, judgement) in judgements.iter().enumerate() {
-            let label = &labels[index];
-            let submission = &submissions[index];
-            let expectation = expectations[index];
-            if expectation.holds(&judgement.achieved()) {
-                self.summary.add_solution(true);
-            } else if was_left_out_of_the_limit(submission, judgement) {
-                self.console.note(&format!(
-                    "{label} is not counted: it is too slow here for a limit that comes from compiled solutions"
-                ));
-            } else if judgement.require_compiler().is_ok() {
-                self.summary.add_solution(false);
-                self.fail(format!(
-                    "{label} differs from what the package expects: {}",
-                    expectation.words
-                ));
-            }
+            self.hold_against(judged[index], &labels[index], judgement);
         }
         self.judgements.extend(judgements);
         Ok(())
     }
+
+    fn hold_against(&mut self, solution: &OwnSolution, label: &str, judgement: &Judgement) {
+        let expectation = &solution.expectation;
+        if expectation.holds(&judgement.achieved()) {
+            self.summary.add_solution(true);
+        } else if was_left_out_of_the_limit(solution, judgement) {
+            self.console.note(&format!(
+                "{label} is not counted: it is too slow here for a limit that comes from compiled solutions"
+            ));
+        } else if judgement.require_compiler().is_ok() {
+            let who = if solution.is_users { "the settings expect" } else { "the package expects" };
+            self.summary.add_solution(false);
+            self.fail(format!("{label} differs from what {who}: {}", expectation.words));
+        }
+    }
+}
+
+fn is_built_from(submission: &Submission, source: &Source) -> bool {
+    matches!(&submission.code, Code::Built(Ok(program)) if files::is_same(&program.origin, &source.file))
 }
 
 /// Kattis runs Python several times as fast as CPython does, and derives its limit from that too.
-fn was_left_out_of_the_limit(submission: &Submission, judgement: &Judgement) -> bool {
-    let Code::Source(source) = &submission.code else { return false };
+fn was_left_out_of_the_limit(solution: &OwnSolution, judgement: &Judgement) -> bool {
+    let Ok(source) = solution.program.source() else { return false };
     judgement.task.time_origin == TimeOrigin::Derived
         && judgement.task.problem.solution(source.clone()).is_interpreted()
         && judgement.count(Verdict::TimeLimit) > 0

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::{own_solution, require_generated};
+use super::{are_unmade, not_generated, own_solution};
 use crate::compile::Supplied;
 use crate::problem::listing::Listing;
 use crate::problem::{CaseKind, OwnSolution, Suite};
@@ -67,7 +67,10 @@ pub fn read(package: &Listing) -> Result<Suite> {
             suite.cases.push(package.case(&input, Some(&answer), CaseKind::Legal));
         }
     }
-    require_generated(package, &suite.cases, true, "Library Checker's generate.py makes them")?;
+    if are_unmade(&suite.cases, true) {
+        let advice = format!("run Library Checker's `generate.py -p {}`", package.folder_name());
+        return Err(not_generated(package, &advice));
+    }
     let table: toml::Table = file.toml()?;
     suite.notes.extend(file.unknown_keys(table.keys().map(String::as_str), KEYS));
     let comparison = Comparison::Checker {

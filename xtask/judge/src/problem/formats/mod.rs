@@ -28,6 +28,8 @@ struct Format {
     markers: &'static [&'static str],
     /// Where it keeps its tests.
     tests: &'static [&'static str],
+    /// What shows that it is a package even before it has any test.
+    generators: &'static [&'static str],
     read: fn(&Listing, &Scratch) -> Result<Suite>,
     home: &'static HomeRules,
 }
@@ -37,24 +39,28 @@ const FORMATS: [Format; 4] = [
     Format {
         markers: &["problem.yaml", "domjudge-problem.ini"],
         tests: &["data/secret/", "data/sample/"],
+        generators: &[],
         read: kattis::read,
         home: home::KATTIS,
     },
     Format {
         markers: &["problem.xml"],
         tests: &["tests/"],
+        generators: &["files/"],
         read: |package, _| polygon::read(package),
         home: home::POLYGON,
     },
     Format {
         markers: &cms::MARKERS,
         tests: &["input/"],
+        generators: &["gen/GEN"],
         read: |package, _| cms::read(package),
         home: home::CMS,
     },
     Format {
         markers: &["info.toml"],
         tests: &["in/"],
+        generators: &[],
         read: |package, _| library_checker::read(package),
         home: home::LIBRARY_CHECKER,
     },
@@ -87,7 +93,11 @@ pub fn find(listing: &Listing) -> Result<Option<Package>> {
         return Ok(Some(Package { files: package, format }));
     }
     // Without its tests it is still that package, unless loose ones lie there in their place.
-    let bare = markers.first().filter(|_| first_complete_test(&names).is_none());
+    let bare = markers.first().filter(|(marker, format)| {
+        let root = files::split(marker).0;
+        let has = |start: &&str| !listing.names_from(&format!("{root}{start}")).is_empty();
+        format.generators.iter().any(has) || first_complete_test(&names).is_none()
+    });
     Ok(bare
         .map(|&(marker, format)| Package { files: listing.within(files::split(marker).0), format }))
 }
@@ -119,23 +129,26 @@ pub fn read(listing: &Listing, package: Option<Package>, scratch: &Scratch) -> R
     Ok(suite)
 }
 
-/// Fails if the tests of a package have yet to be made, which `tool` does.
-fn require_generated(
-    package: &Listing,
-    cases: &[Case],
-    needs_answers: bool,
-    tool: &str,
-) -> Result<()> {
+/// Whether the tests of a package have yet to be made.
+fn are_unmade(cases: &[Case], needs_answers: bool) -> bool {
     let lacks_input = |case: &Case| case.input.as_os_str().is_empty() && case.defect.is_some();
     let lacks_answers = needs_answers && cases.iter().all(|case| case.answer.is_none());
-    if cases.is_empty() || lacks_answers || cases.iter().any(lacks_input) {
-        return Err(not_generated(package, tool));
-    }
-    Ok(())
+    cases.is_empty() || lacks_answers || cases.iter().any(lacks_input)
 }
 
-fn not_generated(package: &Listing, tool: &str) -> Error {
-    anyhow!("the tests of {} are not all generated yet; {tool}", package.show(""))
+/// The refusal of a package without its tests, with the `advice` on how to get them.
+fn not_generated(package: &Listing, advice: &str) -> Error {
+    anyhow!("the tests of {} are not all generated yet; {advice}", package.show(""))
+}
+
+/// The advice for a package that has its recipes.
+fn how_to_make(package: &Listing) -> String {
+    let folder = package.show("");
+    let folder = folder.trim_end_matches(['/', '\\']);
+    if folder.split(['/', '\\']).any(|part| files::has_extension(part, "zip")) {
+        return "unpack it, and run `judge make` on its folder".into();
+    }
+    format!("run `judge make {}`", files::quoted(folder))
 }
 
 /// The files that may mark a package, the shallowest first.

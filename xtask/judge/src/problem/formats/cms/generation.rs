@@ -8,9 +8,18 @@ use crate::problem::formats::file::PackageFile;
 use crate::problem::formats::points_file::whole;
 use crate::rules::points::{FULL_MARKS, Group};
 
-pub struct Generation {
-    pub tests: usize,
+pub struct Generation<'a> {
+    pub tests: Vec<Line<'a>>,
     pub subtasks: Vec<Group>,
+}
+
+/// The line of one test.
+pub struct Line<'a> {
+    /// The generator's, unless the input is `copied` from the file of that name.
+    pub arguments: &'a str,
+    pub copied: Option<&'a str>,
+    /// The number of its subtask, counted from 1.
+    pub subtask: usize,
 }
 
 #[derive(Default)]
@@ -22,8 +31,8 @@ struct Subtask<'a> {
     dependencies: Vec<(&'a str, usize)>,
 }
 
-pub fn read(file: &PackageFile) -> Result<Generation> {
-    let mut tests = 0;
+pub fn read(file: &PackageFile) -> Result<Generation<'_>> {
+    let mut tests = Vec::new();
     let mut subtasks: Vec<Subtask> = Vec::new();
     for (number, line) in (1..).zip(file.text.lines()) {
         let place = || format!("{}:{number}", file.shown);
@@ -34,7 +43,7 @@ pub fn read(file: &PackageFile) -> Result<Generation> {
             ("ST", last) => {
                 ensure!(!is_test, "{}: a subtask must start on a line of its own", place());
                 ensure!(
-                    tests == 0 || last.is_some(),
+                    tests.is_empty() || last.is_some(),
                     "{}: tests precede the first subtask",
                     place()
                 );
@@ -51,9 +60,10 @@ pub fn read(file: &PackageFile) -> Result<Generation> {
         }
         if is_test {
             if let Some(subtask) = subtasks.last_mut() {
-                subtask.cases.push(tests);
+                subtask.cases.push(tests.len());
             }
-            tests += 1;
+            let copied = value.split('#').next().map(str::trim).filter(|_| command == "COPY");
+            tests.push(Line { arguments, copied, subtask: subtasks.len().max(1) });
         }
     }
     let total: f64 = subtasks.iter().map(|subtask| subtask.worth).sum();

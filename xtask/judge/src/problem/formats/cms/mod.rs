@@ -1,6 +1,7 @@
 //! A task of CMS, in its Italian format: `task.yaml` and `gen/GEN`.
 
 mod generation;
+mod recipes;
 mod score_type;
 
 use std::path::Path;
@@ -10,7 +11,9 @@ use serde::Deserialize;
 use serde_yaml_ng::Value;
 
 use self::score_type::{each_worth, worth};
-use super::{cannot_run, file_or_stream, named_io, own_solution, require_generated};
+use super::{
+    are_unmade, cannot_run, file_or_stream, how_to_make, named_io, not_generated, own_solution,
+};
 use crate::compile::language::Language;
 use crate::compile::{Grader, Supplied};
 use crate::files;
@@ -104,7 +107,10 @@ pub fn read(package: &Listing) -> Result<Suite> {
         ..Settings::default()
     }));
     read_tests(package, &file, &task, &mut suite)?;
-    require_generated(package, &suite.cases, true, "task-maker or cmsMake makes them")?;
+    recipes::attach(package, &mut suite.cases)?;
+    if are_unmade(&suite.cases, true) {
+        suite.unmade = Some(not_generated(package, &how_to_make(package)).to_string());
+    }
     if let Scoring::Points(points) = &mut suite.scoring {
         let own = task.score_precision.map(|decimals| Rounding::OfTotal(decimals.min(9).into()));
         points.rounding = own.unwrap_or(home::CMS.rounding);
@@ -149,13 +155,9 @@ fn grader(package: &Listing, file: &PackageFile, task: &TaskYaml) -> Result<Opti
     names.extend(package.children("sol/").into_iter().filter(is_header));
     let paths =
         Vec::from_iter(names.iter().filter_map(|name| package.path(name)).map(Path::to_path_buf));
-    let mut name = task.name.clone().or(task.nome_breve.clone());
-    if name.is_none() && !package.has(MARKERS[0]) {
-        // task-maker calls a task after its folder.
-        let folder = Path::new(&package.show("")).components().as_path().to_path_buf();
-        let folder = folder.canonicalize().unwrap_or(folder);
-        name = folder.file_stem().map(|stem| stem.display().to_string());
-    }
+    // task-maker calls a task after its folder.
+    let usual = (!package.has(MARKERS[0])).then(|| package.folder_name());
+    let name = task.name.clone().or(task.nome_breve.clone()).or(usual);
     let name =
         name.with_context(|| format!("{} has no `name`, which its grader needs", file.shown))?;
     let grader =
@@ -223,15 +225,15 @@ fn read_tests(
     let mut count = task.n_input.map_or(package.names_from("input/input").len(), usize::from);
     if let Some(listed) = package.optional_file("gen/GEN")? {
         let generation = generation::read(&listed)?;
-        if task.n_input.is_some() && count != generation.tests {
+        if task.n_input.is_some() && count != generation.tests.len() {
             suite.notes.push(format!(
                 "{} is not used, as {} lists {} tests",
                 file.place_of("n_input"),
                 listed.shown,
-                generation.tests
+                generation.tests.len()
             ));
         }
-        count = generation.tests;
+        count = generation.tests.len();
         if !generation.subtasks.is_empty() {
             let pooling = pooling(generation.subtasks.len())?;
             let groups = generation.subtasks.into_iter().map(|group| Group { pooling, ..group });

@@ -146,7 +146,7 @@ fn solution(
         }
         (None, None) => Expectation::requiring(&words, requirements),
     };
-    Ok(OwnSolution { program, expectation, timed })
+    Ok(OwnSolution { timed, ..OwnSolution::new(program, expectation) })
 }
 
 /// Gathers the tests on which a solution may not time out.

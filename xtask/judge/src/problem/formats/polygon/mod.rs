@@ -1,13 +1,18 @@
-//! A full package of Polygon: `problem.xml`.
+//! A package of Polygon: `problem.xml`.
+
+mod element;
+mod recipes;
 
 use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result, anyhow, bail};
 use roxmltree::{Document, Node};
 
-use super::{cannot_run, file_or_stream, named_io, own_solution, require_generated};
+use self::element::Element;
+use super::{
+    are_unmade, cannot_run, file_or_stream, how_to_make, named_io, not_generated, own_solution,
+};
 use crate::compile::Supplied;
-use crate::problem::formats::file::PackageFile;
 use crate::problem::formats::points_file::{amount, whole};
 use crate::problem::listing::{Listing, PYTHON_2};
 use crate::problem::{Case, CaseKind, Suite};
@@ -16,53 +21,6 @@ use crate::rules::condition::Condition;
 use crate::rules::points::{Group, Points, Scoring};
 use crate::rules::protocol::{Scale, TESTLIB};
 use crate::settings::{self, Calling, Comparison, Layer, Settings};
-
-/// An element of `problem.xml`, which knows its place for errors.
-#[derive(Clone, Copy)]
-struct Element<'a> {
-    node: Node<'a, 'a>,
-    file: &'a PackageFile,
-}
-
-impl<'a> Element<'a> {
-    /// The elements at the end of a path such as `tests/test`.
-    fn all(self, path: &str) -> Vec<Self> {
-        let mut nodes = vec![self.node];
-        for tag in path.split('/') {
-            nodes = nodes
-                .iter()
-                .flat_map(Node::children)
-                .filter(|node| node.has_tag_name(tag))
-                .collect();
-        }
-        nodes.into_iter().map(|node| Self { node, ..self }).collect()
-    }
-
-    fn first(self, path: &str) -> Result<Self> {
-        self.all(path).first().copied().with_context(|| format!("{} lacks <{path}>", self.place()))
-    }
-
-    fn place(self) -> String {
-        format!(
-            "{}: <{}>",
-            self.file.place_at(self.node.range().start),
-            self.node.tag_name().name()
-        )
-    }
-
-    /// A missing attribute is empty.
-    fn attribute(self, name: &str) -> &'a str {
-        self.node.attribute(name).unwrap_or_default()
-    }
-
-    fn read<T>(self, read: impl FnOnce(&'a str) -> Result<T>) -> Result<T> {
-        read(self.node.text().unwrap_or_default().trim()).with_context(|| self.place())
-    }
-
-    fn points(self) -> Result<Option<f64>> {
-        self.node.attribute("points").map(amount).transpose().with_context(|| self.place())
-    }
-}
 
 pub fn read(package: &Listing) -> Result<Suite> {
     let file = package.file("problem.xml")?;
@@ -77,8 +35,11 @@ pub fn read(package: &Listing) -> Result<Suite> {
     let settings = settings(package, problem, judging, testset)?;
     let mut suite = Suite::of(cases(package, testset)?);
     let is_interactive = !problem.all("assets/interactor").is_empty();
-    let advice = "a standard package lacks them, so take the full one, …$linux.zip";
-    require_generated(package, &suite.cases, !is_interactive, advice)?;
+    recipes::attach(package, problem, testset, &mut suite.cases)?;
+    if are_unmade(&suite.cases, !is_interactive) {
+        let advice = format!("{}, or take the full package, …$linux.zip", how_to_make(package));
+        suite.unmade = Some(not_generated(package, &advice).to_string());
+    }
     suite.notes = unknown_parts(problem, judging, testset);
     suite.scoring = scoring(testset, &suite.cases, is_percent(judging))?;
     suite.layers.push(Layer { has_points: suite.points().is_some(), ..file.gives(settings) });
@@ -188,14 +149,19 @@ fn cases(package: &Listing, testset: Element) -> Result<Vec<Case>> {
     }
     let mut cases = Vec::new();
     for (number, test) in (1..).zip(tests) {
-        let name = |tag| testset.first(tag)?.read(|pattern| with_number(pattern, number));
-        let answer = name("answer-path-pattern")?;
-        let mut case = package.case(&name("input-path-pattern")?, Some(&answer), CaseKind::Legal);
+        let (input, answer) = file_names(testset, number)?;
+        let mut case = package.case(&input, Some(&answer), CaseKind::Legal);
         case.is_marked_as_sample = test.attribute("sample") == "true";
         case.worth = Some(test.points()?.unwrap_or_default());
         cases.push(case);
     }
     Ok(cases)
+}
+
+/// Those of the input and the answer of the test with this number.
+fn file_names(testset: Element, number: usize) -> Result<(String, String)> {
+    let name = |tag| testset.first(tag)?.read(|pattern| with_number(pattern, number));
+    Ok((name("input-path-pattern")?, name("answer-path-pattern")?))
 }
 
 /// Fills in the `%d` or `%02d` of a pattern.

@@ -1,0 +1,41 @@
+//! `make`: writes a problem's tests from its generators and its model, and checks the result.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::check::{self, Check};
+use super::{Console, Flags, Host, from_here};
+use crate::files::{number_of, quoted};
+use crate::making::{self, Work};
+use crate::report::summary::Summary;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder of the tests, with [generate] in DIR.judge.toml beside it; or a package of Polygon or CMS
+    #[arg(value_name = "DIR")]
+    tests: PathBuf,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summary> {
+    let checking = check::Args::of_package(&args.tests, &args.flags);
+    let check = Check::start(&checking, host, console)?;
+    let Work { inputs, answers, removed, model, notes } =
+        making::make(&args.tests, &args.flags.settings()?, &check.judge)?;
+    for note in &notes {
+        check.console.note(note);
+    }
+    let mut done = format!(
+        "made {} and {} in {}",
+        number_of(inputs, "input"),
+        number_of(answers, "answer"),
+        quoted(&from_here(&args.tests))
+    );
+    if removed > 0 {
+        done += &format!(", and removed {}", number_of(removed, "file"));
+    }
+    check.console.say(&done);
+    check.after_making(&args.tests, model)
+}

@@ -1,0 +1,164 @@
+//! Runs the generators, the validators and the model on all the tests of a plan.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use fs_err as fs;
+
+use super::ledger;
+use super::plan::Step;
+use crate::compile::{COMPILER_LIMITS, Program};
+use crate::pipeline::{Judge, Recorded, Submission, Tools};
+use crate::problem::{self, Case, Problem, TimeSource};
+use crate::process::Limits;
+use crate::report::explain;
+use crate::settings::Origin;
+use crate::{files, progress};
+
+/// A model that is merely too slow still gives its answers, and the check then shows its time.
+const LEAST_MODEL_TIME: Duration = Duration::from_secs(10);
+
+pub struct Maker<'a> {
+    pub judge: &'a Judge,
+    pub problem: &'a Problem,
+    pub steps: &'a [Step<'a>],
+    pub tools: Tools,
+    pub model: Option<Program>,
+}
+
+impl Maker<'_> {
+    pub fn make_inputs(&self) -> Result<()> {
+        let steps = Vec::from_iter(self.steps.iter().filter(|step| step.makes_input));
+        let bar = progress::bar("generating", steps.len());
+        let calls = steps.chunk_by(|a, b| match (&a.recipe.origin, &b.recipe.origin) {
+            (Origin::Written(own, _), Origin::Written(next, _)) => own.shown == next.shown,
+            _ => false,
+        });
+        self.judge.first_in_order(calls, |together| {
+            self.make_together(together)?;
+            bar.inc(together.len() as u64);
+            Ok(None::<()>)
+        })?;
+        Ok(())
+    }
+
+    /// Makes the inputs that one call gives.
+    fn make_together(&self, steps: &[&Step]) -> Result<()> {
+        let first = steps[0];
+        let generator = match &first.recipe.origin {
+            Origin::Given => return Ok(()),
+            Origin::Copied(original) => return files::copy(original, &first.input),
+            Origin::Printed(generator) | Origin::Written(generator, _) => generator,
+        };
+        let failure = |step: &Step| {
+            format!("the generator `{}` failed on test {}", generator.shown, step.case.name)
+        };
+        let folder = self.judge.run_generator(&self.tools, generator, &first.input);
+        let folder = folder.with_context(|| failure(first))?;
+        for step in steps {
+            if let Origin::Written(_, name) = &step.recipe.origin {
+                let file = folder.path.join(name);
+                let is_written = ledger::stays_inside(name) && file.is_file();
+                ensure!(is_written, "{}: it did not write {name}", failure(step));
+                fs::rename(file, &step.input)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the model's run on each test, by the test's name.
+    pub fn validate_and_answer(&self) -> Result<HashMap<String, Recorded>> {
+        let bar = progress::bar("answering", self.steps.len());
+        let recorded = Mutex::new(HashMap::new());
+        self.judge.first_in_order(self.steps.iter(), |step| {
+            let input = problem::as_plain_text(&step.input, &self.judge.scratch)?;
+            self.validate(step, &input)?;
+            if let Some(model) = &self.model {
+                let run = self.answer(model, step, &input)?;
+                let mut recorded = recorded.lock().expect("no thread panics while it holds this");
+                recorded.insert(step.case.name.clone(), run);
+            }
+            bar.inc(1);
+            Ok(None::<()>)
+        })?;
+        Ok(recorded.into_inner().expect("no thread panics while it holds this"))
+    }
+
+    fn validate(&self, step: &Step, input: &Path) -> Result<()> {
+        for validator in step.validators() {
+            if let Some(objection) =
+                self.judge.objection(&self.tools, validator, &step.case.name, input)?
+            {
+                bail!("{objection}{}", step.whence());
+            }
+        }
+        Ok(())
+    }
+
+    fn answer(&self, model: &Program, step: &Step, input: &Path) -> Result<Recorded> {
+        let own = model.limits(self.problem.limits);
+        let time = LEAST_MODEL_TIME.max(3 * own.time);
+        let limits = Limits { time, output: COMPILER_LIMITS.output, ..own };
+        match self.judge.solve_into(&step.output, model, &self.problem.files, input, limits) {
+            Ok(usage) => {
+                Ok(Recorded { cpu: usage.cpu, memory: usage.memory, output: step.output.clone() })
+            }
+            Err(cause) => {
+                bail!(
+                    "the model {} failed on test {}: {cause:#}{}",
+                    model.name,
+                    step.case.name,
+                    step.whence()
+                )
+            }
+        }
+    }
+
+    /// Fails unless the model gives the answers that were there already.
+    pub fn require_agreement(&self, recorded: &HashMap<String, Recorded>) -> Result<()> {
+        let answered = |step: &&Step| !step.makes_answer;
+        let Some(model) =
+            self.model.as_ref().filter(|_| self.steps.iter().any(|step| answered(&step)))
+        else {
+            return Ok(());
+        };
+        // A checker is tried on all the tests, as it will be later.
+        let as_made = |step: &Step| Case {
+            input: step.input.clone(),
+            answer: if step.makes_answer {
+                Some(step.output.clone())
+            } else {
+                step.case.answer.clone()
+            },
+            cleaned_input: step.case.cleaned_input.clone().filter(|_| !step.makes_input),
+            defect: None,
+            ..step.case.clone()
+        };
+        let mut problem = self.problem.with_cases(self.steps.iter().map(as_made).collect());
+        // Its time is for the check to judge.
+        problem.limits.time = LEAST_MODEL_TIME.max(3 * problem.limits.time);
+        problem.time_source = TimeSource::Settings;
+        let names = HashSet::<&String>::from_iter(
+            self.steps.iter().filter(answered).map(|step| &step.case.name),
+        );
+        let task = self.judge.task(problem)?.with_some(|case| names.contains(&case.name));
+        let task = task.expect("some test has its answer");
+        let judgement = self.judge.judge_one(&task, replaying(model.clone(), recorded.clone()))?;
+        if let Some((case, outcome, _)) = judgement.explained() {
+            bail!(
+                "the model {} does not agree with {}: {}",
+                model.name,
+                case.answer.as_deref().unwrap_or(&case.input).display(),
+                explain::reason(&judgement, outcome)
+            );
+        }
+        Ok(())
+    }
+}
+
+pub fn replaying(model: Program, recorded: HashMap<String, Recorded>) -> Submission {
+    Submission { recorded, ..Submission::built(&model.name.clone(), Ok(model)) }
+}

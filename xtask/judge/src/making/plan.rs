@@ -1,0 +1,111 @@
+//! Decides which files of a folder are to be written, before any program runs.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use super::ledger::{Made, stays_inside};
+use crate::files::counted;
+use crate::problem::{Case, Defect, Problem};
+use crate::settings::{Invocation, Origin, Recipe};
+
+/// One test, and where its files lie while it is made.
+pub struct Step<'a> {
+    pub case: &'a Case,
+    pub recipe: &'a Recipe,
+    /// Whether each file is written. Otherwise it is there already, or is not needed.
+    pub makes_input: bool,
+    pub makes_answer: bool,
+    pub input: PathBuf,
+    /// What the model gives for it.
+    pub output: PathBuf,
+}
+
+impl<'a> Step<'a> {
+    /// Those of the settings, and those of the package that can run here.
+    pub fn validators(&self) -> impl Iterator<Item = &'a Invocation> {
+        let usable = self.recipe.validators.iter().filter(|own| own.program.source().is_ok());
+        self.case.validators.iter().map(|own| &**own).chain(usable)
+    }
+
+    /// A last line for an error, with the command that made the input, if one did.
+    pub fn whence(&self) -> String {
+        let generator = self.recipe.origin.generator().filter(|_| self.makes_input);
+        generator.map(|own| format!("\nIts input comes from `{}`.", own.shown)).unwrap_or_default()
+    }
+
+    /// The path in the folder of each file that is written, and where it lies until then.
+    pub fn written(&self) -> impl Iterator<Item = (&String, &PathBuf)> {
+        let input = self.makes_input.then_some((&self.recipe.input, &self.input));
+        input.into_iter().chain(self.makes_answer.then_some((&self.recipe.answer, &self.output)))
+    }
+}
+
+/// The new files are made in `workshop`.
+pub fn steps<'a>(
+    problem: &'a Problem,
+    folder: &Path,
+    made: &Made,
+    workshop: &Path,
+) -> Result<Vec<Step<'a>>> {
+    let needs_answers = problem.comparison.interactor().is_none();
+    let mut steps = Vec::new();
+    for (index, case) in problem.cases.iter().enumerate() {
+        let recipe = case.recipe.as_deref();
+        let is_given = recipe.is_none_or(|recipe| matches!(recipe.origin, Origin::Given));
+        if let (true, Some(Defect::Broken(fault))) = (is_given, &case.defect) {
+            bail!("{fault}");
+        }
+        let Some(recipe) = recipe else { continue };
+        // A package may come with some of its generated tests, and those are left as they are.
+        let is_in_package = problem.is_package && case.input.is_file();
+        let makes_input = !is_given && !is_in_package;
+        let has_answer = case.answer.is_some() && (is_given || problem.is_package);
+        steps.push(Step {
+            case,
+            recipe,
+            makes_input,
+            makes_answer: needs_answers && !has_answer,
+            input: if makes_input {
+                workshop.join(format!("{index}.in"))
+            } else {
+                case.input.clone()
+            },
+            output: workshop.join(format!("{index}.out")),
+        });
+    }
+    let lack = if problem.is_package {
+        "has its tests already; only packages of Polygon and CMS are made here"
+    } else {
+        "has no test, and its settings have no [generate]"
+    };
+    ensure!(!steps.is_empty(), "{} {lack}", folder.display());
+    require_own(&steps, folder, made)?;
+    Ok(steps)
+}
+
+/// Fails if a file that is to be written or removed is somebody else's work.
+pub fn require_own(steps: &[Step], folder: &Path, made: &Made) -> Result<()> {
+    let mut foreign = Vec::new();
+    for (name, _) in steps.iter().flat_map(Step::written) {
+        ensure!(stays_inside(name), "{name} would lie outside {}", folder.display());
+        if folder.join(name).symlink_metadata().is_ok() && !made.may_replace(name) {
+            foreign.push(name);
+        }
+    }
+    // The answer of a typed input becomes its author's once it is edited.
+    let typed = steps.iter().filter(|step| matches!(step.recipe.origin, Origin::Given));
+    let adopted = HashSet::<&String>::from_iter(typed.map(|step| &step.recipe.answer));
+    foreign.extend(made.edited.iter().filter(|name| !adopted.contains(name)));
+    foreign.sort();
+    foreign.dedup();
+    let paths = Vec::from_iter(foreign.iter().map(|name| folder.join(name).display().to_string()));
+    ensure!(
+        paths.is_empty(),
+        "make would replace or remove what it did not write, or what was edited since, {}. Give \
+         such a file another name to keep it, or else delete it.",
+        counted(&paths, "file")
+    );
+    Ok(())
+}

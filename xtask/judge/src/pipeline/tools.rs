@@ -1,0 +1,208 @@
+//! Runs the programs that make and validate tests, for `make` and `stress` alike.
+
+use std::collections::HashMap;
+use std::path::{self, Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use fs_err as fs;
+use tempfile::TempDir;
+
+use super::Judge;
+use crate::compile::{COMPILER_LIMITS, Program, Supplied};
+use crate::files;
+use crate::problem::Problem;
+use crate::process::{self, Ending, Limit, Limits, Usage};
+use crate::progress;
+use crate::rules::protocol::KATTIS_RIGHT;
+use crate::settings::{Files, Invocation, Place};
+
+/// A generator of a contest's largest tests may be slow, and may recurse deeply.
+const PATIENT: Limits =
+    Limits { time: Duration::from_secs(60), stack: Some(1 << 30), ..COMPILER_LIMITS };
+
+/// The built programs of some commands, by their names.
+pub struct Tools(HashMap<String, Program>);
+
+impl Tools {
+    fn program(&self, command: &Invocation) -> &Program {
+        &self.0[command.program.name()]
+    }
+}
+
+impl Judge {
+    /// Builds each program once, however many of the `commands` use it. Each comes with its role.
+    pub fn build_tools<'a>(
+        &self,
+        problem: &Problem,
+        commands: impl Iterator<Item = (&'a str, &'a Invocation)>,
+    ) -> Result<Tools> {
+        let mut distinct: Vec<(&str, &Supplied)> = Vec::new();
+        for (role, command) in commands {
+            if distinct.iter().all(|(_, known)| known.name() != command.program.name()) {
+                distinct.push((role, &command.program));
+            }
+        }
+        let built = self.for_each(&distinct, |(role, program)| {
+            Ok((program.name().into(), self.build_supplied(role, program, problem)?))
+        })?;
+        Ok(Tools(built.into_iter().collect()))
+    }
+
+    /// Builds one of a problem's own programs, with the problem's headers.
+    pub(super) fn build_supplied(
+        &self,
+        role: &str,
+        program: &Supplied,
+        problem: &Problem,
+    ) -> Result<Program> {
+        let unusable = |reason| anyhow!("the {role} {}: {reason}", program.name());
+        let mut source = program.source().map_err(unusable)?.clone();
+        source.include.push(Path::new(".").join(&source.file).with_file_name(""));
+        source.include.extend(problem.header_folders.clone());
+        self.build_tool(role, &source)
+    }
+
+    /// Runs a generator with `file` as its standard output. Gives the folder in which it ran.
+    pub fn run_generator(
+        &self,
+        tools: &Tools,
+        generator: &Invocation,
+        file: &Path,
+    ) -> Result<WorkFolder> {
+        let folder = self.work_folder(generator)?;
+        let program = tools.program(generator).with_arguments(&generator.arguments);
+        self.print_from(&folder.path, file, &program, PATIENT)?;
+        Ok(folder)
+    }
+
+    /// What a validator has against the `input` of a `test`, if anything.
+    pub fn objection(
+        &self,
+        tools: &Tools,
+        validator: &Invocation,
+        test: &str,
+        input: &Path,
+    ) -> Result<Option<String>> {
+        let path = validator.takes_path.then_some(path::absolute(input)?);
+        let program =
+            tools.program(validator).with_arguments(path).with_arguments(&validator.arguments);
+        let folder = self.work_folder(validator)?;
+        let stdout = self.scratch.file(b"")?;
+        let usage =
+            process::run(program.launch(&folder.path, PATIENT), Some(input), stdout.path())?;
+        let shown = &validator.shown;
+        match usage.ending {
+            Ending::Exited(0 | KATTIS_RIGHT) => Ok(None),
+            // An `assert` of C ends with a signal.
+            Ending::Exited(_) | Ending::Killed(_) => {
+                let printed = files::text::read_string(stdout.path())?;
+                let said = last_lines(&program.with_own_paths(&(printed + &usage.stderr)));
+                let ending = usage.ending.describe(PATIENT);
+                let objection =
+                    format!("test {test} is illegal: the validator `{shown}` {ending}\n{said}");
+                Ok(Some(objection.trim_end().into()))
+            }
+            ending => bail!("the validator `{shown}` {} on test {test}", ending.describe(PATIENT)),
+        }
+    }
+
+    /// What the validators of the settings have against the tests, for each illegal one.
+    pub fn illegal_tests(&self, problem: &Problem) -> Result<Vec<String>> {
+        let mut cases = Vec::from_iter(&problem.cases);
+        cases.retain(|case| !case.validators.is_empty() && case.is_legal() && case.input.is_file());
+        let validators = cases.iter().flat_map(|case| &case.validators);
+        let tools = self.build_tools(problem, validators.map(|own| ("validator", &**own)))?;
+        let bar = progress::bar("validating", cases.len());
+        let objections = self.for_each(&cases, |case| {
+            bar.inc(1);
+            for validator in &case.validators {
+                let objection = self.objection(&tools, validator, &case.name, case.text_input())?;
+                if objection.is_some() {
+                    return Ok(objection);
+                }
+            }
+            Ok(None)
+        })?;
+        Ok(objections.into_iter().flatten().collect())
+    }
+
+    fn work_folder(&self, command: &Invocation) -> Result<WorkFolder> {
+        let given = match &command.place {
+            Place::Folder(path) => return Ok(WorkFolder { path: path.clone(), _fresh: None }),
+            Place::Fresh(given) => given,
+        };
+        let fresh = self.scratch.folder()?;
+        for file in given {
+            files::copy(file, &fresh.path().join(file.file_name().context("it has no name")?))?;
+        }
+        Ok(WorkFolder { path: fresh.path().into(), _fresh: Some(fresh) })
+    }
+
+    /// Runs a program that must succeed, in `folder` and with `file` as its standard output.
+    pub(super) fn print_from(
+        &self,
+        folder: &Path,
+        file: &Path,
+        program: &Program,
+        limits: Limits,
+    ) -> Result<()> {
+        fs::write(file, "")?;
+        let usage = process::run(program.launch(folder, limits), None, file)?;
+        require_success(program, &usage, limits)?;
+        // A program need not notice that its output did not fit.
+        self.scratch.require_room(1)
+    }
+
+    /// Runs a right solution, which must succeed, and keeps its output as the `answer`.
+    pub fn solve_into(
+        &self,
+        answer: &Path,
+        program: &Program,
+        names: &Files,
+        input: &Path,
+        limits: Limits,
+    ) -> Result<Usage> {
+        let run = self.run(program, names, limits, input)?;
+        require_success(program, &run.usage, limits)?;
+        ensure!(run.flooded.is_none(), "it wrote more than {} MB", limits.output >> 20);
+        if let (Some(name), None) = (&names.output, &run.file) {
+            bail!("it did not write {name}");
+        }
+        if let ([], [name, ..]) = (run.output(), &run.written_files()[..])
+            && names.output.is_none()
+        {
+            bail!("it printed nothing, but wrote {name}; a problem with files needs --files");
+        }
+        fs::write(answer, run.output())?;
+        Ok(run.usage)
+    }
+}
+
+/// Where a command runs. A fresh one is deleted when this is dropped.
+pub struct WorkFolder {
+    pub path: PathBuf,
+    _fresh: Option<TempDir>,
+}
+
+fn require_success(program: &Program, usage: &Usage, limits: Limits) -> Result<()> {
+    match usage.ending {
+        Ending::Exited(0) => Ok(()),
+        Ending::Exceeded(Limit::Memory) => bail!("it was stopped at {} MB", limits.memory >> 20),
+        Ending::Exceeded(_) => {
+            bail!("it was stopped, with no end after {} s", limits.time.as_secs())
+        }
+        _ => {
+            let said = last_lines(&program.with_own_paths(&usage.stderr));
+            bail!("{}", format!("it {}\n{said}", usage.ending.describe(limits)).trim_end())
+        }
+    }
+}
+
+fn last_lines(said: &str) -> String {
+    const MOST_LINES: usize = 10;
+    const MOST_LETTERS: usize = 500;
+    let lines = Vec::from_iter(said.trim().lines());
+    let last = lines[lines.len().saturating_sub(MOST_LINES)..].iter();
+    Vec::from_iter(last.map(|line| String::from_iter(line.chars().take(MOST_LETTERS)))).join("\n")
+}
