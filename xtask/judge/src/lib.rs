@@ -7,6 +7,7 @@
 
 mod class;
 mod commands;
+mod companion;
 mod compile;
 mod files;
 mod host;

@@ -13,7 +13,7 @@ use judge::Standalone;
 const OF_THE_WORKSPACE: [&str; 4] = ["new", "bundle", "bench", "export"];
 const OF_THE_PARSER: [&str; 5] = ["help", "-h", "--help", "-V", "--version"];
 
-/// Judges, stress-tests and marks solutions to programming-contest problems
+/// Practise, set and mark programming-contest problems
 #[derive(Parser)]
 #[command(name = "judge", version)]
 #[command(
@@ -26,12 +26,9 @@ enum Command {
 
 fn main() -> ExitCode {
     judge::exit_status(|console| {
-        // These two commands take the name of a problem's crate only under `cargo xtask`.
-        let without_names =
-            |command: clap::Command| command.mut_arg("problems", |names| names.hide(true));
+        // It takes the name of a problem's crate only under `cargo xtask`.
         let parser = Command::command()
-            .mut_subcommand("check", without_names)
-            .mut_subcommand("stress", without_names);
+            .mut_subcommand("check", |check| check.mut_arg("problems", |names| names.hide(true)));
         let matches = parser.get_matches_from(spelt_out(env::args_os().collect())?);
         let Command::Judge(command) = Command::from_arg_matches(&matches)?;
         command.run(&Standalone, console)

@@ -39,6 +39,12 @@ pub fn main() -> ExitCode {
         let check = check.alias(None).visible_alias("check-fixtures");
         check.about("Judge the problems on their fixtures, or any solution on any tests")
     });
+    let parser = parser.mut_subcommand("stress", |stress| {
+        stress.mut_arg("words", |words| {
+            let help = "A problem, whose crate has the programs that no flag names; or files, short for the three flags";
+            words.value_name("PROBLEM|FILE").help(help)
+        })
+    });
     let command =
         Command::from_arg_matches(&parser.get_matches()).unwrap_or_else(|error| error.exit());
     judge::exit_status(|console| run(command, console))

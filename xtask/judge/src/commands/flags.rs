@@ -3,20 +3,20 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use toml::{Table, Value};
 
 use super::KnownProblem;
 use crate::files::scratch::Scratch;
 use crate::problem::{self, Problem, Tests};
-use crate::rules::{compare, protocol};
+use crate::rules::protocol;
 use crate::settings::{self, Keys, Settings};
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Limits and comparison")]
 pub struct Flags {
-    /// The limit on CPU time [default: the problem's, or 1000]
-    #[arg(long, value_name = "MS", value_parser = |ms: &str| number(ms, settings::time_limit))]
+    /// The limit on CPU time, in ms or as in 2s [default: the problem's, or 1000]
+    #[arg(long, value_name = "MS", value_parser = milliseconds)]
     time_limit: Option<f64>,
     /// The limit on memory [default: the problem's, or 256]
     #[arg(long, value_name = "MB", value_parser = |mb: &str| number(mb, settings::size_limit))]
@@ -31,7 +31,7 @@ pub struct Flags {
     #[arg(long, value_name = "NAME", value_parser = settings::file_name, conflicts_with = "files")]
     output_file: Option<String>,
     /// Numbers may differ from the answer's by E, absolutely or relatively
-    #[arg(long, value_name = "E", value_parser = |error: &str| number(error, compare::tolerance))]
+    #[arg(long, value_name = "E", value_parser = |error: &str| number(error, settings::tolerance))]
     tolerance: Option<f64>,
     /// ASCII letter case does not matter
     #[arg(long)]
@@ -43,21 +43,29 @@ pub struct Flags {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["tolerance", "ignore_case"])]
     interactor: Option<PathBuf>,
     #[arg(long, value_name = "NAME")]
-    #[arg(help = format!("How the checker or interactor is called: {} [default: the first]", protocol::list()))]
+    #[arg(help = format!("How the checker or interactor is called: {} [default: testlib]", protocol::list()))]
     protocol: Option<String>,
-    /// More flags for the C or C++ compiler, after the judge's own
+    /// More flags for the C or C++ compiler, after the judge's own; split as a shell splits words
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
     flags: Option<String>,
-    /// How many cases and compilers to run at once [default: one for each core]
+    /// How many tests and compilers to run at once [default: one for each core]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
 }
 
 /// A number that passes `check`, so that a bad one is refused with its flag's name.
 fn number<T>(word: &str, check: fn(f64) -> Result<T>) -> Result<f64> {
-    let number = word.parse()?;
+    let number = word.parse().ok().context("it is no number")?;
     check(number)?;
     Ok(number)
+}
+
+fn milliseconds(word: &str) -> Result<f64> {
+    let word = word.strip_suffix("ms").unwrap_or(word);
+    match word.strip_suffix('s') {
+        Some(seconds) => Ok(1000.0 * number(seconds.trim(), settings::time_limit_in_seconds)?),
+        None => number(word.trim(), settings::time_limit),
+    }
 }
 
 impl Flags {

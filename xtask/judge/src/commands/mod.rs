@@ -5,6 +5,7 @@ mod console;
 mod failures;
 mod flags;
 mod grade;
+mod listen;
 mod make;
 mod run;
 mod stress;
@@ -32,6 +33,8 @@ pub enum Command {
     Run(run::Args),
     /// Search generated inputs for a small one that a solution gets wrong
     Stress(stress::Args),
+    /// Save the samples and limits of each problem that Competitive Companion sends from the browser
+    Listen(listen::Args),
     /// Make a problem's tests from its generators and its model, and check them
     Make(make::Args),
     /// Mark a class: a ranking, and a page of feedback for each pupil
@@ -46,6 +49,7 @@ impl Command {
             Self::Check(args) => check::run(args, host, console),
             Self::Stress(args) => stress::run(args, host, console),
             Self::Grade(args) => grade::run(args, host, console),
+            Self::Listen(args) => listen::run(args, console),
             Self::Make(args) => make::run(args, host, console),
             Self::Run(args) => run::run(args, host, console),
             Self::Supervise { request } => {

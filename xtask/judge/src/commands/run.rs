@@ -72,7 +72,9 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
     }
     let mut summary = Summary::default();
     if let Some(fault) = bad_ending(&run, &program, CaseKind::Legal, limits) {
-        let words = format!("{}: {}", fault.verdict().code(), explain::ending(&fault, limits));
+        let hint = explain::unit_hint(&fault, problem.limits);
+        let words =
+            format!("{}: {}{hint}", fault.verdict().code(), explain::ending(&fault, limits));
         console.aside(&words);
         summary.faults.push(words);
     }

@@ -18,11 +18,14 @@ use crate::report::terminal::quoted;
 /// The largest size that the user's own generator is asked for.
 const USUAL_SIZE: u32 = 100;
 
-#[derive(clap::Args)]
+const WHOLE_CALL: &str = "A whole call is `judge stress sol.cpp brute.cpp gen.py`, which is short \
+    for `judge stress --solution sol.cpp --reference brute.cpp --generator gen.py`.";
+
+#[derive(clap::Args, Clone)]
 pub struct Args {
-    /// The problem whose crate has the programs that no flag names
-    #[arg(id = "problems", value_name = "PROBLEM")]
-    problem: Option<String>,
+    /// The solution, the reference and the generator, short for the three flags
+    #[arg(id = "words", value_name = "FILE")]
+    words: Vec<String>,
     #[arg(long, value_name = "FILE")]
     #[arg(help = format!("The program to test: {}, or an executable", language::list()))]
     solution: Option<PathBuf>,
@@ -35,7 +38,7 @@ pub struct Args {
     /// The tests whose settings hold [default: the problem's, or those beside the solution]
     #[arg(long, value_name = "DIR|ZIP")]
     tests: Option<PathBuf>,
-    /// The largest SIZE [default: 100, or that of the crate's generator]
+    /// The largest SIZE [default: 100, or that of the problem's own generator]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     size: Option<u32>,
     /// Repeat the inputs of an earlier run [default: random]
@@ -51,13 +54,30 @@ pub struct Args {
     flags: Flags,
 }
 
-pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summary> {
-    if let Some(file) = args.problem.as_ref().filter(|name| name.contains('.')) {
-        bail!(
-            "the call is `judge stress --solution {file} --reference brute.cpp --generator gen.py`"
-        );
+impl Args {
+    /// The same, where the files among its words fill the flags that are not given. What is left of
+    /// the words is at most a problem's name.
+    fn with_files_as_flags(&self) -> Result<Self> {
+        let mut args = self.clone();
+        let is_file = |word: &mut String| word.contains(['.', '/', '\\']);
+        let files = Vec::from_iter(args.words.extract_if(.., is_file));
+        let mut open = vec![&mut args.solution, &mut args.reference, &mut args.generator];
+        open.retain(|flag| flag.is_none());
+        // Of two files alone, the second is the generator, since a checker needs no reference.
+        if open.len() == 3 && files.len() == 2 && args.words.is_empty() {
+            open.remove(1);
+        }
+        ensure!(files.len() <= open.len() && args.words.len() <= 1, "{WHOLE_CALL}");
+        for (flag, file) in open.into_iter().zip(files) {
+            *flag = Some(file.into());
+        }
+        Ok(args)
     }
-    let known = args.problem.as_ref().map(|name| host.problem(name)).transpose()?;
+}
+
+pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summary> {
+    let args = &args.with_files_as_flags()?;
+    let known = args.words.first().map(|name| host.problem(name)).transpose()?;
     let known = known.as_deref();
     let judge = host.folders()?.judge(args.flags.jobs)?;
     let location = match (&args.tests, &args.solution) {
@@ -87,6 +107,10 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
         console.note(note);
     }
 
+    if reference.is_none() && task.interactor.is_none() {
+        console.note("there is no reference, so the checker gets an empty answer");
+    }
+
     let Some((run, first)) = stress.first_failure(&task)? else {
         warn_of_repeats(&stress, console);
         report_success(&stress, console);
@@ -106,7 +130,8 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
     ));
     let failure = stress.shortest_failure(&task, first, &interrupt)?;
     interrupt.dismiss();
-    console.save_and_explain(host, &judge, known, &failure.judgement)?;
+    let saved = failures::save(host, &judge, known, &failure.judgement)?;
+    console.explain(&failure.judgement, &saved);
     console.remarks(&stress.solution.name, &failure.judgement);
 
     console.say(&format!("failed on input {run}; repeat it with {repeat}"));
@@ -116,17 +141,38 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
             failure.generated.length
         ));
     }
-    if let (Some(known), Some(_)) = (known, &failure.generated.case.answer) {
-        let folder = from_here(&known.tests_folder());
-        console.say(&format!("to keep it, copy its .in and .out into {folder}"));
-    } else if let (None, Some(solution)) = (known, &args.solution) {
-        let place = problem::place_for_a_test(solution, &failure.generated.case.file_stem())?;
-        let place = quoted(&from_here(
-            &place.strip_prefix(".").unwrap_or(&place).with_added_extension("in"),
-        ));
-        console.say(&format!("to keep it as a test, copy it to {place}, with its .out"));
+    let case = &failure.generated.case;
+    let place = match (known, &args.tests, &args.solution) {
+        (Some(known), ..) => {
+            case.answer.is_some().then(|| known.tests_folder().join(case.file_stem()))
+        }
+        (None, Some(tests), _) if tests.is_dir() && !problem.is_package => {
+            Some(tests.join(case.file_stem()))
+        }
+        (None, _, Some(solution)) => Some(problem::place_for_a_test(solution, &case.file_stem())?),
+        (None, _, None) => None,
+    };
+    // A zip takes no new file.
+    if let Some(place) = place.filter(|place| !place.parent().is_some_and(Path::is_file)) {
+        let command = command_to_keep(saved.input.as_ref(), case.answer.is_some(), &place);
+        console.say(&format!("to keep it as a test: {command}"));
     }
     Ok(Summary::of(&failure.judgement))
+}
+
+/// The command that copies a saved `input`, with any answer, to a path without its extension.
+fn command_to_keep(input: &Path, has_answer: bool, place: &Path) -> String {
+    let shown = |path: &Path| quoted(&from_here(path.strip_prefix(".").unwrap_or(path)));
+    let copy = if cfg!(windows) { "copy" } else { "cp" };
+    let mut commands = Vec::new();
+    if let Some(folder) = place.parent().filter(|folder| !Path::new(".").join(folder).exists()) {
+        commands.push(format!("mkdir {}", shown(folder)));
+    }
+    for extension in ["in", "out"].into_iter().take(1 + usize::from(has_answer)) {
+        let saved = shown(&input.with_extension(extension));
+        commands.push(format!("{copy} {saved} {}", shown(&place.with_added_extension(extension))));
+    }
+    commands.join(" && ")
 }
 
 fn warn_of_repeats(stress: &Stress, console: &Console) {
@@ -165,9 +211,7 @@ struct Programs<'a> {
 
 impl Programs<'_> {
     fn problem_in_place_of(&self, flag: &str) -> Result<&dyn KnownProblem> {
-        self.known.with_context(|| format!(
-            "give {flag} FILE, or name a problem\nA whole call is `judge stress --solution sol.cpp --reference brute.cpp --generator gen.py`."
-        ))
+        self.known.with_context(|| format!("give {flag} FILE, or name a problem\n{WHOLE_CALL}"))
     }
 
     fn problem_with_generator(&self, flag: &str) -> Result<&dyn KnownProblem> {
@@ -211,9 +255,11 @@ impl Programs<'_> {
         Ok(generator)
     }
 
-    /// There is none where an interactor decides alone.
+    /// There is none where an interactor decides alone, or a checker may.
     fn reference(&self) -> Result<Option<Reference>> {
         let is_interactive = self.problem.comparison.interactor().is_some();
+        let decides_alone =
+            is_interactive || self.problem.comparison.has_program() && !self.problem.is_package;
         let has_plain = self.known.is_some_and(|problem| problem.why_no_generator().is_none());
         if let Some(file) = &self.args.reference {
             ensure!(!is_interactive, "an interactor decides alone, so there can be no --reference");
@@ -226,7 +272,7 @@ impl Programs<'_> {
                 files: self.problem.files.clone(),
                 up_to: usize::MAX,
             }))
-        } else if is_interactive && !has_plain {
+        } else if decides_alone && !has_plain {
             Ok(None)
         } else {
             self.problem_with_generator("--reference")?.reference(self.judge).map(Some)

@@ -9,12 +9,14 @@ use anyhow::Result;
 use fs_err as fs;
 use tempfile::TempDir;
 
+use super::cache::CacheEntry;
 use super::dialect::{Dialect, Refusal, is_unknown_standard, with_older_standard};
 use super::language::Language;
 use super::prepare::{Prepared, isolate, prepare};
 use super::template::Values;
 use super::toolchain::Toolchain;
 use super::{Built, COMPILER_LIMITS, Compiler, NotBuilt, Program, Source, stack};
+use crate::files::{fingerprint::Fingerprint, text};
 use crate::process::{self, Confinement, Ending, Launch, Limits, MB, View};
 
 /// How many characters are kept of a compiler's errors, and of its warnings.
@@ -102,25 +104,44 @@ impl Build<'_> {
     fn in_any_dialect(self, program: Program) -> Result<Built> {
         let tool = self.source.compiler(self.language)[0].display().to_string();
         let text = self.source.text();
+        let headers = &self.compiler.headers;
+        let dialects = self.language.dialects_for(&self.source.file, &self.source.rules);
+        let kept = self.entry_in_cache(dialects[0])?;
+        if kept.as_ref().is_some_and(|kept| kept.restore(self.dir.path()).is_ok()) {
+            return self.finish(program).map(Ok);
+        }
         let mut refusals: Vec<String> = Vec::new();
-        for dialect in self.language.dialects_for(&self.source.file, &self.source.rules) {
+        for dialect in dialects {
             if let Some(said) = refusals.first() {
-                let first_error =
-                    said.lines().find(|line| line.contains("error")).unwrap_or_default();
-                if !(dialect.may_take)(&Refusal { first_error, source: &text }) {
+                let refusal = Refusal {
+                    first_error: said
+                        .lines()
+                        .find(|line| line.contains("error:"))
+                        .unwrap_or_default(),
+                    source: &text,
+                    newest_headers_may_hold: &|name| headers.newest_may_hold(self.source, name),
+                };
+                if refusal.is_of_a_missing_file() || !(dialect.may_take)(&refusal) {
                     continue;
                 }
             }
-            let (ending, said) = self.in_dialect(dialect)?;
+            // A header takes 100 MB, so a later dialect gets one only once it has taken a source.
+            let header = headers.folder_for(self.source, dialect, refusals.is_empty());
+            let (ending, said) = self.in_dialect(dialect, header.as_deref())?;
             let said = program.with_own_paths(&said);
             return Ok(Err(match ending {
                 Ending::Exited(0) => {
+                    headers.folder_for(self.source, dialect, true);
                     if cfg!(windows) && self.language.run == "{out}" {
                         let executable = self.values.fill("{out}").remove(0);
                         stack::reserve(
                             executable.as_ref(),
                             self.source.rules.stack.unwrap_or(USUAL_STACK),
                         )?;
+                    }
+                    if let Some(kept) = kept {
+                        // The cache only saves time.
+                        _ = kept.store(self.dir.path());
                     }
                     let warnings = said.chars().take(WARNINGS_KEPT).collect();
                     let remark = dialect.remark.or(self.source.remark_on_python());
@@ -177,14 +198,53 @@ impl Build<'_> {
         self.compiler.views.showing(&needed)
     }
 
-    /// How the compiler ended, and what it said.
-    fn in_dialect(&self, dialect: Dialect) -> Result<(Ending, String)> {
+    /// Where one of a problem's own programs is kept, under a hash of all that it is built from.
+    fn entry_in_cache(&self, first: Dialect) -> Result<Option<CacheEntry>> {
+        let Self { source, language, compiler, .. } = self;
+        let Some(cache) =
+            compiler.cache.as_ref().filter(|_| source.is_tool && language.is_compiled)
+        else {
+            return Ok(None);
+        };
+        let mut print = Fingerprint::default();
+        print.add((language.compile, first.flags, self.mode(), &source.rules.flags));
+        compiler.add_tools_for(source, &mut print)?;
+        source.add_used_files(&mut print);
+        if language.takes_several_sources() {
+            // Only the preprocessor knows which headers it finds.
+            let expanded = compiler.scratch.file(b"")?.into_temp_path();
+            let beside = self.values.fill("{beside}").remove(0).display().to_string();
+            for file in self.values.fill("{source}") {
+                let mut values = self.values.clone();
+                values.set("{source}", [file]);
+                values.set("{out}", [expanded.as_os_str()]);
+                if self.run_with(values, &format!("{} -E -P", first.flags), None)?.0
+                    != Ending::Exited(0)
+                {
+                    return Ok(None);
+                }
+                // An `assert` holds its file's path, which for a zip is new each time.
+                print.add_text(&text::read_string(&expanded)?.replace(&beside, ""));
+            }
+        }
+        Ok(Some(CacheEntry::new(cache, &print.finish())))
+    }
+
+    /// The flags that follow those of the dialect.
+    fn mode(&self) -> &'static str {
         let Self { source, language, .. } = self;
-        let header = self.compiler.headers.folder_for(source, dialect);
-        let header = header.as_deref();
-        let for_threads = language.for_threads.filter(|_| source.may_start_threads());
         let sanitize = language.sanitize.filter(|_| source.sanitize);
-        let mode = sanitize.or(for_threads).unwrap_or(language.usual);
+        // A sanitizer of the user's own cannot be linked statically either.
+        let has_sanitizer = source.rules.flags.iter().any(|flag| flag.starts_with("-fsanitize"));
+        let is_dynamic =
+            has_sanitizer && language.takes_several_sources() || source.may_start_threads();
+        sanitize.or(language.dynamic.filter(|_| is_dynamic)).unwrap_or(language.usual)
+    }
+
+    /// How the compiler ended, and what it said. `header` is the folder of a precompiled header.
+    fn in_dialect(&self, dialect: Dialect, header: Option<&Path>) -> Result<(Ending, String)> {
+        let Self { source, language, .. } = self;
+        let mode = self.mode();
         let mut flags = dialect.flags.to_string();
         let (mut ending, mut said) = self.run(&format!("{flags} {mode}"), header)?;
         while is_unknown_standard(&said)
@@ -204,9 +264,16 @@ impl Build<'_> {
         Ok((ending, said))
     }
 
-    /// `header` is the folder of a precompiled header.
     fn run(&self, flags: &str, header: Option<&Path>) -> Result<(Ending, String)> {
-        let mut values = self.values.clone();
+        self.run_with(self.values.clone(), flags, header)
+    }
+
+    fn run_with(
+        &self,
+        mut values: Values,
+        flags: &str,
+        header: Option<&Path>,
+    ) -> Result<(Ending, String)> {
         let include = Vec::from_iter(self.include.iter().map(PathBuf::as_path).chain(header));
         values.set("{include}", &include);
         values.set("{flags}", values.fill(flags));

@@ -17,6 +17,8 @@ pub struct Dialect {
 pub struct Refusal<'a> {
     pub first_error: &'a str,
     pub source: &'a str,
+    /// False only for a name that is nowhere in the headers of the newest standard.
+    pub newest_headers_may_hold: &'a dyn Fn(&str) -> bool,
 }
 
 impl Dialect {
@@ -44,11 +46,13 @@ pub const OF_C: &[Dialect] = &[
     ),
 ];
 
+pub const NEWEST_CPP: &str = "-xc++ -std=gnu++2b";
+
 /// C++17 comes before the newer ones, since C++20 dropped `cin >> (s + 1)`.
 pub const OF_CPP: &[Dialect] = &[
     Dialect::new("-xc++ -std=gnu++17"),
     Dialect::remarked("-xc++ -std=gnu++20", "needs C++20", may_be_newer),
-    Dialect::remarked("-xc++ -std=gnu++2b", "needs C++23", may_be_newer),
+    Dialect::remarked(NEWEST_CPP, "needs C++23", may_be_newer),
     Dialect::remarked(
         "-xc++ -std=gnu++11",
         "needs C++11, and does not compile as C++17",
@@ -112,22 +116,103 @@ impl Refusal<'_> {
         });
         MISSING.is_match(self.first_error)
     }
+
+    /// Whether a header is not found. No other dialect would find it.
+    pub fn is_of_a_missing_file(&self) -> bool {
+        self.first_error.contains("No such file") || self.first_error.contains("file not found")
+    }
+
+    /// The name that GCC or Clang does not know, without its namespace.
+    fn unknown_name(&self) -> Option<&str> {
+        static UNKNOWN: LazyLock<Regex> = LazyLock::new(|| {
+            let before =
+                "no member named|no template named|undeclared identifier|unknown type name";
+            let after = "was not declared|has not been declared|is not a member|in namespace|does not name a";
+            let name = r"['‘](?:\w+::)*(\w+)['’]";
+            Regex::new(&format!("(?:{before}) {name}|error: {name} (?:{after})"))
+                .expect("a valid pattern")
+        });
+        let found = UNKNOWN.captures(self.first_error)?;
+        Some(found.get(1).or(found.get(2))?.as_str())
+    }
 }
 
 fn may_be_newer(refusal: &Refusal) -> bool {
     // To C++17 these are plain names, after which it may expect punctuation.
-    const NEW_SYNTAX: [&str; 8] =
-        ["concept", "requires", "consteval", "constinit", "co_", "char8_t", "<=>", "__cplusplus"];
-    !refusal.is_of_punctuation() || NEW_SYNTAX.iter().any(|word| refusal.source.contains(word))
+    const NEW_SYNTAX: [&str; 9] = [
+        "concept",
+        "requires",
+        "consteval",
+        "constinit",
+        "co_",
+        "char8_t",
+        "<=>",
+        "__cplusplus",
+        "__cpp_",
+    ];
+    if NEW_SYNTAX.iter().any(|word| refusal.source.contains(word)) {
+        return true;
+    }
+    // A header of the user's own may declare anything for a newer standard.
+    let has_own_header =
+        refusal.source.lines().any(|line| line.contains("include") && line.contains('"'));
+    match refusal.unknown_name() {
+        Some(name) => has_own_header || (refusal.newest_headers_may_hold)(name),
+        None => !refusal.is_of_punctuation(),
+    }
 }
 
-/// Older standards declare fewer names, and of those that they alone have, pupils use only `gets`.
 fn may_be_older(refusal: &Refusal) -> bool {
-    let is_undeclared = refusal.first_error.contains("was not declared");
-    !refusal.is_of_punctuation() && (!is_undeclared || refusal.first_error.contains("gets"))
+    /// What only older standards declare.
+    const REMOVED: [&str; 9] = [
+        "gets",
+        "random_shuffle",
+        "auto_ptr",
+        "bind1st",
+        "bind2nd",
+        "ptr_fun",
+        "mem_fun",
+        "unary_function",
+        "binary_function",
+    ];
+    match refusal.unknown_name() {
+        Some(name) => REMOVED.contains(&name),
+        None => !refusal.is_of_punctuation(),
+    }
 }
 
 fn has_only_headers_of_c(refusal: &Refusal) -> bool {
     let mut includes = refusal.source.lines().filter(|line| line.contains("include"));
     includes.all(|line| line.to_lowercase().contains(".h") && !line.contains("++"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn another_standard_is_tried_only_for_a_name_that_it_may_have() {
+        for (error, is_newer, is_older) in [
+            ("‘totl’ was not declared in this scope; did you mean ‘ranges’?", false, false),
+            ("‘class std::vector<int>’ has no member named ‘pushback’", false, false),
+            ("‘vectr’ does not name a type", false, false),
+            ("use of undeclared identifier 'totl'", false, false),
+            ("‘std::ranges’ has not been declared", true, false),
+            ("‘gets’ was not declared in this scope", false, true),
+            ("expected ‘;’ before ‘cout’", false, false),
+            ("reference to ‘data’ is ambiguous", true, true),
+        ] {
+            let first_error = &format!("a.cpp:1:1: error: {error}");
+            let refusal = Refusal {
+                first_error,
+                source: "",
+                newest_headers_may_hold: &|name| name == "ranges",
+            };
+            assert_eq!(
+                [may_be_newer(&refusal), may_be_older(&refusal)],
+                [is_newer, is_older],
+                "{error}"
+            );
+        }
+    }
 }

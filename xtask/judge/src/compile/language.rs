@@ -15,7 +15,7 @@ use crate::rules::home::PascalMode;
 /// | `{own-folder}` | the folder that the solution came from, even where it has a grader |
 /// | `{tool}` | the original source, if it is one of the problem's own programs |
 /// | `{dir}`, `{out}` | a fresh folder, and the program in it |
-/// | `{flags}` | those of the dialect, and then `usual`, `sanitize` or `for_threads` |
+/// | `{flags}` | those of the dialect, and then `usual`, `sanitize` or `dynamic` |
 /// | `{include}`, `{stand-ins}` | more folders with headers, and one that is searched last |
 /// | `{macros}`, `{own-flags}` | those of the problem's judge, and the flags that its user adds |
 /// | `{property}` | what the problem's judge sets for Java, in place of a macro |
@@ -35,8 +35,8 @@ pub struct Language {
     /// Flags without `--sanitize`, and with it.
     pub usual: &'static str,
     pub sanitize: Option<&'static str>,
-    /// In place of the usual flags for a source with threads, which static linking may break.
-    pub for_threads: Option<&'static str>,
+    /// In place of the usual flags where static linking may break a program, as with threads.
+    pub dynamic: Option<&'static str>,
     /// The header that takes most of the time to compile, and so is compiled only once.
     pub heavy_header: Option<&'static str>,
     /// Whether the compiler refuses bytes that are not UTF-8, even in a comment.
@@ -97,7 +97,7 @@ const NATIVE: Language = Language {
     dialects: &[Dialect::new("")],
     usual: "",
     sanitize: None,
-    for_threads: None,
+    dynamic: None,
     heavy_header: None,
     needs_utf8: false,
     has_classes: false,
@@ -118,7 +118,7 @@ const GNU: Language = Language {
     sanitize: Some(
         "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS",
     ),
-    for_threads: if cfg!(windows) { None } else { Some("-pthread") },
+    dynamic: if cfg!(windows) { None } else { Some("-pthread") },
     trivial: "#include <stdio.h>\nint main(void) { return 0; }",
     // A leak is no fault in a contest.
     run_variable: Some(("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1")),
@@ -221,7 +221,7 @@ pub static LANGUAGES: [Language; 6] = [
         compile: "-O2 -XSs {flags} -l- -v0wne -d{macros} -Fu{beside} -Fi{beside} -FE{dir} -o{out} {source}",
         dialects: dialect::OF_PASCAL,
         usual: "-Xt",
-        for_threads: Some(""),
+        dynamic: Some(""),
         trivial: "begin end.",
         installation: Installation { ask: &["-PB"], settings_in_home: Some(".fpc.cfg"), ..LINKED },
         phrases: Phrases { crash: Some("Runtime error "), ..NO_PHRASES },

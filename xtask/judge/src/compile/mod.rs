@@ -1,6 +1,7 @@
 //! Turns a source file or an executable into a program to judge.
 
 mod build;
+mod cache;
 mod dialect;
 mod first_error;
 mod grader;
@@ -65,6 +66,7 @@ struct Tools {
 
 pub struct Compiler {
     scratch: Arc<Scratch>,
+    cache: Option<PathBuf>,
     headers: Headers,
     /// What confined compilers and their programs see.
     pub views: Views,
@@ -75,10 +77,11 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    /// Precompiled headers are kept in `cache`, if there is one.
+    /// Precompiled headers and compiled tools are kept in `cache`, if there is one.
     pub fn new(scratch: Arc<Scratch>, cache: Option<PathBuf>) -> Result<Self> {
-        let headers = Headers::new(cache, scratch.clone())?;
+        let headers = Headers::new(cache.clone(), scratch.clone())?;
         Ok(Self {
+            cache,
             headers,
             scratch,
             views: Views::default(),

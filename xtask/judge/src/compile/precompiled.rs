@@ -1,4 +1,4 @@
-//! Keeps `bits/stdc++.h` precompiled, for each compiler and set of flags.
+//! Keeps `bits/stdc++.h` precompiled, and a list of its names, for each compiler and set of flags.
 //!
 //! The cache only saves time. A damaged header is made again, and where that fails, a source is
 //! compiled without it.
@@ -12,8 +12,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
+use tempfile::NamedTempFile;
 
-use super::dialect::Dialect;
+use super::dialect::{Dialect, NEWEST_CPP};
 use super::language::Language;
 use super::template::Values;
 use super::{COMPILER_LIMITS, Source};
@@ -40,6 +41,18 @@ struct HeaderKey {
     own_flags: Vec<String>,
 }
 
+impl HeaderKey {
+    fn new(source: &Source, language: &Language, flags: String) -> Self {
+        let compiler = source.compiler(language);
+        Self {
+            compiler,
+            flags,
+            macros: source.rules.home.macros,
+            own_flags: source.rules.flags.clone(),
+        }
+    }
+}
+
 impl Headers {
     pub fn new(cache: Option<PathBuf>, scratch: Arc<Scratch>) -> Result<Self> {
         let stand_ins = scratch.path().join("stand-ins");
@@ -48,28 +61,92 @@ impl Headers {
         Ok(Self { cache, scratch, stand_ins, folders: Mutex::default() })
     }
 
-    /// A folder for the include path, in which the compiler finds the header ready.
-    pub fn folder_for(&self, source: &Source, dialect: Dialect) -> Option<PathBuf> {
+    /// A folder for the include path, in which the compiler finds the header ready. Unless it
+    /// `may_compile` the header now, that must have been done before.
+    pub fn folder_for(
+        &self,
+        source: &Source,
+        dialect: Dialect,
+        may_compile: bool,
+    ) -> Option<PathBuf> {
         let language = source.language?;
         let header = language.heavy_header?;
         if !starts_by_including(&text::read_string(&source.file).ok()?, header) {
             return None;
         }
         let mode = language.sanitize.filter(|_| source.sanitize).unwrap_or(language.usual);
-        let key = HeaderKey {
-            compiler: source.compiler(language),
-            flags: format!("{} {mode}", dialect.flags),
-            macros: source.rules.home.macros,
-            own_flags: source.rules.flags.clone(),
-        };
+        let key = HeaderKey::new(source, language, format!("{} {mode}", dialect.flags));
         let mut folders = self.folders.lock().expect("no thread panics while it holds this");
-        let prepare = |key: &HeaderKey| self.prepare(key, language, header).ok();
-        folders.entry(key).or_insert_with_key(prepare).clone()
+        if !folders.contains_key(&key) {
+            let folder = self.cache.as_ref()?.join(self.folder_name(&key, language, header).ok()?);
+            if !may_compile && !folder.exists() {
+                return None;
+            }
+            let prepared = self.prepare(&key, language, header, folder).ok();
+            folders.insert(key.clone(), prepared);
+        }
+        folders[&key].clone()
     }
 
-    fn prepare(&self, key: &HeaderKey, language: &Language, header: &str) -> Result<PathBuf> {
+    /// Whether `name` occurs in the standard headers of the newest C++, or that cannot be told.
+    pub fn newest_may_hold(&self, source: &Source, name: &str) -> bool {
+        self.newest_names(source).map_or(true, |names| names.lines().any(|known| known == name))
+    }
+
+    /// A line for each name. Finding them takes as long as a compile, so they are kept too.
+    fn newest_names(&self, source: &Source) -> Result<String> {
+        let language = source.language.context("it is no source")?;
+        let header = language.heavy_header.context("it has no standard headers")?;
+        let key = HeaderKey::new(source, language, format!("{NEWEST_CPP} -E -P -dD"));
         let cache = self.cache.as_ref().context("there is no cache")?;
-        let folder = cache.join(self.folder_name(key, language, header)?);
+        let kept = cache.join(self.folder_name(&key, language, header)?).with_extension("names");
+        if let Ok(names) = fs::read_to_string(&kept) {
+            return Ok(names);
+        }
+        // A user's own header of that name may hold only a part of the standard.
+        let includes = format!("#include <{header}>\n{}", include_str!("stdc++.h"));
+        let includes = self.scratch.file(includes.as_bytes())?;
+        let expanded = self.scratch.file(b"")?.into_temp_path();
+        let (ending, _) = self.run(self.command(&key, language, "", includes.path(), &expanded))?;
+        ensure!(ending == Ending::Exited(0), "the headers cannot be read");
+        let text = text::read_string(&expanded)?;
+        let words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
+        let names = Vec::from_iter(BTreeSet::from_iter(words)).join("\n");
+        fs::create_dir_all(cache)?;
+        let draft = NamedTempFile::new_in(cache)?;
+        fs::write(&draft, &names)?;
+        draft.persist(kept)?;
+        Ok(names)
+    }
+
+    /// The compiler's command for a file that is no solution.
+    fn command(
+        &self,
+        key: &HeaderKey,
+        language: &Language,
+        more: &str,
+        file: &Path,
+        out: &Path,
+    ) -> Vec<OsString> {
+        let mut values = Values::default();
+        values.set("{flags}", key.flags.split_whitespace().chain(more.split_whitespace()));
+        values.set("{macros}", key.macros);
+        values.set("{own-flags}", &key.own_flags);
+        values.set("{source}", [file]);
+        values.set("{beside}", [self.scratch.path()]);
+        values.set("{include}", Vec::<OsString>::new());
+        values.set("{stand-ins}", [&self.stand_ins]);
+        values.set("{out}", [out]);
+        [key.compiler.clone(), values.fill(language.compile)].concat()
+    }
+
+    fn prepare(
+        &self,
+        key: &HeaderKey,
+        language: &Language,
+        header: &str,
+        folder: PathBuf,
+    ) -> Result<PathBuf> {
         let wrapper = folder.join(header);
         let compiled = folder.join(format!("{header}.gch"));
         let proof = folder.join("checksum");
@@ -90,16 +167,7 @@ impl Headers {
         let _spinner = progress::spinner(&format!("precompiling {header}, once"));
         fs::write(&wrapper, forward)?;
         let draft = folder.join("draft");
-        let mut values = Values::default();
-        values.set("{flags}", key.flags.split_whitespace().chain(["-c", "-H", "-xc++-header"]));
-        values.set("{macros}", key.macros);
-        values.set("{own-flags}", &key.own_flags);
-        values.set("{source}", [&wrapper]);
-        values.set("{beside}", [self.scratch.path()]);
-        values.set("{include}", Vec::<OsString>::new());
-        values.set("{stand-ins}", [&self.stand_ins]);
-        values.set("{out}", [&draft]);
-        let command = [key.compiler.clone(), values.fill(language.compile)].concat();
+        let command = self.command(key, language, "-c -H -xc++-header", &wrapper, &draft);
         let (ending, said) = self.run(command)?;
         if ending != Ending::Exited(0) {
             fs::remove_dir_all(&folder)?;

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::Source;
 use super::language::Language;
-use crate::files::text;
+use crate::files::{fingerprint::Fingerprint, text};
 
 /// The stems of the files that a module's folder brings in by itself.
 const OF_A_MODULE: [&str; 3] = ["__init__", "__main__", "mod"];
@@ -18,6 +18,20 @@ const OF_A_MODULE: [&str; 3] = ["__init__", "__main__", "mod"];
 const LARGEST_SEARCHED: u64 = 1 << 20;
 
 impl Source {
+    /// Adds the names and the contents of the files that it uses, wherever they lie.
+    pub fn add_used_files(&self, print: &mut Fingerprint) {
+        // A zip is unpacked in another place each time, so the paths must not decide the order.
+        let mut files = Vec::new();
+        for file in self.used_files() {
+            let mut own = Fingerprint::default();
+            own.add(file.file_name());
+            own.add_content(&file);
+            files.push(own.finish());
+        }
+        files.sort();
+        print.add((self.file.file_name(), files));
+    }
+
     /// Its own file and its companions, with their headers, modules and data.
     pub fn used_files(&self) -> BTreeSet<PathBuf> {
         let beside = Path::new(".").join(&self.file).with_file_name("");

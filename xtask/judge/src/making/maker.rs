@@ -3,23 +3,19 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Mutex;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use fs_err as fs;
 
 use super::ledger;
 use super::plan::Step;
-use crate::compile::{COMPILER_LIMITS, Program};
+use crate::compile::Program;
 use crate::pipeline::{Judge, Recorded, Submission, Tools};
 use crate::problem::{self, Case, Problem, TimeSource};
 use crate::process::Limits;
 use crate::report::explain;
 use crate::settings::Origin;
 use crate::{files, progress};
-
-/// A model that is merely too slow still gives its answers, and the check then shows its time.
-const LEAST_MODEL_TIME: Duration = Duration::from_secs(10);
 
 pub struct Maker<'a> {
     pub judge: &'a Judge,
@@ -100,8 +96,9 @@ impl Maker<'_> {
 
     fn answer(&self, model: &Program, step: &Step, input: &Path) -> Result<Recorded> {
         let own = model.limits(self.problem.limits);
-        let time = LEAST_MODEL_TIME.max(3 * own.time);
-        let limits = Limits { time, output: COMPILER_LIMITS.output, ..own };
+        // A model that is merely too slow still gives its answers, and the check then shows its time.
+        let time = self.tools.limits.time.max(own.time);
+        let limits = Limits { time, output: self.tools.limits.output, ..own };
         match self.judge.solve_into(&step.output, model, &self.problem.files, input, limits) {
             Ok(usage) => {
                 Ok(Recorded { cpu: usage.cpu, memory: usage.memory, output: step.output.clone() })
@@ -139,7 +136,7 @@ impl Maker<'_> {
         };
         let mut problem = self.problem.with_cases(self.steps.iter().map(as_made).collect());
         // Its time is for the check to judge.
-        problem.limits.time = LEAST_MODEL_TIME.max(3 * problem.limits.time);
+        problem.limits.time = problem.limits.time.max(self.tools.limits.time);
         problem.time_source = TimeSource::Settings;
         let names = HashSet::<&String>::from_iter(
             self.steps.iter().filter(answered).map(|step| &step.case.name),

@@ -177,6 +177,10 @@ impl<'a> Assignment<'a> {
         }
         let proof = match judge.prove(task)? {
             Proof::By(model) => format!("the model {model} earns full points"),
+            Proof::NoModel if task.is_constructive() => bail!(
+                "the tests of {name} have no answers, so only a right solution can show that its \
+                 checker needs none; name one as the `model` in {name}{SUFFIX}"
+            ),
             Proof::NoModel => "no model solution has proved this".into(),
             Proof::Failed(model) => {
                 observer.on_failed_model(&model);

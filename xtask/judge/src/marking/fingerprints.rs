@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::Request;
 use crate::class::HandIn;
-use crate::compile::{Grader, Source};
+use crate::compile::Grader;
 use crate::files::fingerprint::Fingerprint;
 use crate::pipeline::Judge;
 use crate::problem::{Case, Problem};
@@ -61,7 +61,7 @@ pub fn of_problem(
         let mut source = source.clone();
         source.include.extend(problem.header_folders.clone());
         judge.add_tools_for(&source, &mut print)?;
-        add_used_files(&mut print, &source);
+        source.add_used_files(&mut print);
     }
     Ok(print.finish())
 }
@@ -79,19 +79,6 @@ fn add_tests(print: &mut Fingerprint, problem: &Problem) {
             print.add((&group.name, group.worth, &group.cases));
         }
     }
-}
-
-fn add_used_files(print: &mut Fingerprint, source: &Source) {
-    // A zip is unpacked in another place each time, so the paths must not decide the order.
-    let mut files = Vec::new();
-    for file in source.used_files() {
-        let mut own = Fingerprint::default();
-        own.add(file.file_name());
-        own.add_content(&file);
-        files.push(own.finish());
-    }
-    files.sort();
-    print.add((source.file.file_name(), files));
 }
 
 /// What one pupil's mark depends on, besides the problem.

@@ -15,7 +15,7 @@ use crate::files::{self, text};
 use crate::problem::Case;
 use crate::process::{self, Ending, Launch, Limits, Usage};
 use crate::rules::protocol::{
-    Argument, Decision, KATTIS_RIGHT, KATTIS_WRONG, PARTIALLY_CORRECT, Reply,
+    Argument, Decision, KATTIS_RIGHT, KATTIS_WRONG, PARTIALLY_CORRECT, Reply, TESTLIB,
 };
 
 const USUAL_TIME: Duration = Duration::from_secs(10);
@@ -154,6 +154,12 @@ impl<'a> Call<'a> {
             stdout,
             stderr,
         };
+        // Unless its protocol is named, nobody has said that status 1 is meant as a verdict.
+        if task.calling.protocol.is_some_and(|named| named.name == TESTLIB.name)
+            && let Some(message) = failed_assertion(&reply.stderr)
+        {
+            reply = Reply { has_crashed: false, stderr: message, stdout: String::new(), ..reply };
+        }
         let decision = match usage.ending {
             Ending::Exited(status) => {
                 reply.status = status;
@@ -176,6 +182,21 @@ impl<'a> Call<'a> {
             decision,
             has_kattis_status: matches!(reply.status, KATTIS_RIGHT | KATTIS_WRONG),
         }
+    }
+}
+
+/// The message of the `assert` that ended a Python program, or else its line of source.
+fn failed_assertion(stderr: &str) -> Option<String> {
+    let (_, report) = stderr.rsplit_once("Traceback (most recent call last):\n")?;
+    let mut lines = report.lines();
+    let calls = Vec::from_iter(lines.clone().take_while(|line| line.starts_with(' ')));
+    match lines.nth(calls.len())?.strip_prefix("AssertionError")? {
+        "" => {
+            let line =
+                calls.iter().map(|line| line.trim()).rfind(|line| line.starts_with("assert"));
+            Some(format!("`{}` fails", line.unwrap_or("assert")))
+        }
+        rest => Some(rest.strip_prefix(": ")?.into()),
     }
 }
 

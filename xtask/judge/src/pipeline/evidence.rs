@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
 use super::case::Judged;
+use super::hints::{self, Hint};
 use super::report::{Fault, Outcome};
 use super::tally::Rank;
 use super::{Judge, Purpose, Task};
@@ -41,6 +42,7 @@ pub struct Evidence {
     pub stderr: String,
     pub stderr_file: Option<TempPath>,
     pub dialogue: Option<Recording>,
+    pub hints: Vec<Hint>,
 }
 
 /// What a solution and an interactor said to each other.
@@ -154,6 +156,7 @@ impl Judge {
             stderr: program.with_own_paths(&run.usage.stderr),
             stderr_file,
             dialogue: None,
+            hints: hints::find(task, case, judged)?,
         })
     }
 }

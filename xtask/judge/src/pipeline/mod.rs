@@ -10,6 +10,7 @@ mod checker_probe;
 mod conclusion;
 pub mod evidence;
 pub mod generate;
+mod hints;
 mod interact;
 mod proof;
 mod report;
@@ -31,6 +32,7 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+pub use self::hints::Hint;
 pub use self::proof::Proof;
 pub use self::report::{Fault, Judgement, Outcome, Report};
 pub use self::run::Recorded;
@@ -57,7 +59,7 @@ pub struct Judge {
 pub struct Options {
     /// Where its temporary files go.
     pub temporary: PathBuf,
-    /// Where precompiled headers are kept.
+    /// Where precompiled headers and compiled tools are kept.
     pub cache: Option<PathBuf>,
     /// Without this, it has a thread for each core.
     pub jobs: Option<NonZeroUsize>,

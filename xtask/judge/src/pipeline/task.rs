@@ -12,7 +12,7 @@ use crate::process::{self, Limits, MB, megabytes};
 use crate::progress;
 use crate::rules::points::FULL_MARKS;
 use crate::rules::protocol::{Protocol, Scale, TESTLIB};
-use crate::settings::{Calling, Files};
+use crate::settings::{Calling, Comparison, Files};
 
 #[derive(Clone)]
 pub struct Task {
@@ -130,9 +130,19 @@ impl Task {
         Ok(())
     }
 
+    /// Whether its checker alone knows what is right, since no test has an answer.
+    pub fn is_constructive(&self) -> bool {
+        let Problem { cases, comparison, is_package, .. } = &self.problem;
+        let is_for_checker = matches!(comparison, Comparison::Checker { .. }) && !is_package;
+        is_for_checker
+            && !self.protocol.whole_points
+            && cases.iter().all(|case| case.answer.is_none())
+    }
+
     fn needs_answers(&self) -> bool {
         let has_none = self.problem.cases.iter().all(|case| case.answer.is_none());
-        self.problem.comparison.interactor().is_none() && !(self.protocol.whole_points && has_none)
+        let decides_alone = self.protocol.whole_points && has_none || self.is_constructive();
+        self.problem.comparison.interactor().is_none() && !decides_alone
     }
 }
 
@@ -154,6 +164,11 @@ impl Judge {
             for case in &mut task.problem.cases {
                 case.defect.take_if(|defect| matches!(defect, Defect::NoAnswer(_)));
             }
+        }
+        if task.is_constructive() && !task.problem.cases.is_empty() {
+            task.problem
+                .notes
+                .push("no test has an answer, so the checker gets an empty one".into());
         }
         self.fit_to_this_system(&mut task)?;
         task.faults = faults(&task);

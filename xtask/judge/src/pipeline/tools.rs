@@ -17,16 +17,16 @@ use crate::progress;
 use crate::rules::protocol::KATTIS_RIGHT;
 use crate::settings::{Files, Invocation, Place};
 
-/// A generator of a contest's largest tests may be slow, and may recurse deeply.
-const PATIENT: Limits =
-    Limits { time: Duration::from_secs(60), stack: Some(1 << 30), ..COMPILER_LIMITS };
-
 /// The built programs of some commands, by their names.
-pub struct Tools(HashMap<String, Program>);
+pub struct Tools {
+    programs: HashMap<String, Program>,
+    /// Those of each run.
+    pub limits: Limits,
+}
 
 impl Tools {
     fn program(&self, command: &Invocation) -> &Program {
-        &self.0[command.program.name()]
+        &self.programs[command.program.name()]
     }
 }
 
@@ -46,7 +46,10 @@ impl Judge {
         let built = self.for_each(&distinct, |(role, program)| {
             Ok((program.name().into(), self.build_supplied(role, program, problem)?))
         })?;
-        Ok(Tools(built.into_iter().collect()))
+        // A package's programs are known to end, but may be very slow.
+        let time = Duration::from_secs(if problem.is_package { 300 } else { 30 });
+        let limits = Limits { time, stack: Some(1 << 30), ..COMPILER_LIMITS };
+        Ok(Tools { programs: built.into_iter().collect(), limits })
     }
 
     /// Builds one of a problem's own programs, with the problem's headers.
@@ -72,7 +75,7 @@ impl Judge {
     ) -> Result<WorkFolder> {
         let folder = self.work_folder(generator)?;
         let program = tools.program(generator).with_arguments(&generator.arguments);
-        self.print_from(&folder.path, file, &program, PATIENT)?;
+        self.print_from(&folder.path, file, &program, tools.limits)?;
         Ok(folder)
     }
 
@@ -90,7 +93,7 @@ impl Judge {
         let folder = self.work_folder(validator)?;
         let stdout = self.scratch.file(b"")?;
         let usage =
-            process::run(program.launch(&folder.path, PATIENT), Some(input), stdout.path())?;
+            process::run(program.launch(&folder.path, tools.limits), Some(input), stdout.path())?;
         let shown = &validator.shown;
         match usage.ending {
             Ending::Exited(0 | KATTIS_RIGHT) => Ok(None),
@@ -98,12 +101,14 @@ impl Judge {
             Ending::Exited(_) | Ending::Killed(_) => {
                 let printed = files::text::read_string(stdout.path())?;
                 let said = last_lines(&program.with_own_paths(&(printed + &usage.stderr)));
-                let ending = usage.ending.describe(PATIENT);
+                let ending = usage.ending.describe(tools.limits);
                 let objection =
                     format!("test {test} is illegal: the validator `{shown}` {ending}\n{said}");
                 Ok(Some(objection.trim_end().into()))
             }
-            ending => bail!("the validator `{shown}` {} on test {test}", ending.describe(PATIENT)),
+            ending => {
+                bail!("the validator `{shown}` {} on test {test}", ending.describe(tools.limits))
+            }
         }
     }
 

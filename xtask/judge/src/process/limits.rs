@@ -1,11 +1,10 @@
 //! The limits of a run, and the one decision of which was passed. Each system only measures.
 
 use std::ffi::OsString;
-use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 pub const MB: u64 = 1 << 20;
 /// Even an empty file takes room on a disk.
@@ -73,24 +72,28 @@ pub struct OwnFiles {
 impl OwnFiles {
     /// The name and size of each file that the program has written.
     pub fn list(&self) -> impl Iterator<Item = (String, u64)> {
-        let is_given = |path: &Path| self.given.iter().any(|given| given == path);
-        let entries = WalkDir::new(&self.folder).into_iter().flatten();
-        let written =
-            entries.filter(move |entry| entry.file_type().is_file() && !is_given(entry.path()));
-        written.map(|entry| {
-            // On Windows, a folder's listing may lag behind a file that is open.
-            let size = entry.path().symlink_metadata().map_or(0, |file| file.len());
-            (entry.file_name().display().to_string(), size)
-        })
+        let files = self.entries().filter(|entry| entry.file_type().is_file());
+        files.map(|entry| (entry.file_name().display().to_string(), size_of_file(&entry)))
     }
 
     pub fn bytes(&self) -> u64 {
         // Folders and links take room too, but the one that it starts in is not of its making.
-        let entries = WalkDir::new(&self.folder).min_depth(1).into_iter().flatten();
-        let others = entries.filter(|entry| !entry.file_type().is_file()).skip(1).count();
-        let files: u64 = self.list().map(|(_, size)| size.max(LEAST_FILE)).sum();
-        files + others as u64 * LEAST_FILE
+        let sizes = self.entries().map(|entry| size_of_file(&entry).max(LEAST_FILE));
+        sizes.sum::<u64>().saturating_sub(LEAST_FILE)
     }
+
+    fn entries(&self) -> impl Iterator<Item = DirEntry> {
+        let entries = WalkDir::new(&self.folder).min_depth(1).into_iter().flatten();
+        entries.filter(|entry| self.given.iter().all(|given| given != entry.path()))
+    }
+}
+
+/// On Windows, a folder's listing may lag behind a file that is open, so the file itself is asked.
+fn size_of_file(entry: &DirEntry) -> u64 {
+    if !entry.file_type().is_file() {
+        return 0;
+    }
+    entry.path().symlink_metadata().map_or(0, |file| file.len())
 }
 
 /// With one decimal at most.

@@ -3,7 +3,7 @@
 use super::explain::SavedPaths;
 use super::terminal::{escaped, escaped_lines, excerpt, padding, printable, quoted, widest};
 use crate::pipeline::evidence::{Evidence, Line, Start};
-use crate::pipeline::{Fault, Judgement, Outcome};
+use crate::pipeline::{Fault, Hint, Judgement, Outcome};
 
 /// A longer input is only named, and a longer answer or output is not shown whole.
 const INPUT_LINES: usize = 25;
@@ -36,10 +36,27 @@ pub fn details(judgement: &Judgement, saved: &SavedPaths) -> String {
         text.extend(file.as_ref().map(|file| format!("  {what}: {}\n", quoted(file))));
     }
     text += &clues(judgement, WARNING_LINES);
+    text.extend(evidence.hints.iter().map(hint));
     if let Some(command) = &saved.right_working {
         text += &format!("  right working: {command} {path}\n");
     }
     text
+}
+
+fn hint(hint: &Hint) -> String {
+    match hint {
+        Hint::IgnoreCase => {
+            "  only letter case differs; if the problem allows that, add --ignore-case\n".into()
+        }
+        Hint::Tolerance(error) => {
+            format!(
+                "  the numbers are near; if the problem allows that, add --tolerance {error:e}\n"
+            )
+        }
+        Hint::LookAlike { text, line, character } => {
+            format!("  {text} has {character} on line {line}; if it was pasted, type that again\n")
+        }
+    }
 }
 
 /// What there is to say about the explained failure besides its input, answer and output.
@@ -68,7 +85,8 @@ fn answer_and_output(outcome: &Outcome, evidence: &Evidence) -> String {
     let Some(answer) = &evidence.answer else { return String::new() };
     let output = evidence.output.as_ref().filter(|output| !output.is_blank());
     let differs = matches!(outcome.fault.as_deref(), Some(Fault::Differs(_)));
-    let is_one_word = |start: &Start| start.is_whole && start.text.split_whitespace().count() <= 1;
+    let is_one_word =
+        |start: &Start| start.is_whole && start.text.split_ascii_whitespace().count() <= 1;
     if differs && is_one_word(answer) && output.is_none_or(is_one_word) {
         return String::new();
     }
@@ -84,8 +102,9 @@ fn answer_and_output(outcome: &Outcome, evidence: &Evidence) -> String {
 }
 
 fn short_lines(start: &Start) -> Option<Vec<String>> {
-    let lines =
-        Vec::from_iter(start.text.trim_end().lines().map(|line| escaped_lines(line.trim_end())));
+    let lines = Vec::from_iter(
+        start.text.trim_ascii_end().lines().map(|line| escaped_lines(line.trim_ascii_end())),
+    );
     let is_short = lines.len() <= OUTPUT_LINES && widest(&lines) <= OUTPUT_COLUMNS;
     (start.is_whole && is_short).then_some(lines)
 }
@@ -98,7 +117,11 @@ fn side_by_side(expected: &[String], got: &[String]) -> String {
     for number in 0..expected.len().max(got.len()) {
         let left = expected.get(number).map_or("", String::as_str);
         let right = got.get(number).map_or("", String::as_str);
-        let sign = if left.split_whitespace().eq(right.split_whitespace()) { ' ' } else { '>' };
+        let sign = if left.split_ascii_whitespace().eq(right.split_ascii_whitespace()) {
+            ' '
+        } else {
+            '>'
+        };
         text += format!("  {sign} {left}{}  {right}", padding(left, width)).trim_end();
         text += "\n";
     }

@@ -100,6 +100,7 @@ pub fn reason(judgement: &Judgement, outcome: &Outcome) -> String {
             ),
         },
     };
+    let reason = reason + unit_hint(fault, judgement.task.problem.limits);
     if outcome.lacks_file { format!("{reason}; {}", convention(files)) } else { reason }
 }
 
@@ -111,6 +112,15 @@ pub fn ending(fault: &Fault, limits: Limits) -> String {
         }
         Fault::Ended(ending) => ending.describe(limits),
         _ => String::new(),
+    }
+}
+
+/// What to add to a time-out under a problem's `limits`, if they look meant in seconds.
+pub fn unit_hint(fault: &Fault, limits: Limits) -> &'static str {
+    if fault.verdict() == Verdict::TimeLimit && limits.time.as_millis() < 10 {
+        "; a time limit is in ms, and for seconds write --time-limit 2s"
+    } else {
+        ""
     }
 }
 

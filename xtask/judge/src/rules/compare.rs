@@ -217,7 +217,7 @@ impl Words {
     }
 }
 
-pub fn tolerance(error: f64) -> Result<f64> {
+fn tolerance(error: f64) -> Result<f64> {
     ensure!(error.is_finite() && error >= 0.0, "a tolerance must be a number from 0 up");
     Ok(error)
 }

@@ -19,7 +19,7 @@ pub use self::comparison::{Adjustments, Calling, CaseFlags, Comparison};
 pub use self::groups::Groups;
 pub use self::keys::Keys;
 pub use self::recipes::{Invocation, Origin, Place, Recipe};
-pub use self::values::{file_name, size_limit, stem, time_limit, time_limit_in_seconds};
+pub use self::values::{file_name, size_limit, stem, time_limit, time_limit_in_seconds, tolerance};
 use crate::compile::{Grader, Source, Supplied};
 use crate::process::{Limits, MB};
 use crate::rules::expectation::Expectation;

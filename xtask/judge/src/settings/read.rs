@@ -8,14 +8,14 @@ use fs_err as fs;
 use serde::{Deserialize, Serialize};
 
 use super::recipes::{self, own_program};
-use super::values::{file_name, points, size_limit, stem, time_limit};
+use super::values::{file_name, points, size_limit, stem, time_limit, tolerance, words};
 use super::{
     Adjustments, Calling, Comparison, CompilerFlags, Files, Groups, Invocation, Io, Keys, Model,
     Settings,
 };
 use crate::compile::language::Language;
 use crate::compile::{Grader, Source, Supplied};
-use crate::rules::compare::{Words, tolerance};
+use crate::rules::compare::Words;
 use crate::rules::expectation::Expectation;
 use crate::rules::protocol;
 
@@ -170,10 +170,9 @@ fn io(named: Files, has_stem: bool, uses_files: Option<bool>) -> Result<Option<I
 }
 
 fn compiler_flags(text: &str, folder: &Path) -> Result<CompilerFlags> {
-    // No shell reads these, so a quote would become part of a flag.
-    ensure!(!text.contains(['"', '\'']), "flags are parted by spaces, and take no quotes");
     let mut flags = CompilerFlags::default();
-    let mut words = text.split_whitespace();
+    let all = words(text)?;
+    let mut words = all.iter().map(String::as_str);
     ensure!(
         words.clone().next().is_none_or(|word| word.starts_with('-')),
         "a flag starts with `-`"

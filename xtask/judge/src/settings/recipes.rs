@@ -71,7 +71,7 @@ impl Invocation {
 
     /// One from the settings in `folder`, where it also runs.
     pub(super) fn parse(command: &str, folder: &Path) -> Result<Self> {
-        let mut arguments = shlex::split(command).context("a quote is not closed")?;
+        let mut arguments = super::values::words(command)?;
         ensure!(!arguments.is_empty(), "it must be a source and its arguments");
         if let Some(sign) =
             arguments.iter().find(|word| ["|", "<", ">", "&&"].contains(&word.as_str()))

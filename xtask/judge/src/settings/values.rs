@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::process::MB;
 
@@ -19,6 +19,30 @@ pub fn time_limit_in_seconds(seconds: f64) -> Result<Duration> {
 pub fn size_limit(mb: f64) -> Result<u64> {
     ensure!((0.1..=16_384.0).contains(&mb), "a size limit must be from 0.1 MB to 16384 MB");
     Ok((mb * MB as f64) as u64)
+}
+
+pub fn tolerance(error: f64) -> Result<f64> {
+    ensure!(
+        (0.0..1.0).contains(&error),
+        "a tolerance must be from 0 to below 1, such as 1e-6; with 1 or more, 0 would pass for any answer"
+    );
+    Ok(error)
+}
+
+/// Splits a command into words as a shell does, and puts the home folder for a leading `~/`.
+pub fn words(command: &str) -> Result<Vec<String>> {
+    // On Windows a backslash parts the folders of a path.
+    let command = if cfg!(windows) { command.replace('\\', "/") } else { command.into() };
+    let home = std::env::home_dir().unwrap_or_else(|| "~".into());
+    let mut words = shlex::split(&command).context("a quote is not closed")?;
+    for word in &mut words {
+        for flag in ["", "-I", "-L"] {
+            if let Some(rest) = word.strip_prefix(flag).and_then(|path| path.strip_prefix("~/")) {
+                *word = format!("{flag}{}", home.join(rest).display());
+            }
+        }
+    }
+    Ok(words)
 }
 
 pub fn points(points: f64) -> Result<f64> {

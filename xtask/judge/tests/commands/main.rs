@@ -6,12 +6,15 @@
 mod archives;
 mod browser;
 mod checkers;
+mod constructive;
 mod grade;
 mod gradebook;
+mod hints;
 mod interactive;
 #[cfg(target_os = "linux")]
 mod isolation;
 mod languages;
+mod listening;
 mod making;
 mod marking_again;
 #[cfg(target_os = "linux")]

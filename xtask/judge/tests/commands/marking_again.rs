@@ -68,9 +68,9 @@ fn a_change_of_a_pupil_a_test_or_a_setting_is_judged() {
     marks_as_fresh(&workshop, "", &["judged 1 of 2", "Bob, sum: 0 -> 100"]);
     workshop.write("contest/sum/1.ok", "8");
     marks_as_fresh(&workshop, "", &["Ana, sum: 100 -> 0"]);
-    marks_as_fresh(&workshop, "--tolerance 1", &["Ana, sum: 0 -> 100"]);
+    marks_as_fresh(&workshop, "--tolerance 0.5", &["Ana, sum: 0 -> 100"]);
     workshop.write("contest/sum.judge.toml", "[[group]]\npoints = 40\ntests = ['1']");
-    marks_as_fresh(&workshop, "--tolerance 1", &["Ana, sum: 100 -> 40"]);
+    marks_as_fresh(&workshop, "--tolerance 0.5", &["Ana, sum: 100 -> 40"]);
 }
 
 #[test]

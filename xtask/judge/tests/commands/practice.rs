@@ -89,7 +89,11 @@ fn a_wrong_call_shows_the_right_one() {
     workshop.write("cases/1.in", "1");
     workshop.expect("a.py cases", 2, &["`judge a.py --tests cases`"]);
     workshop.expect("a.py cases/1.in", 2, &["`judge run a.py cases/1.in`"]);
-    workshop.expect("stress a.py", 2, &["--solution a.py --reference"]);
+    workshop.expect(
+        "stress a.py",
+        2,
+        &["give --generator", "`judge stress sol.cpp brute.cpp gen.py`"],
+    );
     workshop.expect("chekc", 2, &["there is no command `chekc`"]);
 }
 
@@ -175,7 +179,7 @@ fn ctrl_c_during_stress_explains_the_failure_that_was_found() {
             .success()
     );
     said.read_to_string(&mut text).unwrap();
-    assert!(text.contains("expected `1`, got `2`") && text.contains("copy it to tests/"), "{text}");
+    assert!(text.contains("expected `1`, got `2`") && text.contains(".in tests/seed-"), "{text}");
     assert_eq!(child.wait().unwrap().code(), Some(1));
 }
 

@@ -167,8 +167,8 @@ fn a_full_disk_is_nobodys_verdict() {
     expect(&mut on_small_disk("100m", "huge.c"), 2, &["too little room"]);
     workshop.write("wrong.c", "#error no space left");
     expect(&mut on_small_disk("40m", "wrong.c"), 1, &["CE"]);
-    for solution in ["padded", "ana.c"] {
+    for (solution, words) in [("padded", "No space left"), ("ana.c", "too little room")] {
         workshop.expect(&format!("{JUDGE} {solution}"), 0, &["1/1  AC"]);
-        expect(&mut on_small_disk("600k", solution), 2, &["No space left"]);
+        expect(&mut on_small_disk("600k", solution), 2, &[words]);
     }
 }
