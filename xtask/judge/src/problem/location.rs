@@ -85,7 +85,9 @@ impl Location {
             return Self::of_input(path, solution);
         }
         let solution = solution.filter(|solution| solution.is_file());
-        let own = solution.map(beside::find).transpose()?;
+        // Finding its own tests takes time, and matters here only for the settings beside it.
+        let with_settings = solution.filter(|file| !settings_files::beside(file).is_empty());
+        let own = with_settings.map(beside::find).transpose()?;
         let own = own.filter(|own| !own.is_solutions_folder && files::is_same(&own.path, path));
         let mut location = Self::of(path);
         if let Some(own) = own {
