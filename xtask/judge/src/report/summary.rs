@@ -39,6 +39,11 @@ impl Summary {
         }
     }
 
+    /// Whether nothing has passed, and nothing has failed.
+    pub fn is_empty(&self) -> bool {
+        self.passed == 0 && self.is_success()
+    }
+
     pub fn is_success(&self) -> bool {
         self.failed == 0 && self.faults.is_empty()
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Console, Flags, Host, KnownProblem, from_here};
-use crate::compile::{NotBuilt, Source, language};
+use crate::compile::{Source, language};
 use crate::files;
 use crate::pipeline::{Judge, Judgement, Submission, Task};
 use crate::problem::{self, Case, Location, Tests};
@@ -208,13 +208,7 @@ impl<'a> Check<'a> {
         }
         // A compiler's trouble has stopped nobody else, but it is no verdict either.
         self.judgements.iter().try_for_each(Judgement::require_compiler)?;
-        let has_verdict = |judgement: &Judgement| {
-            judgement.program.as_ref().err().is_none_or(NotBuilt::is_compile_error)
-        };
-        ensure!(
-            self.judgements.iter().any(has_verdict) || !self.summary.faults.is_empty(),
-            "no solution could be judged"
-        );
+        ensure!(!self.summary.is_empty(), "no solution could be judged");
         Ok(self.summary)
     }
 }

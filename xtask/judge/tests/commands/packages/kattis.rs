@@ -141,7 +141,7 @@ fn each_key_of_kattis_is_honoured_refused_or_named() {
     package.0.write("a.py", "");
     package.0.write("b.c", " ".repeat(1025));
     let parts = ["does not allow Python", "1025 bytes, and the problem allows 1024"];
-    package.0.expect("check --tests p --solution a.py b.c", 2, &parts);
+    package.0.expect("check --tests p --solution a.py b.c", 1, &parts);
 }
 
 #[test]
