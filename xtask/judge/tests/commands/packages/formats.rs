@@ -10,7 +10,7 @@ fn polygon_gives_files_groups_and_a_checker_with_its_own_scale() {
     let checker = "import sys\n_, got, right = (open(name).read() for name in sys.argv[1:])\n\
         if got == 'half\\n':\n    print('points 2', file=sys.stderr)\n    sys.exit(7)\nsys.exit(got != right)";
     let package = Package::new(&[("problem.xml", POLYGON), ("files/check.py", checker)]);
-    package.expect("", 2, &["a standard package"]);
+    package.expect("", 2, &["`judge make p`, or take the full package"]);
     package.add_tests("tests/0#", "tests/0#.a", 1..=6);
     package.expect(
         "",
