@@ -18,7 +18,7 @@ fn polygon_gives_files_groups_and_a_checker_with_its_own_scale() {
         &["100 points", "of 1500 ms", "of 64 MB", "the checker p/files/check.py"],
     );
     package.pays(&[("/3", 25.0), ("/1", 17.0)]);
-    package.0.expect("check --tests p", 0, &["old.py is not judged: it is Python 2"]);
+    package.0.expect("check --tests p", 2, &["old.py is not judged: it is Python 2"]);
     assert!(
         package
             .expect("16", 1, &["input and output, points"])
