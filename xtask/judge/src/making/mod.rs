@@ -31,11 +31,16 @@ pub struct Work {
 }
 
 pub fn make(folder: &Path, flags: &Settings, judge: &Judge) -> Result<Work> {
-    ensure!(!folder.is_file(), "{} is no folder; a zip must be unpacked first", folder.display());
+    ensure!(
+        !folder.is_file(),
+        "{} is a file; name the folder of the tests, and unpack a zip first",
+        folder.display()
+    );
     let made = Made::in_folder(folder)?;
     let location = Location::of(folder);
     let tests = Tests::ToMake(&location, &made.untouched);
     let problem = &problem::load(tests, flags, None, &judge.scratch)?;
+    problem.require_named_solutions()?;
     let workshop = judge.scratch.folder()?.keep();
     let steps = &plan::steps(problem, folder, &made, &workshop)?;
 

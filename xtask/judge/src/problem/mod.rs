@@ -127,6 +127,16 @@ impl Problem {
         sources
     }
 
+    /// Fails if a solution that the settings name cannot be judged. A package's own may be passed over.
+    pub fn require_named_solutions(&self) -> Result<()> {
+        for own in self.solutions.iter().filter(|own| own.is_users) {
+            if let Err(reason) = own.source(self) {
+                bail!("{} cannot be judged: {reason}", own.program.name());
+            }
+        }
+        Ok(())
+    }
+
     /// Makes it fit to mark a class on: every case has an answer, and the cases carry points.
     pub fn prepare_for_marking(&mut self) -> Result<()> {
         self.cases.retain(|case| !case.is_unchecked());
@@ -143,6 +153,6 @@ impl Problem {
                 self.scoring = Scoring::Points(Points::shared_by(&names));
             }
         }
-        Ok(())
+        self.require_named_solutions()
     }
 }

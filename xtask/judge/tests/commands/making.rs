@@ -70,6 +70,10 @@ fn a_failure_leaves_the_folder_as_it_was() {
         assert_eq!(contents(&workshop, "p"), before);
         workshop.script(file, &original);
     }
+    let settings = SETTINGS.replace("{1..2}", "{1..3}") + "[expect]\n'gone.c' = 'WA'";
+    workshop.write("p.judge.toml", settings);
+    workshop.expect("make p", 2, &["gone.c cannot be judged"]);
+    assert_eq!(contents(&workshop, "p"), before);
 }
 
 #[test]

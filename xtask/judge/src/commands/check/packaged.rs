@@ -4,7 +4,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::Check;
 use crate::compile::Source;
@@ -52,6 +52,7 @@ impl Check<'_> {
         tests: &Path,
         mut model: Option<Submission>,
     ) -> Result<()> {
+        task.problem.require_named_solutions()?;
         // Tests that are not whole can show nothing about a solution.
         if !task.faults.is_empty() {
             return Ok(());
@@ -67,7 +68,6 @@ impl Check<'_> {
             let name = label(solution.program.name());
             let source = match solution.source(&task.problem) {
                 Ok(source) => Source { sanitize: self.args.sanitize, ..source.clone() },
-                Err(reason) if solution.is_users => bail!("{name} cannot be judged: {reason}"),
                 Err(reason) => {
                     self.console.note(&format!("{name} is not judged: {reason}"));
                     continue;
