@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::part::Part;
-use super::{Case, Defect, beside, inspect, layout, settings_files};
+use super::{Case, Defect, beside, inspect, layout, recipes, settings_files};
 use crate::files;
 use crate::settings::DEFAULTS;
 
@@ -73,10 +73,9 @@ impl Location {
     /// The same, but it fails if there are none.
     pub fn with_tests_beside(solution: &Path) -> Result<Self> {
         let location = Self::beside(solution)?;
-        match location.why_empty {
-            Some(advice) => Err(anyhow::Error::msg(advice)),
-            None => Ok(location),
-        }
+        let Some(advice) = location.why_empty else { return Ok(location) };
+        recipes::require_nothing_to_make(&solution.with_extension(""))?;
+        bail!(advice)
     }
 
     /// Those of `--tests`: a folder, a zip or one input, with all that gives them settings.

@@ -50,7 +50,11 @@ fn tests_follow_their_recipes() {
     workshop.expect("make p", 0, &["removed 2 files"]);
     assert_eq!(tests_in(&workshop, "p"), "a2.in=12 a2.out=24 typed.in=8 typed.out=16");
     fs::remove_dir_all(workshop.path("p")).unwrap();
-    workshop.expect("check --tests p", 2, &["run `judge make p`"]);
+    fs::remove_dir_all(workshop.path("tests")).unwrap();
+    workshop.write("p.c", "");
+    for call in ["check --tests p", "p.c"] {
+        workshop.expect(call, 2, &["run `judge make p`"]);
+    }
     workshop.expect("make p", 0, &["made 1 input and 1 answer"]);
 }
 
