@@ -141,6 +141,14 @@ impl Columns<'_> {
         }
         let report = self.plan.judge.judge(task, &submissions)?;
         report.require_compilers()?;
+        // Which Python ran decides time-outs, so the teacher is told as well as the pupil.
+        for program in report.judgements.iter().flat_map(|judgement| &judgement.program) {
+            if let Some(remark) = program.remark
+                && program.language.is_some_and(|language| !language.is_compiled)
+            {
+                self.observer.on_note(&format!("a solution in Python {remark}"));
+            }
+        }
         self.judged += changed.len();
         let mut judgements = report.judgements.into_iter();
         for Changed { pupil, fingerprint } in changed {

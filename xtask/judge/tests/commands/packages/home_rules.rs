@@ -48,6 +48,9 @@ fn pypy_runs_where_the_judge_the_source_or_the_user_asks_for_it() {
         let mut judge = package.0.enter(program(), "check --tests p --solution a.py");
         expect(judge.env("PYTHON", variable), status, &[part]);
     }
+    of_kattis.0.write("class/Ana/p.py", source);
+    let mut grade = of_kattis.0.enter(program(), "grade class p --tests . --out marks");
+    expect(grade.env_remove("PYTHON"), 0, &["Ana    100", "ran under PyPy"]);
 }
 
 #[test]
