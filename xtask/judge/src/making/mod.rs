@@ -89,9 +89,8 @@ fn model(problem: &Problem) -> Result<Option<&Source>> {
     if let Some(Model::File(model)) = &problem.model {
         return Ok(Some(model));
     }
-    let most = problem.points().map(|points| points.most());
     let mut right = Vec::from_iter(&problem.solutions);
-    right.retain(|own| !own.is_users && own.expectation.is_of_a_right_one(most));
+    right.retain(|own| !own.is_users && own.is_right(problem));
     // Polygon's answers are those of its main solution.
     right.sort_by_key(|own| (own.expectation.words != "main", own.source(problem).is_err()));
     let Some(first) = right.first() else {

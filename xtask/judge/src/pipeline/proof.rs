@@ -7,8 +7,8 @@ use anyhow::{Result, anyhow};
 use super::{Judge, Judgement, Submission, Task};
 use crate::compile::Source;
 use crate::compile::language::Language;
+use crate::problem::OwnSolution;
 use crate::rules::Verdict;
-use crate::rules::expectation::Expectation;
 use crate::settings::Model;
 
 /// One wrong solution may pass because the tests are weak, but hardly this many.
@@ -24,17 +24,16 @@ pub enum Proof {
 }
 
 impl Task {
-    /// The problem's own solutions of which something is expected, the quickest languages first.
-    fn solutions_that(&self, are_wanted: impl Fn(&Expectation) -> bool) -> Vec<&Source> {
-        let wanted = self.problem.solutions.iter().filter(|own| are_wanted(&own.expectation));
+    /// The problem's own solutions that are wanted and can be judged, the quickest languages first.
+    fn solutions_that(&self, are_wanted: impl Fn(&OwnSolution) -> bool) -> Vec<&Source> {
+        let wanted = self.problem.solutions.iter().filter(|own| are_wanted(own));
         let mut sources = Vec::from_iter(wanted.flat_map(|own| own.source(&self.problem)));
         sources.sort_by_key(|source| source.language.map(|own| (!own.is_compiled, own.is_slow)));
         sources
     }
 
     fn right_solutions(&self) -> Vec<&Source> {
-        let most = self.problem.points().map(|points| points.most());
-        self.solutions_that(|expectation| expectation.is_of_a_right_one(most))
+        self.solutions_that(|own| own.is_right(&self.problem))
     }
 }
 
@@ -92,7 +91,7 @@ impl Judge {
             return Ok(None);
         }
         let mut passing = Vec::new();
-        for source in task.solutions_that(Expectation::is_of_a_wrong_one) {
+        for source in task.solutions_that(|own| own.expectation.is_of_a_wrong_one()) {
             let judgement = self.judge_one(task, Submission::of_source(source.clone()))?;
             if judgement.program.is_err() {
                 continue;

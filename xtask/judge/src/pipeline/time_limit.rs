@@ -21,7 +21,6 @@ impl Judge {
         measuring.problem.limits.time = MEASURING_TIME;
         let measuring = Arc::new(measuring);
         let problem = &measuring.problem;
-        let most = problem.points().map(|points| points.most());
 
         let mut measured = Vec::new();
         for is_interpreted in [false, true] {
@@ -34,9 +33,9 @@ impl Judge {
                 }
             }
             measured.extend(self.measure(&measuring, &alike)?);
-            let has_a_right_one = measured.iter().any(|(own, judgement)| {
-                own.expectation.is_of_a_right_one(most) && judgement.passes_all()
-            });
+            let has_a_right_one = measured
+                .iter()
+                .any(|(own, judgement)| own.is_right(problem) && judgement.passes_all());
             let judgements = measured.iter().map(|(_, judgement)| judgement);
             if let Some(slowest) = judgements.max_by_key(|judgement| judgement.most_cpu())
                 && has_a_right_one
@@ -75,9 +74,8 @@ impl Judge {
             }
         }
         measured.extend(on_all.into_iter().zip(self.judge(task, &submissions)?.judgements));
-        let most = task.problem.points().map(|points| points.most());
         measured.retain(|(own, judgement)| {
-            let is_right = own.expectation.is_of_a_right_one(most);
+            let is_right = own.is_right(&task.problem);
             judgement.passes_all() || !is_right && judgement.count(Verdict::TimeLimit) == 0
         });
         Ok(measured)

@@ -75,6 +75,11 @@ impl OwnSolution {
         Self { program, expectation, timed: Timed::NEVER, is_users: false }
     }
 
+    /// Whether it is expected to earn all that can be earned on this problem.
+    pub fn is_right(&self, problem: &Problem) -> bool {
+        self.expectation.is_of_a_right_one(problem.points().map(Points::most))
+    }
+
     /// Its source, or why it cannot be judged on this problem.
     pub fn source(&self, problem: &Problem) -> Result<&Source, &str> {
         let source = self.program.source()?;
