@@ -11,7 +11,7 @@ use super::ledger;
 use super::plan::Step;
 use crate::compile::Program;
 use crate::pipeline::{Judge, Recorded, Submission, Tools};
-use crate::problem::{self, Case, Problem, TimeSource};
+use crate::problem::{self, Problem, TimeSource};
 use crate::process::Limits;
 use crate::report::explain;
 use crate::settings::Origin;
@@ -33,12 +33,11 @@ impl Maker<'_> {
             (Origin::Written(own, _), Origin::Written(next, _)) => own.shown == next.shown,
             _ => false,
         });
-        self.judge.first_in_order(calls, |together| {
+        self.judge.until_an_error(calls, |together| {
             self.make_together(together)?;
             bar.inc(together.len() as u64);
-            Ok(None::<()>)
-        })?;
-        Ok(())
+            Ok(())
+        })
     }
 
     /// Makes the inputs that one call gives.
@@ -69,7 +68,7 @@ impl Maker<'_> {
     pub fn validate_and_answer(&self) -> Result<HashMap<String, Recorded>> {
         let bar = progress::bar("answering", self.steps.len());
         let recorded = Mutex::new(HashMap::new());
-        self.judge.first_in_order(self.steps.iter(), |step| {
+        self.judge.until_an_error(self.steps.iter(), |step| {
             let input = problem::as_plain_text(&step.input, &self.judge.scratch)?;
             self.validate(step, &input)?;
             if let Some(model) = &self.model {
@@ -78,7 +77,7 @@ impl Maker<'_> {
                 recorded.insert(step.case.name.clone(), run);
             }
             bar.inc(1);
-            Ok(None::<()>)
+            Ok(())
         })?;
         Ok(recorded.into_inner().expect("no thread panics while it holds this"))
     }
@@ -116,31 +115,17 @@ impl Maker<'_> {
 
     /// Fails unless the model gives the answers that were there already.
     pub fn require_agreement(&self, recorded: &HashMap<String, Recorded>) -> Result<()> {
-        let answered = |step: &&Step| !step.makes_answer;
-        let Some(model) =
-            self.model.as_ref().filter(|_| self.steps.iter().any(|step| answered(&step)))
-        else {
+        let Some(model) = &self.model else { return Ok(()) };
+        let answered = self.steps.iter().filter(|step| !step.makes_answer);
+        let names = HashSet::<&String>::from_iter(answered.map(|step| &step.case.name));
+        if names.is_empty() {
             return Ok(());
-        };
-        // A checker is tried on all the tests, as it will be later.
-        let as_made = |step: &Step| Case {
-            input: step.input.clone(),
-            answer: if step.makes_answer {
-                Some(step.output.clone())
-            } else {
-                step.case.answer.clone()
-            },
-            cleaned_input: step.case.cleaned_input.clone().filter(|_| !step.makes_input),
-            defect: None,
-            ..step.case.clone()
-        };
-        let mut problem = self.problem.with_cases(self.steps.iter().map(as_made).collect());
+        }
+        // The task has all the tests, since a checker with no named protocol is tried on them.
+        let mut problem = self.problem.with_cases(self.steps.iter().map(Step::as_made).collect());
         // Its time is for the check to judge.
         problem.limits.time = problem.limits.time.max(self.tools.limits.time);
         problem.time_source = TimeSource::Settings;
-        let names = HashSet::<&String>::from_iter(
-            self.steps.iter().filter(answered).map(|step| &step.case.name),
-        );
         let task = self.judge.task(problem)?.with_some(|case| names.contains(&case.name));
         let task = task.expect("some test has its answer");
         let judgement = self.judge.judge_one(&task, replaying(model.clone(), recorded.clone()))?;
@@ -156,6 +141,7 @@ impl Maker<'_> {
     }
 }
 
+/// The model as a submission that need not repeat its `recorded` runs.
 pub fn replaying(model: Program, recorded: HashMap<String, Recorded>) -> Submission {
     Submission { recorded, ..Submission::built(&model.name.clone(), Ok(model)) }
 }

@@ -35,6 +35,18 @@ impl<'a> Step<'a> {
         generator.map(|own| format!("\nIts input comes from `{}`.", own.shown)).unwrap_or_default()
     }
 
+    /// Its case, with the files where they lie before they reach the folder.
+    pub fn as_made(&self) -> Case {
+        let mut case = Case { input: self.input.clone(), defect: None, ..self.case.clone() };
+        if self.makes_input {
+            case.cleaned_input = None;
+        }
+        if self.makes_answer {
+            case.answer = Some(self.output.clone());
+        }
+        case
+    }
+
     /// The path in the folder of each file that is written, and where it lies until then.
     pub fn written(&self) -> impl Iterator<Item = (&String, &PathBuf)> {
         let input = self.makes_input.then_some((&self.recipe.input, &self.input));
@@ -54,7 +66,7 @@ pub fn steps<'a>(
     for (index, case) in problem.cases.iter().enumerate() {
         let recipe = case.recipe.as_deref();
         let is_given = recipe.is_none_or(|recipe| matches!(recipe.origin, Origin::Given));
-        if let (true, Some(Defect::Broken(fault))) = (is_given, &case.defect) {
+        if is_given && let Some(Defect::Broken(fault)) = &case.defect {
             bail!("{fault}");
         }
         let Some(recipe) = recipe else { continue };

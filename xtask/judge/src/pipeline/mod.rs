@@ -191,6 +191,16 @@ impl Judge {
         first.map(|(_, found)| found).transpose()
     }
 
+    /// Does `work` for the `items` on all the threads. An error is that of the first item to fail.
+    pub fn until_an_error<Item: Send>(
+        &self,
+        items: impl Iterator<Item = Item> + Send,
+        work: impl Fn(Item) -> Result<()> + Sync,
+    ) -> Result<()> {
+        self.first_in_order(items, |item| work(item).map(|()| None::<()>))?;
+        Ok(())
+    }
+
     /// Does two things at once on the judge's threads.
     pub fn both<A: Send, B: Send>(
         &self,
