@@ -131,7 +131,10 @@ impl Build<'_> {
             let said = program.with_own_paths(&said);
             return Ok(Err(match ending {
                 Ending::Exited(0) => {
-                    headers.folder_for(self.source, dialect, true);
+                    if !refusals.is_empty() {
+                        // The next source in this dialect finds its header ready.
+                        headers.folder_for(self.source, dialect, true);
+                    }
                     if cfg!(windows) && self.language.run == "{out}" {
                         let executable = self.values.fill("{out}").remove(0);
                         stack::reserve(

@@ -54,9 +54,9 @@ pub fn is_machine_code(file: &Path) -> bool {
         .is_ok_and(|start| start.len() == 4 && EXECUTABLE_STARTS.contains(&&*start))
 }
 
-/// What decides whether a language's tools work.
+/// What decides whether a language's tools pass their trial on a trivial source.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Tools {
+struct Trial {
     compiler: Vec<OsString>,
     /// Sanitizing needs libraries of its own.
     sanitize: bool,
@@ -71,7 +71,7 @@ pub struct Compiler {
     /// What confined compilers and their programs see.
     pub views: Views,
     /// For each compiler that was tried on a trivial source, what is wrong with it.
-    defects: Mutex<HashMap<Tools, Option<String>>>,
+    defects: Mutex<HashMap<Trial, Option<String>>>,
     /// Those that confined builds have used, by the compiler's words.
     toolchains: Mutex<HashMap<Vec<OsString>, Arc<Toolchain>>>,
 }
@@ -178,7 +178,7 @@ impl Compiler {
         let is_confined = source.own_files.is_some();
         let flags =
             if language.takes_several_sources() { source.rules.flags.clone() } else { Vec::new() };
-        let key = Tools {
+        let key = Trial {
             compiler: compiler.clone(),
             sanitize: source.sanitize,
             is_confined,
