@@ -66,6 +66,20 @@ fn deleted_files_count_as_output() {
 }
 
 #[test]
+fn threads_count_as_memory() {
+    let workshop = class();
+    workshop.write("contest/sum.judge.toml", "memory-limit-mb = 16");
+    // Their own stacks take about 8 MB, and the kernel's take 16 MB more.
+    let body = "pthread_attr_t small; pthread_attr_init(&small); pthread_t thread;
+        pthread_attr_setstacksize(&small, 1 << 17);
+        for (int i = 0; i < 1000; i++) pthread_create(&thread, &small, (void *(*)(void *))pause, 0);
+        pause();";
+    workshop.write("class/Bob/sum.c", with_linux(body));
+    workshop.expect(GRADE, 0, &[]);
+    assert!(workshop.read("marks/Bob.txt").contains("1 × MLE"));
+}
+
+#[test]
 fn honest_programs_keep_their_marks() {
     if !has("python3") {
         return;

@@ -161,6 +161,18 @@ fn task_maker_sums_or_takes_the_lowest() {
 }
 
 #[test]
+fn polygons_points_have_no_scale_where_no_test_is_worth_any() {
+    let xml = include_str!("problem.xml");
+    let package = Package::new(&[("files/check.py", "")]);
+    package.add_tests("tests/0#", "tests/0#.a", 1..=6);
+    let worthless = xml.replace(r#" points=""#, r#" points="0" was=""#);
+    for (xml, scale) in [(xml, Scale::TestPoints), (&worthless, Scale::Unknown)] {
+        package.add(&[("problem.xml", xml)]);
+        assert_eq!(package.problem().comparison.calling().unwrap().scale, scale);
+    }
+}
+
+#[test]
 fn kilonova_calls_java_a_jar() {
     let package = loose();
     package.add(&[("grader.properties", ""), ("submissions/7-100p.jar", "class Main {}")]);

@@ -1,6 +1,7 @@
 //! No marks without proof.
 
 use super::{ECHO, Package, cms, kattis, loose};
+use crate::workshop::c_program;
 
 const ANA: [(&str, &str); 1] = [("Ana/p.c", ECHO)];
 
@@ -142,6 +143,17 @@ fn a_derived_limit_may_be_below_a_second() {
     let limits = "problem_format_version: 2025-09\nlimits: {time_resolution: 0.75}";
     let package = kattis(&[("problem.yaml", limits), ("submissions/accepted/a.c", ECHO)]);
     package.0.expect("check --tests p", 0, &["of 750 ms"]);
+}
+
+#[test]
+fn a_wrong_solution_that_may_not_time_out_sets_the_derived_limit() {
+    let slow = c_program("if (getchar() == '1') while (clock() < CLOCKS_PER_SEC / 5) {}");
+    let package = kattis(&[
+        ("problem.yaml", "problem_format_version: 2025-09"),
+        ("submissions/accepted/a.c", ECHO),
+        ("submissions/wrong_answer/slow.c", &slow),
+    ]);
+    package.0.expect("check --tests p", 0, &["ms of p/submissions/wrong_answer/slow.c;"]);
 }
 
 #[test]
