@@ -97,14 +97,16 @@ pub fn waits_for_no_stream(leader: Pid) -> bool {
     })
 }
 
-/// Kills the processes under this one, except those under `spared`, and counts those that lived.
-pub fn kill_descendants(spared: Option<Pid>) -> usize {
-    let mut living = 0;
-    for process in descendants(spared) {
-        living += usize::from(Stat::of(process).is_some_and(|stat| stat.state != 'Z'));
+/// Kills the processes under this one, except those under `spared`. Gives them if all had ended
+/// already.
+pub fn kill_descendants(spared: Option<Pid>) -> Option<Vec<Pid>> {
+    let found = descendants(spared);
+    let mut have_ended = true;
+    for &process in &found {
+        have_ended &= Stat::of(process).is_none_or(|stat| stat.state == 'Z');
         _ = kill(process, Signal::SIGKILL);
     }
-    living
+    have_ended.then_some(found)
 }
 
 /// What the file `stat` says of a process or a thread.

@@ -24,8 +24,8 @@ pub fn measure(_spared: Option<Pid>) -> Measurement {
     Measurement::default()
 }
 
-pub fn kill_descendants(_spared: Option<Pid>) -> usize {
-    0
+pub fn kill_descendants(_spared: Option<Pid>) -> Option<Vec<Pid>> {
+    Some(Vec::new())
 }
 
 pub fn deleted_bytes(_process: Pid, _own: &super::OwnFiles, _largest_file: u64) -> u64 {

@@ -54,9 +54,18 @@ pub fn detach() -> Result<()> {
 }
 
 /// Kills every process under this one.
+///
+/// A process that ends during a search hands its children to this one, whose own list has been read
+/// by then. So only a search that finds nothing but what had ended before it began is the last.
 pub fn kill_descendants() {
     let started = Instant::now();
-    while linux::kill_descendants(None) > 0 && started.elapsed() < KILLING_TIME {
+    let mut ended_before = None;
+    while started.elapsed() < KILLING_TIME {
+        let ended = linux::kill_descendants(None);
+        if ended.is_some() && ended == ended_before {
+            return;
+        }
+        ended_before = ended;
         thread::sleep(TICK);
     }
 }
