@@ -1,5 +1,7 @@
 //! `check-fixtures` on the problems' own programs. Any other call is the judge's `check`.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use judge::util::{from_here, quoted};
 use judge::{
@@ -15,17 +17,27 @@ pub fn run(args: &CheckArgs, checkout: &Checkout, console: &mut Console) -> Resu
     if is_of_a_package || !args.solutions.is_empty() {
         return judge::Command::Check(args.clone()).run(checkout, console);
     }
-    let mut run =
-        Run { args, check: Check::start(args, checkout, console)?, matching_snapshots: 0 };
+    let mut run = Run { args, check: Check::start(args, checkout, console)? };
     let workspace = checkout.workspace()?;
     let problems = workspace.problems(&args.problems)?;
     build_ahead(workspace, &problems, args.sanitize)?;
     let width = problems.iter().map(|problem| problem.name.len()).max().unwrap_or(0);
+    let mut right = Vec::new();
     for problem in &problems {
-        run.own_program(problem, width)?;
+        if let Some((task, program)) = run.own_program(problem, width)? {
+            right.push((problem, task, program));
+        }
     }
-    if run.matching_snapshots > 0 {
-        run.check.console.say(&format!("snapshots that match: {}", run.matching_snapshots));
+    if args.problems.is_empty() {
+        run.refuse_strays(workspace)?;
+    }
+    // Snapshots come last, and only for right programs: a wrong answer must not be recorded.
+    let mut matching = 0;
+    for (problem, task, program) in right {
+        matching += run.snapshots(problem, &task, &program)?;
+    }
+    if matching > 0 {
+        run.check.console.say(&format!("snapshots that match: {matching}"));
     }
     run.check.finish()
 }
@@ -45,12 +57,16 @@ fn build_ahead(workspace: &Workspace, problems: &[Problem], sanitize: bool) -> R
 struct Run<'a> {
     args: &'a CheckArgs,
     check: Check<'a>,
-    matching_snapshots: usize,
 }
 
 impl Run<'_> {
-    /// Judges the problem's program on all its fixtures and snapshots, or on someone's tests.
-    fn own_program(&mut self, problem: &Problem, width: usize) -> Result<()> {
+    /// Judges the problem's program on its fixtures, or on someone's tests. Gives the task and the
+    /// program if it has passed all its fixtures.
+    fn own_program(
+        &mut self,
+        problem: &Problem,
+        width: usize,
+    ) -> Result<Option<(Arc<Task>, Program)>> {
         let check = &mut self.check;
         let built = problem.own_program(&check.judge, self.args.sanitize)?;
         let task = if let Some(tests) = &self.args.tests {
@@ -73,19 +89,44 @@ impl Run<'_> {
         };
         let judgement = check.judge.judge_one(&task, Submission::built(problem.name, built))?;
 
+        let mut right = None;
         // A program that hangs has been waited for long enough.
         if let Ok(program) = &judgement.program
             && judgement.skipped() == 0
             && self.args.only.is_none()
         {
             if self.args.tests.is_none() {
-                self.snapshots(problem, &task, program)?;
+                right = judgement.passes_all().then(|| (task, program.clone()));
             } else if problem.describe(&self.check.judge, program)?.is_some() {
                 self.list_strict_refusals(&task, program)?;
             }
         }
         self.check.explain(Some(problem), &judgement)?;
         self.check.add_row(problem.name, width, judgement);
+        Ok(right)
+    }
+
+    /// Fails the run for each test under `fixtures` that lies in no problem's folder.
+    fn refuse_strays(&mut self, workspace: &Workspace) -> Result<()> {
+        let problems = workspace.problem_names();
+        let letters = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+        for case in read_fixtures(&workspace.root().join("fixtures"))?.cases {
+            if problems.iter().any(|problem| case.name.starts_with(&format!("{problem}/"))) {
+                continue;
+            }
+            let is_meant = |problem: &&String| letters(&case.name).starts_with(&letters(problem));
+            let meant = problems.iter().filter(is_meant).max_by_key(|problem| problem.len());
+            let place = match meant {
+                Some(problem) => format!("fixtures/{problem}/legal"),
+                None => {
+                    format!("fixtures/NAME/legal, where NAME is one of {}", problems.join(", "))
+                }
+            };
+            self.check.fail(format!(
+                "the test fixtures/{} belongs to no problem, so it was not run; move it to {place}",
+                case.name
+            ));
+        }
         Ok(())
     }
 
@@ -116,11 +157,13 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn snapshots(&mut self, problem: &Problem, task: &Task, program: &Program) -> Result<()> {
+    /// Gives the number of those that match.
+    fn snapshots(&mut self, problem: &Problem, task: &Task, program: &Program) -> Result<usize> {
+        let mut matching = 0;
         for snapshot in snapshots::check(&self.check.judge, problem, task, program)? {
             self.check.console.say(&snapshot.said);
             if snapshot.matches {
-                self.matching_snapshots += 1;
+                matching += 1;
                 continue;
             }
             self.check.fail(format!(
@@ -129,6 +172,6 @@ impl Run<'_> {
                 snapshot.name, problem.name,
             ));
         }
-        Ok(())
+        Ok(matching)
     }
 }

@@ -49,7 +49,7 @@ fn a_changed_answer_or_message_fails_the_check() {
     workshop.expect(
         "check-fixtures",
         1,
-        &["expected value 2 of 2", "`refused` snapshot of snapped differs", advice],
+        &["expected value 2 of 2", "`refused` snapshot of snapped differs", advice, "1 failed"],
     );
     let accept = || {
         let mut command = workshop.enter(program(), "check-fixtures snapped");
@@ -73,7 +73,9 @@ fn a_changed_answer_or_message_fails_the_check() {
         "WA refused/legal: should refuse",
         "WA refused/too-few: should refuse this input and write nothing",
     ];
-    expect(&mut accept(), 1, &failures);
+    let recorded = workshop.read("crates/snapped/snapshots/refused.snap");
+    assert!(!expect(&mut accept(), 1, &failures).contains("INSTA_UPDATE"));
+    assert_eq!(workshop.read("crates/snapped/snapshots/refused.snap"), recorded);
 }
 
 #[test]
@@ -164,4 +166,21 @@ fn a_light_problem_has_four_files_and_no_warning() {
         0,
         &["no difference"],
     );
+}
+
+#[test]
+fn a_pair_of_no_problem_fails_the_check_of_all() {
+    let workshop = Workshop::with_problem("stray-pairs");
+    for stray in ["stray-pairs-5", "stray_pairs/legal/mine", "other/1"] {
+        workshop.write(format!("fixtures/{stray}.in"), "1\n5");
+        workshop.write(format!("fixtures/{stray}.out"), "9");
+    }
+    let told = [
+        "fixtures/stray-pairs-5 belongs to no problem, so it was not run; move it to fixtures/stray-pairs/legal",
+        "fixtures/stray_pairs/legal/mine belongs",
+        "NAME is one of stray-pairs",
+        "5 passed, 3 failed",
+    ];
+    workshop.expect("check-fixtures", 1, &told);
+    workshop.expect("check-fixtures stray-pairs", 0, &["5 passed, 0 failed"]);
 }

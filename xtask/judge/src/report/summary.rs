@@ -51,7 +51,9 @@ impl Summary {
 
 impl Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} passed, {} failed", self.passed, self.failed)?;
+        // Most faults are those of failed cases, and must not count twice.
+        let failed = if self.failed == 0 { self.faults.len() } else { self.failed };
+        write!(f, "{} passed, {failed} failed", self.passed)?;
         if self.skipped > 0 {
             write!(f, ", {} skipped", self.skipped)?;
         }
