@@ -77,7 +77,7 @@ pub struct Standalone;
 
 impl Host for Standalone {
     fn folders(&self) -> Result<Folders> {
-        let cache = user_cache().map(|cache| cache.join("judge"));
+        let cache = dirs::cache_dir().map(|cache| cache.join("judge"));
         Ok(Folders { temporary: env::temp_dir(), cache, failures: None })
     }
 
@@ -91,12 +91,4 @@ impl Host for Standalone {
              workspace of problems; elsewhere, give --tests"
         )
     }
-}
-
-/// The folder in which this system has programs keep what they can make again.
-fn user_cache() -> Option<PathBuf> {
-    let in_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
-    let named = env::var_os(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_CACHE_HOME" });
-    let named = named.map(PathBuf::from).filter(|folder| folder.is_absolute());
-    named.or_else(|| Some(env::home_dir()?.join(in_home)))
 }

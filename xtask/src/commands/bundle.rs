@@ -185,7 +185,7 @@ impl Bundling<'_> {
 
     fn needs_deep_stack(&self, task: &Task, program: &Program) -> Result<bool> {
         let mut task = task.clone();
-        task.problem.limits.stack = Some(USUAL_STACK);
+        task.limits.stack = Some(USUAL_STACK);
         let task = Arc::new(task);
         let submission = Submission::built(&self.name, Ok(program.clone()));
         Ok(self.judge.judge_one(&task, submission)?.has_crashed())

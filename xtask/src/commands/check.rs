@@ -134,12 +134,8 @@ impl Run<'_> {
         let judge = &self.check.judge;
         let strict = program.with_arguments(["--strict"]);
         let refusals = judge.for_each(&Vec::from_iter(task.runnable()), |(_, case)| {
-            let run = judge.run(
-                &strict,
-                &task.problem.files,
-                strict.limits(task.problem.limits),
-                &case.input,
-            )?;
+            let run =
+                judge.run(&strict, &task.problem.files, strict.limits(task.limits), &case.input)?;
             let mut refusals = String::new();
             if run.status() != Some(1) {
                 return Ok(refusals);

@@ -62,12 +62,8 @@ pub fn check(
         }
         let transcripts = judge.for_each(&runs, |&(case, flag)| {
             let call = program.with_arguments(flag);
-            let run = judge.run(
-                &call,
-                &task.problem.files,
-                call.limits(task.problem.limits),
-                &case.input,
-            )?;
+            let run =
+                judge.run(&call, &task.problem.files, call.limits(task.limits), &case.input)?;
             let flag = flag.map(|flag| format!(" {flag}")).unwrap_or_default();
             let output = String::from_utf8_lossy(run.output());
             Ok(format!("== {}{flag}\n{}{output}\n", case.name, run.usage.stderr))

@@ -49,7 +49,7 @@ fn a_changed_answer_or_message_fails_the_check() {
     workshop.expect(
         "check-fixtures",
         1,
-        &["expected value 2 of 2", "`refused` snapshot of snapped differs", advice, "1 failed"],
+        &["expected value 2 of 2", "`refused` snapshot of snapped differs", advice, "2 failed"],
     );
     let accept = || {
         let mut command = workshop.enter(program(), "check-fixtures snapped");

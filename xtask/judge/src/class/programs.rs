@@ -123,7 +123,9 @@ impl<'a> OwnFiles<'a> {
             let mut callers = others.map(|other| &other.source).chain([&program.source]);
             let belongs = match (program.work.claim, part.work.claim) {
                 (Some(own), Some(other)) => own == other,
-                _ => callers.any(|caller| caller.calls(&part.source)),
+                _ => {
+                    callers.any(|caller| !caller.names().is_disjoint(&part.source.defined_names()))
+                }
             };
             if belongs {
                 linked.push(part.source.file.clone());

@@ -7,11 +7,12 @@ use anstream::{eprintln, print, println};
 use anyhow::Result;
 
 use super::failures;
+use crate::files::shown::{escaped, escaped_lines, padding};
 use crate::host::{Host, KnownProblem};
 use crate::pipeline::{Judge, Judgement, Task};
 use crate::report::explain::{self, SavedPaths};
 use crate::report::rows;
-use crate::report::terminal::{bad, escaped, escaped_lines, padding};
+use crate::report::terminal::bad;
 
 #[derive(Default)]
 pub struct Console {

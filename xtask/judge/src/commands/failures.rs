@@ -140,8 +140,9 @@ fn keep_test(folder: &Path, case: &Case) -> Result<PathBuf> {
     let staging = Staging::new(folder)?;
     let is_free = |stem: &str| {
         files.iter().all(|(extension, file)| {
-            let place = folder.join(format!("{stem}.{extension}"));
-            !place.exists() || files::have_same_bytes(&place, file).unwrap_or(false)
+            let name = format!("{stem}.{extension}");
+            staging.is_free(&name)
+                || files::have_same_bytes(&folder.join(name), file).unwrap_or(false)
         })
     };
     let mut stem = case.file_stem();

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::check::{self, Check};
 use super::{Console, Flags, Host, from_here};
 use crate::files::{number_of, quoted};
-use crate::making::{self, Work};
+use crate::making::{self, Made};
 use crate::report::summary::Summary;
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Args {
 pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summary> {
     let checking = check::Args::of_package(&args.tests, &args.flags);
     let check = Check::start(&checking, host, console)?;
-    let Work { inputs, answers, removed, model, notes } =
+    let Made { inputs, answers, removed, model, notes } =
         making::make(&args.tests, &args.flags.settings()?, &check.judge)?;
     for note in &notes {
         check.console.note(note);

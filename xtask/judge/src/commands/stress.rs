@@ -8,12 +8,12 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{Console, Flags, Host, KnownProblem, failures, from_here};
 use crate::compile::{Program, Source, language};
 use crate::files::interrupt::PostponedInterrupt;
+use crate::files::shown::quoted;
 use crate::pipeline::Judge;
 use crate::pipeline::generate::{Generator, Reference};
 use crate::pipeline::stress::Stress;
 use crate::problem::{self, Location, Problem, Suite, Tests};
 use crate::report::summary::Summary;
-use crate::report::terminal::quoted;
 
 /// The largest size that the user's own generator is asked for.
 const USUAL_SIZE: u32 = 100;

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use fs_err as fs;
 use tempfile::TempDir;
 
@@ -15,8 +15,8 @@ use super::language::Language;
 use super::prepare::{Prepared, isolate, prepare};
 use super::template::Values;
 use super::toolchain::Toolchain;
-use super::{Built, COMPILER_LIMITS, Compiler, NotBuilt, Program, Source, stack};
-use crate::files::{fingerprint::Fingerprint, text};
+use super::{Built, COMPILER_LIMITS, Compiler, NotBuilt, Program, Source, dependencies, stack};
+use crate::files::fingerprint::Fingerprint;
 use crate::process::{self, Confinement, Ending, Launch, Limits, MB, View};
 
 /// How many characters are kept of a compiler's errors, and of its warnings.
@@ -38,6 +38,32 @@ struct Build<'a> {
 
 impl Compiler {
     pub(super) fn compile(&self, source: &Source, language: &'static Language) -> Result<Built> {
+        match self.set_up(source, language) {
+            Ok((build, program)) => build.in_any_dialect(program),
+            Err(error) if language.has_classes && is_name_too_long(&error) => {
+                let said = "error: the name of a class or package is too long for a file";
+                Ok(Err(NotBuilt::Refused(format!("{}: {said}", source.name))))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The files that hold a program's text, its source first: those that its compiler lists, or
+    /// else the modules beside it that it imports. Installed libraries are left out.
+    pub fn files_of(&self, source: &Source) -> Result<Vec<PathBuf>> {
+        let Some(language) = source.language.filter(|_| source.file.is_file()) else {
+            return Ok(vec![source.file.clone()]);
+        };
+        let (build, _) = self.set_up(source, language)?;
+        build.own_among(build.files_read()?)
+    }
+
+    /// The program has all but what compiling gives.
+    fn set_up<'a>(
+        &'a self,
+        source: &'a Source,
+        language: &'static Language,
+    ) -> Result<(Build<'a>, Program)> {
         let dir = self.scratch.folder()?;
         let mut toolchain = None;
         let mut located = source.clone();
@@ -61,13 +87,7 @@ impl Compiler {
                 run_files.clone_from(grader_files);
             }
         }
-        let Prepared { mut values, mut renames } = match prepare(&located, language, dir.path()) {
-            Err(error) if language.has_classes && is_name_too_long(&error) => {
-                let said = "error: the name of a class or package is too long for a file";
-                return Ok(Err(NotBuilt::Refused(format!("{}: {said}", source.name))));
-            }
-            prepared => prepared?,
-        };
+        let Prepared { mut values, mut renames } = prepare(&located, language, dir.path())?;
         values.set("{stand-ins}", [&self.headers.stand_ins]);
         values.set("{own-folder}", [own_folder]);
         values.set("{tool}", source.is_tool.then_some(std::path::absolute(&source.file)?));
@@ -78,19 +98,15 @@ impl Compiler {
             renames.insert(0, (copy.display().to_string(), source.name.clone()));
         }
         let include = [&located.include[..], &source.rules.include].concat();
-        let program = Program {
-            time_factor: Some(source.rules.time_factor(language)),
-            run_files,
-            origin: source.file.clone(),
-            name: source.name.clone(),
-            language: Some(language),
-            is_sanitized: source.sanitize && language.sanitize.is_some(),
-            renames,
-            ..Program::default()
-        };
-        Build { compiler: self, source, language, toolchain, dir, values, include }
-            .in_any_dialect(program)
+        let program = Program { run_files, renames, ..Program::of(source) };
+        Ok((Build { compiler: self, source, language, toolchain, dir, values, include }, program))
     }
+}
+
+fn copy_executable(from: &Path, to: &Path) -> Result<()> {
+    let name = Path::new("solution").with_extension(std::env::consts::EXE_EXTENSION);
+    fs::copy(from.join(&name), to.join(&name))?;
+    Ok(())
 }
 
 fn is_name_too_long(error: &anyhow::Error) -> bool {
@@ -101,13 +117,20 @@ fn is_name_too_long(error: &anyhow::Error) -> bool {
 
 impl Build<'_> {
     /// `program` has all but what compiling gives.
-    fn in_any_dialect(self, program: Program) -> Result<Built> {
+    fn in_any_dialect(self, mut program: Program) -> Result<Built> {
         let tool = self.source.compiler(self.language)[0].display().to_string();
         let text = self.source.text();
         let headers = &self.compiler.headers;
         let dialects = self.language.dialects_for(&self.source.file, &self.source.rules);
-        let kept = self.entry_in_cache(dialects[0])?;
-        if kept.as_ref().is_some_and(|kept| kept.restore(self.dir.path()).is_ok()) {
+        let mut kept = None;
+        if self.source.is_tool {
+            let read = self.files_read()?;
+            kept = read.as_ref().and_then(|read| self.entry_in_cache(dialects[0], read).ok());
+            program.files = self.own_among(read)?;
+        }
+        if kept.as_ref().is_some_and(|kept| {
+            kept.is_whole() && copy_executable(&kept.folder, self.dir.path()).is_ok()
+        }) {
             return self.finish(program).map(Ok);
         }
         let mut refusals: Vec<String> = Vec::new();
@@ -144,7 +167,9 @@ impl Build<'_> {
                     }
                     if let Some(kept) = kept {
                         // The cache only saves time.
-                        _ = kept.store(self.dir.path());
+                        _ = kept.fill(|folder| {
+                            copy_executable(self.dir.path(), folder).map(|()| Vec::new())
+                        });
                     }
                     let warnings = said.chars().take(WARNINGS_KEPT).collect();
                     let remark = dialect.remark.or(self.source.remark_on_python());
@@ -201,36 +226,66 @@ impl Build<'_> {
         self.compiler.views.showing(&needed)
     }
 
-    /// Where one of a problem's own programs is kept, under a hash of all that it is built from.
-    fn entry_in_cache(&self, first: Dialect) -> Result<Option<CacheEntry>> {
+    /// All that the compiler reads for it, if the compiler can list that.
+    fn files_read(&self) -> Result<Option<Vec<PathBuf>>> {
+        let Some(listing) = self.language.listing else { return Ok(None) };
+        let first = self.language.dialects_for(&self.source.file, &self.source.rules)[0];
+        let list = self.dir.path().join("list");
+        let mut read = Vec::new();
+        for file in self.values.fill("{source}") {
+            let mut values = self.values.clone();
+            values.set("{source}", [file]);
+            values.set("{out}", [&list]);
+            let (ending, _) = self.run_with(values, &format!("{} {listing}", first.flags), None)?;
+            match dependencies::read(&list) {
+                Ok(files) if ending == Ending::Exited(0) => read.extend(files),
+                _ => return Ok(None),
+            }
+        }
+        Ok(read.iter().all(|file| file.is_file()).then_some(read))
+    }
+
+    /// See [`Compiler::files_of`].
+    fn own_among(&self, read: Option<Vec<PathBuf>>) -> Result<Vec<PathBuf>> {
+        let source = fs::canonicalize(&self.source.file)?;
+        let beside = std::path::absolute(&self.source.file)?.with_file_name("");
+        let mut near = self.include.clone();
+        near.push(beside.clone());
+        let near = Vec::from_iter(near.iter().flat_map(|folder| folder.canonicalize()));
+        let mut installed = self.compiler.toolchain(self.source, self.language)?.readable.clone();
+        installed.extend(process::system_folders());
+        let temporary = [self.dir.path(), &self.compiler.headers.stand_ins];
+
+        let mut files = vec![source];
+        for mut file in
+            [self.source.companions.clone(), read.unwrap_or_else(|| self.source.modules())].concat()
+        {
+            if let Ok(mirrored) = file.strip_prefix(self.dir.path().join("copies")) {
+                file = beside.join(mirrored);
+            }
+            let is_temporary = temporary.iter().any(|folder| file.starts_with(folder));
+            let Ok(real) = file.canonicalize() else { continue };
+            let lies_in =
+                |folders: &[PathBuf]| folders.iter().any(|folder| real.starts_with(folder));
+            if !is_temporary && (lies_in(&near) || !lies_in(&installed)) && !files.contains(&real) {
+                files.push(real);
+            }
+        }
+        Ok(files)
+    }
+
+    /// Where one of a problem's own programs is kept, under a hash of all that is `read` for it.
+    fn entry_in_cache(&self, first: Dialect, read: &[PathBuf]) -> Result<CacheEntry> {
         let Self { source, language, compiler, .. } = self;
-        let Some(cache) =
-            compiler.cache.as_ref().filter(|_| source.is_tool && language.is_compiled)
-        else {
-            return Ok(None);
-        };
         let mut print = Fingerprint::default();
         print.add((language.compile, first.flags, self.mode(), &source.rules.flags));
         compiler.add_tools_for(source, &mut print)?;
-        source.add_used_files(&mut print);
-        if language.takes_several_sources() {
-            // Only the preprocessor knows which headers it finds.
-            let expanded = compiler.scratch.file(b"")?.into_temp_path();
-            let beside = self.values.fill("{beside}").remove(0).display().to_string();
-            for file in self.values.fill("{source}") {
-                let mut values = self.values.clone();
-                values.set("{source}", [file]);
-                values.set("{out}", [expanded.as_os_str()]);
-                if self.run_with(values, &format!("{} -E -P", first.flags), None)?.0
-                    != Ending::Exited(0)
-                {
-                    return Ok(None);
-                }
-                // An `assert` holds its file's path, which for a zip is new each time.
-                print.add_text(&text::read_string(&expanded)?.replace(&beside, ""));
-            }
+        for file in read {
+            // A zip is unpacked in another place each time, so the folder must not count.
+            print.add(file.file_name());
+            print.add_content(file);
         }
-        Ok(Some(CacheEntry::new(cache, &print.finish())))
+        CacheEntry::open(compiler.cache.as_ref().context("there is no cache")?, "programs", print)
     }
 
     /// The flags that follow those of the dialect.
@@ -239,8 +294,7 @@ impl Build<'_> {
         let sanitize = language.sanitize.filter(|_| source.sanitize);
         // A sanitizer of the user's own cannot be linked statically either.
         let has_sanitizer = source.rules.flags.iter().any(|flag| flag.starts_with("-fsanitize"));
-        let is_dynamic =
-            has_sanitizer && language.takes_several_sources() || source.may_start_threads();
+        let is_dynamic = has_sanitizer && language.links_sources || source.may_start_threads();
         sanitize.or(language.dynamic.filter(|_| is_dynamic)).unwrap_or(language.usual)
     }
 

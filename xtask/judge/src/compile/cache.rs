@@ -1,79 +1,71 @@
-//! Keeps a problem's own programs compiled from one run to the next.
+//! Keeps compiled things from one run to the next, each under a hash of what it is made from.
+//!
+//! The cache only saves time: what is missing or damaged is compiled again.
 
-use std::env::consts::EXE_EXTENSION;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Result, ensure};
-use fs_err as fs;
-use tempfile::TempDir;
-use walkdir::WalkDir;
+use anyhow::Result;
+use fs_err::{self as fs, File};
 
 use crate::files::{self, fingerprint::Fingerprint};
 
-/// Beyond this many, those that were used longest ago are removed.
+/// Beyond this many of a kind, those that were used longest ago are removed.
 const MOST_KEPT: usize = 100;
-const BUILT: &str = "built";
-const CHECKSUM: &str = "checksum";
+/// Its first line is a checksum, and the others name the files that were read.
+const SEAL: &str = "seal";
 
-/// The place of one program, which may be empty.
-pub struct CacheEntry(PathBuf);
+/// The place of one thing, which may be empty. No other judge has it while this lives.
+pub struct CacheEntry {
+    pub folder: PathBuf,
+    seal: PathBuf,
+    _lock: File,
+}
 
 impl CacheEntry {
-    pub fn new(cache: &Path, hash: &str) -> Self {
-        Self(cache.join("programs").join(hash))
+    pub fn open(cache: &Path, kind: &str, made_from: Fingerprint) -> Result<Self> {
+        let top = cache.join(kind).join(made_from.finish());
+        let folder = top.join("built");
+        fs::create_dir_all(&folder)?;
+        let lock = File::create(top.join("lock"))?;
+        lock.file().lock()?;
+        lock.set_modified(SystemTime::now())?;
+        Ok(Self { folder, seal: top.join(SEAL), _lock: lock })
     }
 
-    /// Copies what was compiled into `folder`. Fails if it is not there, or is damaged.
-    pub fn restore(&self, folder: &Path) -> Result<()> {
-        let kept = fs::read_to_string(self.0.join(CHECKSUM))?;
-        ensure!(kept == checksum(&self.0.join(BUILT))?, "it is damaged");
-        copy_compiled(&self.0.join(BUILT), folder)?;
-        let file = fs::File::options().write(true).open(self.0.join(CHECKSUM))?;
-        Ok(file.set_modified(SystemTime::now())?)
+    /// Whether it has been filled, and neither it nor what was read for it has changed since.
+    pub fn is_whole(&self) -> bool {
+        let seal = fs::read_to_string(&self.seal).unwrap_or_default();
+        let Some((kept, read)) = seal.split_once('\n') else { return false };
+        self.checksum(read).is_ok_and(|checksum| checksum == kept)
     }
 
-    /// Keeps what was compiled in `folder`.
-    pub fn store(&self, folder: &Path) -> Result<()> {
-        let all = self.0.with_file_name("");
-        fs::create_dir_all(&all)?;
-        let draft = TempDir::new_in(&all)?;
-        copy_compiled(folder, &draft.path().join(BUILT))?;
-        fs::write(draft.path().join(CHECKSUM), checksum(&draft.path().join(BUILT))?)?;
-        if self.0.exists() {
-            fs::remove_dir_all(&self.0)?;
-        }
-        fs::rename(draft.path(), &self.0)?;
+    /// Lets `make` fill the emptied folder. It gives the files that it has read, as far as the
+    /// entry's hash does not cover them.
+    pub fn fill(&self, make: impl FnOnce(&Path) -> Result<Vec<PathBuf>>) -> Result<()> {
+        fs::remove_dir_all(&self.folder)?;
+        fs::create_dir(&self.folder)?;
+        let read = make(&self.folder)?;
+        let read = String::from_iter(read.iter().map(|file| format!("{}\n", file.display())));
+        fs::write(&self.seal, format!("{}\n{read}", self.checksum(&read)?))?;
 
-        let mut entries = files::list(&all)?;
+        let mut entries = files::list(&self.folder.join("../.."))?;
         entries.sort_by_cached_key(|entry| {
-            entry.join(CHECKSUM).metadata().and_then(|own| own.modified()).ok()
+            entry.join("lock").metadata().and_then(|lock| lock.modified()).ok()
         });
         for old in entries.iter().rev().skip(MOST_KEPT) {
-            fs::remove_dir_all(old)?;
+            // Another judge may have removed it first.
+            _ = fs::remove_dir_all(old);
         }
         Ok(())
     }
-}
 
-/// Copies the executable, or Java's classes.
-fn copy_compiled(from: &Path, to: &Path) -> Result<()> {
-    let executable = Path::new("solution").with_extension(EXE_EXTENSION);
-    for entry in WalkDir::new(from) {
-        let entry = entry?;
-        let name = entry.path().strip_prefix(from)?;
-        if entry.file_type().is_file()
-            && (name == executable || files::has_extension(name, "class"))
-        {
-            fs::create_dir_all(to.join(name).with_file_name(""))?;
-            fs::copy(entry.path(), to.join(name))?;
+    fn checksum(&self, read: &str) -> Result<String> {
+        let mut print = Fingerprint::default();
+        print.add_tree(&self.folder, &[], Fingerprint::add_content)?;
+        for file in read.lines() {
+            print.add(fs::metadata(file).ok().map(|data| (data.len(), data.modified().ok())));
         }
+        Ok(print.finish())
     }
-    Ok(())
-}
-
-fn checksum(folder: &Path) -> Result<String> {
-    let mut print = Fingerprint::default();
-    print.add_tree(folder, &[], Fingerprint::add_content)?;
-    Ok(print.finish())
 }

@@ -83,7 +83,7 @@ impl Grader {
         let original = std::path::absolute(&solution.file)?;
         let own_folder = original.with_file_name("");
         // The other compilers are told the solution's folder, but these look only beside a source.
-        if language.is_compiled && !language.takes_several_sources() {
+        if language.is_compiled && !language.links_sources {
             for helper in files::list(&own_folder)? {
                 let beside = folder.join(helper.strip_prefix(&own_folder)?);
                 let is_helper = helper.is_file() && Language::of(&helper) == Some(language);
@@ -94,7 +94,7 @@ impl Grader {
         }
         let mut joined = Source { file: copy.clone(), ..solution.clone() };
         joined.include.push(own_folder);
-        if language.takes_several_sources() {
+        if language.links_sources {
             joined.companions.extend(sources);
         } else if let Some(driver) = self.driver(&sources) {
             joined.file = driver.clone();
@@ -127,7 +127,7 @@ impl Compiler {
             "-E -D{macros} -I{include} -idirafter {stand-ins} {own-flags} {source} -o {out}";
         let Some(grader) = &source.rules.grader else { return Ok(None) };
         let Ok(grader_files) = grader.files_for(language) else { return Ok(None) };
-        if !language.takes_several_sources() {
+        if !language.links_sources {
             return Ok(None);
         }
         let folder = self.scratch.folder()?;

@@ -53,8 +53,8 @@ pub fn names(source: &str) -> Names {
     Names { file: public_class.unwrap_or(class).into(), package, class: class.into() }
 }
 
-/// The names and marks outside comments and literals.
-fn words(mut rest: &str) -> Vec<&str> {
+/// The names and marks outside comments and literals, which C, C++ and Rust write alike.
+pub fn words(mut rest: &str) -> Vec<&str> {
     const SKIPPED: [(&str, &str); 5] =
         [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
     let mut words = Vec::new();
@@ -84,6 +84,8 @@ fn after_closing<'a>(text: &'a str, close: &str, is_literal: bool) -> &'a str {
         }
         match rest.next() {
             Some('\\') if is_literal => _ = rest.next(),
+            // A quote may also part digits, or start a lifetime.
+            Some('\n') if is_literal && close.len() == 1 => return rest.as_str(),
             Some(_) => {}
             None => return "",
         }

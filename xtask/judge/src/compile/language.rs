@@ -26,10 +26,19 @@ pub struct Language {
     pub name: &'static str,
     /// The first is the usual one.
     pub extensions: &'static [&'static str],
+    /// What Kattis calls it.
+    pub kattis_code: &'static str,
     pub compiler: &'static str,
     /// The environment variable that names another compiler.
     pub compiler_variable: Option<&'static str>,
     pub compile: &'static str,
+    /// With this flag the compiler only lists the files that it reads, in `{out}`.
+    pub listing: Option<&'static str>,
+    /// Whether its compiler links all the sources that it is given.
+    pub links_sources: bool,
+    pub sign_of_a_program: SignOfAProgram,
+    /// Whether PyPy can run it.
+    pub has_pypy: bool,
     /// They are tried in turn until the source compiles.
     pub dialects: &'static [Dialect],
     /// Flags without `--sanitize`, and with it.
@@ -55,6 +64,14 @@ pub struct Language {
     pub runtime_mb: u64,
     pub phrases: Phrases,
     pub installation: Installation,
+}
+
+/// What tells a whole program from a part of one.
+#[derive(Debug)]
+pub enum SignOfAProgram {
+    HasMain,
+    ReadsInput,
+    IsNoUnit,
 }
 
 /// How to find all that a confined compiler and its programs must read.
@@ -94,6 +111,11 @@ const NATIVE: Language = Language {
     compiler: "",
     compiler_variable: None,
     compile: "",
+    kattis_code: "",
+    listing: None,
+    links_sources: false,
+    sign_of_a_program: SignOfAProgram::HasMain,
+    has_pypy: false,
     dialects: &[Dialect::new("")],
     usual: "",
     sanitize: None,
@@ -113,6 +135,8 @@ const NATIVE: Language = Language {
 
 const GNU: Language = Language {
     compile: "-O2 -Wall -D{macros} -iquote {beside} -I{include} -idirafter {stand-ins} {flags} {source} {own-flags} -lm -o {out}",
+    listing: Some("-M"),
+    links_sources: true,
     installation: Installation { ask: &["-print-libgcc-file-name"], ..LINKED },
     usual: if cfg!(target_os = "macos") { "" } else { "-s -static" },
     sanitize: Some(
@@ -133,6 +157,7 @@ const GNU: Language = Language {
 pub static LANGUAGES: [Language; 6] = [
     Language {
         name: "C",
+        kattis_code: "c",
         extensions: &["c"],
         compiler: "gcc",
         compiler_variable: Some("CC"),
@@ -141,6 +166,7 @@ pub static LANGUAGES: [Language; 6] = [
     },
     Language {
         name: "C++",
+        kattis_code: "cpp",
         extensions: &["cpp", "cc", "cxx", "c++", "C", "cpp11", "cpp14", "cpp17", "cpp20", "cpp23"],
         compiler: "g++",
         compiler_variable: Some("CXX"),
@@ -151,6 +177,8 @@ pub static LANGUAGES: [Language; 6] = [
     },
     Language {
         name: "Rust",
+        kattis_code: "rust",
+        listing: Some("--emit=dep-info"),
         extensions: &["rs"],
         compiler: "rustc",
         // The crate is named here because a file's name, such as `ana 2.rs`, may not do.
@@ -169,6 +197,9 @@ pub static LANGUAGES: [Language; 6] = [
     },
     Language {
         name: "Python",
+        kattis_code: "python3",
+        sign_of_a_program: SignOfAProgram::ReadsInput,
+        has_pypy: true,
         extensions: &["py", "py3"],
         compiler: if cfg!(windows) { "python" } else { "python3" },
         compiler_variable: Some("PYTHON"),
@@ -193,6 +224,7 @@ pub static LANGUAGES: [Language; 6] = [
     },
     Language {
         name: "Java",
+        kattis_code: "java",
         extensions: &["java"],
         compiler: "javac",
         compile: "-J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -encoding UTF-8 -proc:none -cp {dir} -d {dir} {flags} {source}",
@@ -216,6 +248,8 @@ pub static LANGUAGES: [Language; 6] = [
     },
     Language {
         name: "Pascal",
+        kattis_code: "pascal",
+        sign_of_a_program: SignOfAProgram::IsNoUnit,
         extensions: &["pas", "pp"],
         compiler: "fpc",
         compile: "-O2 -XSs {flags} -l- -v0wne -d{macros} -Fu{beside} -Fi{beside} -FE{dir} -o{out} {source}",
@@ -243,11 +277,6 @@ impl Language {
         with(extension).or_else(|| with(&extension.to_lowercase()))
     }
 
-    /// Whether its compiler links all the sources that it is given, as those of C and C++ do.
-    pub fn takes_several_sources(&self) -> bool {
-        self.compile == GNU.compile
-    }
-
     pub fn dialects_for(&self, file: &Path, rules: &BuildRules) -> Vec<Dialect> {
         match rules.home.pascal {
             PascalMode::Default if self.name == "Pascal" => return vec![dialect::DEFAULT_PASCAL],
@@ -257,8 +286,7 @@ impl Language {
             }
             _ => {}
         }
-        if self.takes_several_sources() && rules.flags.iter().any(|flag| flag.starts_with("-std="))
-        {
+        if self.links_sources && rules.flags.iter().any(|flag| flag.starts_with("-std=")) {
             return self.dialects[..1].into();
         }
         for (extension, flags) in NAMED_STANDARDS {

@@ -2,13 +2,14 @@
 
 mod build;
 mod cache;
+mod dependencies;
 mod dialect;
 mod first_error;
 mod grader;
 pub mod habits;
+mod imports;
 mod java;
 pub mod language;
-mod own_files;
 mod precompiled;
 mod prepare;
 mod program;
@@ -18,7 +19,6 @@ mod source;
 mod stack;
 mod template;
 mod toolchain;
-mod used_files;
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -176,8 +176,7 @@ impl Compiler {
         let Some(language) = source.language else { return Ok(None) };
         let compiler = source.compiler(language);
         let is_confined = source.own_files.is_some();
-        let flags =
-            if language.takes_several_sources() { source.rules.flags.clone() } else { Vec::new() };
+        let flags = if language.links_sources { source.rules.flags.clone() } else { Vec::new() };
         let key = Trial {
             compiler: compiler.clone(),
             sanitize: source.sanitize,

@@ -4,26 +4,22 @@
 //! compiled without it.
 
 use std::collections::{BTreeSet, HashMap};
-use std::env;
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
-use tempfile::NamedTempFile;
 
+use super::cache::CacheEntry;
 use super::dialect::{Dialect, NEWEST_CPP};
 use super::language::Language;
 use super::template::Values;
-use super::{COMPILER_LIMITS, Source};
+use super::toolchain::search_folders;
+use super::{COMPILER_LIMITS, Source, dependencies};
 use crate::files::{fingerprint::Fingerprint, scratch::Scratch, text};
 use crate::process::{self, Ending, Launch};
 use crate::progress;
-
-/// With other values of these, the compiler may find other headers.
-const SEARCH_VARIABLES: [&str; 2] = ["CPATH", "CPLUS_INCLUDE_PATH"];
 
 pub struct Headers {
     cache: Option<PathBuf>,
@@ -33,7 +29,7 @@ pub struct Headers {
     folders: Mutex<HashMap<HeaderKey, Option<PathBuf>>>,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct HeaderKey {
     compiler: Vec<OsString>,
     flags: String,
@@ -78,12 +74,14 @@ impl Headers {
         let key = HeaderKey::new(source, language, format!("{} {mode}", dialect.flags));
         let mut folders = self.folders.lock().expect("no thread panics while it holds this");
         if !folders.contains_key(&key) {
-            let folder = self.cache.as_ref()?.join(self.folder_name(&key, language, header).ok()?);
-            if !may_compile && !folder.exists() {
+            let entry = self.entry("headers", &key, language, header).ok()?;
+            let mut is_ready = entry.is_whole();
+            if !is_ready && !may_compile {
                 return None;
             }
-            let prepared = self.prepare(&key, language, header, folder).ok();
-            folders.insert(key.clone(), prepared);
+            is_ready = is_ready
+                || entry.fill(|folder| self.precompile(&key, language, header, folder)).is_ok();
+            folders.insert(key.clone(), is_ready.then_some(entry.folder));
         }
         folders[&key].clone()
     }
@@ -98,36 +96,33 @@ impl Headers {
         let language = source.language.context("it is no source")?;
         let header = language.heavy_header.context("it has no standard headers")?;
         let key = HeaderKey::new(source, language, format!("{NEWEST_CPP} -E -P -dD"));
-        let cache = self.cache.as_ref().context("there is no cache")?;
-        let kept = cache.join(self.folder_name(&key, language, header)?).with_extension("names");
-        if let Ok(names) = fs::read_to_string(&kept) {
-            return Ok(names);
+        let entry = self.entry("names", &key, language, header)?;
+        let kept = entry.folder.join("names");
+        if !entry.is_whole() {
+            entry.fill(|_| {
+                // A user's own header of that name may hold only a part of the standard.
+                let includes = format!("#include <{header}>\n{}", include_str!("stdc++.h"));
+                let includes = self.scratch.file(includes.as_bytes())?;
+                let read = self.compile(&key, language, "", includes.path(), &kept)?;
+                let text = text::read_string(&kept)?;
+                let words =
+                    text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
+                fs::write(&kept, Vec::from_iter(BTreeSet::from_iter(words)).join("\n"))?;
+                Ok(read)
+            })?;
         }
-        // A user's own header of that name may hold only a part of the standard.
-        let includes = format!("#include <{header}>\n{}", include_str!("stdc++.h"));
-        let includes = self.scratch.file(includes.as_bytes())?;
-        let expanded = self.scratch.file(b"")?.into_temp_path();
-        let (ending, _) = self.run(self.command(&key, language, "", includes.path(), &expanded))?;
-        ensure!(ending == Ending::Exited(0), "the headers cannot be read");
-        let text = text::read_string(&expanded)?;
-        let words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
-        let names = Vec::from_iter(BTreeSet::from_iter(words)).join("\n");
-        fs::create_dir_all(cache)?;
-        let draft = NamedTempFile::new_in(cache)?;
-        fs::write(&draft, &names)?;
-        draft.persist(kept)?;
-        Ok(names)
+        Ok(fs::read_to_string(kept)?)
     }
 
-    /// The compiler's command for a file that is no solution.
-    fn command(
+    /// Compiles a file that is no solution, and gives the lasting files that were read for it.
+    fn compile(
         &self,
         key: &HeaderKey,
         language: &Language,
         more: &str,
         file: &Path,
         out: &Path,
-    ) -> Vec<OsString> {
+    ) -> Result<Vec<PathBuf>> {
         let mut values = Values::default();
         values.set("{flags}", key.flags.split_whitespace().chain(more.split_whitespace()));
         values.set("{macros}", key.macros);
@@ -137,55 +132,35 @@ impl Headers {
         values.set("{include}", Vec::<OsString>::new());
         values.set("{stand-ins}", [&self.stand_ins]);
         values.set("{out}", [out]);
-        [key.compiler.clone(), values.fill(language.compile)].concat()
+        let list = self.scratch.file(b"")?.into_temp_path();
+        let listing = vec!["-MD".into(), "-MF".into(), list.as_os_str().into()];
+        let (ending, _) =
+            self.run([key.compiler.clone(), values.fill(language.compile), listing].concat())?;
+        ensure!(ending == Ending::Exited(0), "the header does not compile");
+        let mut read = dependencies::read(&list)?;
+        read.retain(|file| !file.starts_with(self.scratch.path()));
+        Ok(read)
     }
 
-    fn prepare(
+    fn precompile(
         &self,
         key: &HeaderKey,
         language: &Language,
         header: &str,
-        folder: PathBuf,
-    ) -> Result<PathBuf> {
-        let wrapper = folder.join(header);
-        let compiled = folder.join(format!("{header}.gch"));
-        let proof = folder.join("checksum");
-        let sources = folder.join("sources");
-        fs::create_dir_all(wrapper.with_file_name(""))?;
-        let lock = File::create(folder.join("lock"))?;
-        lock.lock()?;
-
-        // A second `#include` of the header looks for its text here, and is sent on to the real one.
-        let forward = format!("#include_next <{header}>\n");
-        let read = fs::read_to_string(&sources).unwrap_or_default();
-        let is_whole = fs::read_to_string(&wrapper).is_ok_and(|text| text == forward)
-            && fs::read_to_string(&proof).is_ok_and(|kept| kept == checksum(&compiled, &read));
-        if is_whole {
-            return Ok(folder);
-        }
-
+        folder: &Path,
+    ) -> Result<Vec<PathBuf>> {
         let _spinner = progress::spinner(&format!("precompiling {header}, once"));
-        fs::write(&wrapper, forward)?;
-        let draft = folder.join("draft");
-        let command = self.command(key, language, "-c -H -xc++-header", &wrapper, &draft);
-        let (ending, said) = self.run(command)?;
-        if ending != Ending::Exited(0) {
-            fs::remove_dir_all(&folder)?;
-        }
-        ensure!(ending == Ending::Exited(0), "the header does not compile");
-        let read = self.headers_listed_in(&said);
-        fs::write(&proof, checksum(&draft, &read))?;
-        fs::write(&sources, read)?;
-        fs::rename(draft, compiled)?;
-        Ok(folder)
-    }
-
-    /// A line for each header that `-H` has listed, but for the stand-in, which moves on every run.
-    fn headers_listed_in(&self, said: &str) -> String {
-        let listed = said.lines().filter(|line| line.starts_with('.'));
-        let paths = listed.filter_map(|line| line.trim_start_matches('.').strip_prefix(' '));
-        let lasting = paths.filter(|path| !Path::new(path).starts_with(&self.stand_ins));
-        Vec::from_iter(BTreeSet::from_iter(lasting)).join("\n")
+        let wrapper = folder.join(header);
+        fs::create_dir_all(wrapper.with_file_name(""))?;
+        // A second `#include` of the header looks for its text here, and is sent on to the real one.
+        fs::write(&wrapper, format!("#include_next <{header}>\n"))?;
+        self.compile(
+            key,
+            language,
+            "-c -xc++-header",
+            &wrapper,
+            &wrapper.with_added_extension("gch"),
+        )
     }
 
     fn run(&self, command: Vec<OsString>) -> Result<(Ending, String)> {
@@ -195,39 +170,22 @@ impl Headers {
         )
     }
 
-    /// A folder's name that changes with whatever would change the compiled header.
-    fn folder_name(&self, key: &HeaderKey, language: &Language, header: &str) -> Result<String> {
-        let ask_version = [&key.compiler[..], &["--version".into()]].concat();
-        let (_, version) = self.run(ask_version)?;
-        let mut hasher = DefaultHasher::new();
-        (key, version, language.compile, SEARCH_VARIABLES.map(env::var_os)).hash(&mut hasher);
-        own_copies(key, header).hash(&mut hasher);
-        Ok(format!("{:016x}", hasher.finish()))
+    fn entry(
+        &self,
+        kind: &str,
+        key: &HeaderKey,
+        language: &Language,
+        header: &str,
+    ) -> Result<CacheEntry> {
+        let (_, version) = self.run([&key.compiler[..], &["--version".into()]].concat())?;
+        let mut print = Fingerprint::default();
+        print.add((key, version, language.compile));
+        for folder in search_folders(&key.compiler) {
+            // A new header there would be found before those that were read.
+            print.add((folder.join(header).exists(), folder));
+        }
+        CacheEntry::open(self.cache.as_ref().context("there is no cache")?, kind, print)
     }
-}
-
-/// The files of the header's name in the folders that the user has the compiler search first.
-fn own_copies(key: &HeaderKey, header: &str) -> Vec<PathBuf> {
-    let mut folders = Vec::new();
-    for list in SEARCH_VARIABLES.into_iter().filter_map(env::var_os) {
-        folders.extend(env::split_paths(&list));
-    }
-    let words = key.compiler.iter().filter_map(|word| word.to_str());
-    for word in words.chain(key.own_flags.iter().map(String::as_str)) {
-        folders.push(word.trim_start_matches("-I").trim_start_matches("-isystem").into());
-    }
-    folders.iter().flat_map(|folder| folder.join(header).canonicalize()).collect()
-}
-
-/// The compiler notices neither every kind of damage to a `compiled` header, nor a change to the
-/// files that it has `read`, which are given one to a line.
-fn checksum(compiled: &Path, read: &str) -> String {
-    let mut print = Fingerprint::default();
-    print.add_content(compiled);
-    for file in read.lines() {
-        print.add(fs::metadata(file).ok().map(|data| (data.len(), data.modified().ok())));
-    }
-    print.finish()
 }
 
 /// Whether only comments come before the `#include`. A `#define` or a `#pragma` there would change

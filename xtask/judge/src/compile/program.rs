@@ -8,8 +8,8 @@ use std::sync::Arc;
 use anyhow::anyhow;
 use tempfile::TempDir;
 
-use super::GraderFiles;
 use super::language::{LANGUAGES, Language, Phrases};
+use super::{GraderFiles, Source};
 use crate::process::{Confinement, Launch, Limits, MB, View};
 
 #[derive(Clone, Debug, Default)]
@@ -19,6 +19,8 @@ pub struct Program {
     /// The source or executable that it came from, and what its user calls that.
     pub origin: PathBuf,
     pub name: String,
+    /// If it is one of the problem's own programs, the files that hold its text.
+    pub files: Vec<PathBuf>,
     pub language: Option<&'static Language>,
     pub is_sanitized: bool,
     /// How many times the time limit it gets, if that depends on its language.
@@ -115,7 +117,26 @@ impl NotBuilt {
 impl Program {
     pub fn executable(file: PathBuf, name: &str) -> Self {
         let command = vec![file.clone().into()];
-        Self { command, origin: file, name: name.into(), ..Self::default() }
+        Self {
+            command,
+            files: vec![file.clone()],
+            origin: file,
+            name: name.into(),
+            ..Self::default()
+        }
+    }
+
+    /// What is known of a source's program without building it.
+    pub fn of(source: &Source) -> Self {
+        Self {
+            time_factor: source.language.map(|language| source.rules.time_factor(language)),
+            origin: source.file.clone(),
+            name: source.name.clone(),
+            language: source.language,
+            is_sanitized: source.sanitize
+                && source.language.is_some_and(|language| language.sanitize.is_some()),
+            ..Self::default()
+        }
     }
 
     pub fn with_arguments(&self, words: impl IntoIterator<Item = impl Into<OsString>>) -> Self {

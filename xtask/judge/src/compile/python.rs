@@ -12,7 +12,7 @@ pub const PYPY: &str = "pypy3";
 
 impl Source {
     fn is_python(&self) -> bool {
-        self.language.is_some_and(|language| !language.is_compiled)
+        self.language.is_some_and(|language| language.has_pypy)
     }
 
     /// Older packages do not say that a source is in Python 2, so what only that has counts too.

@@ -139,13 +139,6 @@ pub(super) fn named_compiler(language: &Language) -> Option<String> {
     env::var(language.compiler_variable?).ok().filter(|named| !named.trim().is_empty())
 }
 
-/// Whether the text of a source in C, C++, Java or Rust defines `main`.
-pub(super) fn has_main(text: &str) -> bool {
-    static MAIN: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("a valid pattern"));
-    MAIN.is_match(text)
-}
-
 /// Enough of a source to know an executable by, or why it cannot be read.
 pub fn first_bytes(source: &Source) -> Result<Vec<u8>, String> {
     if !source.file.is_file() {

@@ -3,7 +3,7 @@
 
 use std::env;
 use std::ffi::{OsStr, OsString};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -83,16 +83,7 @@ impl Toolchain {
 
 /// The file that a command of this name starts.
 pub fn on_path(program: &OsStr) -> Option<PathBuf> {
-    let program = Path::new(program);
-    if program.components().count() > 1 {
-        return path::absolute(program).ok().filter(|file| file.is_file());
-    }
-    let file_name = program.with_added_extension(env::consts::EXE_EXTENSION);
-    let folders = process::search_path();
-    let file = env::split_paths(&folders)
-        .map(|folder| folder.join(&file_name))
-        .find(|file| file.is_file());
-    path::absolute(file?).ok()
+    which::which_in(program, Some(process::search_path()), env::current_dir().ok()?).ok()
 }
 
 /// The installation that `path` is part of: the nearest folder with a `bin` and a `lib` in it.
@@ -113,7 +104,7 @@ fn installation(path: &Path, home: &Path) -> Vec<PathBuf> {
 }
 
 /// The folders that the environment, or a flag such as `-I/opt/headers` in `$CXX`, has it search.
-fn search_folders(compiler: &[OsString]) -> impl Iterator<Item = PathBuf> {
+pub fn search_folders(compiler: &[OsString]) -> impl Iterator<Item = PathBuf> {
     let mut folders = Vec::new();
     for list in SEARCH_VARIABLES.into_iter().filter_map(env::var_os) {
         folders.extend(env::split_paths(&list));

@@ -15,12 +15,6 @@ impl Fingerprint {
         self.0.update(format!("{value:?}\n").as_bytes());
     }
 
-    /// The same for a long text, which need not be escaped first.
-    pub fn add_text(&mut self, text: &str) {
-        self.add(text.len());
-        self.0.update(text.as_bytes());
-    }
-
     /// Adds a file's bytes, or the fact that it has none that can be read.
     pub fn add_content(&mut self, file: &Path) {
         self.add(if file.is_file() { super::hash(file).ok() } else { None });

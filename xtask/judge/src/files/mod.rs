@@ -3,10 +3,11 @@
 pub mod fingerprint;
 pub mod interrupt;
 pub mod scratch;
-mod shown;
+pub mod shown;
 pub mod staging;
 pub mod text;
 mod windows_names;
+pub mod written;
 pub mod zip;
 
 use std::io::{self, BufRead, BufReader};
@@ -17,7 +18,7 @@ use fs_err::{self as fs, File};
 use walkdir::DirEntry;
 use xxhash_rust::xxh3::Xxh3Default;
 
-pub use self::shown::{escaped, from_here, quoted, revealed};
+pub use self::shown::{escaped, from_here, quoted};
 pub use self::windows_names::storable;
 
 /// Unlike `fs::copy`, this makes no read-only copy of a read-only test.
@@ -121,17 +122,22 @@ pub fn resolved(path: &Path) -> Result<PathBuf> {
 
 /// Whether both paths lead to one file or folder that exists.
 pub fn is_same(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+    same_file::is_same_file(a, b).unwrap_or(false)
 }
 
 /// Files with the same hash have the same bytes, unless someone made them collide on purpose.
 /// Hashes are stored in folders of results, so the function must never change.
-pub fn hash(file: &Path) -> Result<u128> {
+pub fn hash(file: &Path) -> Result<String> {
     let mut input = BufReader::with_capacity(64 << 10, File::open(file)?);
     let mut hasher = Xxh3Default::new();
     while !input.fill_buf()?.is_empty() {
         hasher.update(input.buffer());
         input.consume(input.buffer().len());
     }
-    Ok(hasher.digest128())
+    Ok(format!("{:032x}", hasher.digest128()))
+}
+
+/// The same for bytes in memory.
+pub fn hash_of(bytes: &[u8]) -> String {
+    format!("{:032x}", xxhash_rust::xxh3::xxh3_128(bytes))
 }

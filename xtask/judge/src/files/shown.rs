@@ -3,6 +3,8 @@
 use std::env;
 use std::path::Path;
 
+use unicode_width::UnicodeWidthStr;
+
 /// A path as it is reached from the current folder.
 pub fn from_here(path: &Path) -> String {
     let here = env::current_dir().unwrap_or_default();
@@ -46,4 +48,36 @@ fn escape(text: &str, is_escaped: impl Fn(char) -> bool) -> String {
         }
     }
     shown
+}
+
+/// Someone else's bytes, made safe to print and cut to `most` characters.
+pub fn printable(bytes: impl AsRef<[u8]>, most: usize) -> String {
+    let text = String::from_utf8_lossy(bytes.as_ref());
+    match text.char_indices().nth(most) {
+        Some((end, _)) => escaped(&text[..end]) + "…",
+        None => escaped(&text),
+    }
+}
+
+/// The spaces that fill `text` up to so many columns of fixed width.
+pub fn padding(text: &str, columns: usize) -> String {
+    " ".repeat(columns.saturating_sub(text.width()))
+}
+
+/// How many columns of fixed width the widest of `texts` takes.
+pub fn widest(texts: &[String]) -> usize {
+    texts.iter().map(|text| text.width()).max().unwrap_or(0)
+}
+
+/// [`escaped`] for a text of many lines.
+pub fn escaped_lines(text: &str) -> String {
+    let lines = text.split('\n').map(|line| escaped(&line.replace('\t', " ")));
+    Vec::from_iter(lines).join("\n")
+}
+
+/// Indented lines under a title, or nothing for no lines.
+pub fn excerpt<'a>(title: &str, lines: impl IntoIterator<Item = &'a str>) -> String {
+    let indent = |line: &str| format!("    {}\n", printable(line.replace('\t', " "), 250));
+    let body: String = lines.into_iter().map(indent).collect();
+    if body.is_empty() { body } else { format!("  {title}:\n{body}") }
 }

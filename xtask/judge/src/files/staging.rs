@@ -5,9 +5,12 @@ use std::io::{self, Read};
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use serde::Serialize;
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 use super::interrupt::PostponedInterrupt;
+use super::written::{Ledger, Present, Written};
 
 const PREFIX: &str = ".judge-staging-";
 
@@ -20,6 +23,8 @@ pub struct Staging {
     way_down: PathBuf,
     /// Holds the new files as they will lie in the anchor.
     hidden: TempDir,
+    /// The judge's own files in the target.
+    pub earlier: Present,
     /// Keeps other commands out of the anchor.
     _lock: Option<File>,
     /// Dropped last, so that Ctrl-C takes effect only after the hidden folder is gone.
@@ -46,9 +51,22 @@ impl Staging {
             anchor: anchor.into(),
             way_down: absolute.strip_prefix(anchor)?.into(),
             hidden,
+            earlier: Present::default(),
             _lock: lock,
             interrupt,
         })
+    }
+
+    /// The same, where the files that are `written` may be replaced unless they have been edited.
+    pub fn replacing(mut self, written: &Written) -> Result<Self> {
+        self.earlier = written.present_in(&self.target)?;
+        Ok(self)
+    }
+
+    /// Whether a file can be called `name` without replacing anyone's work. The file system decides
+    /// whether two names are the same.
+    pub fn is_free(&self, name: &str) -> bool {
+        !self.earlier.is_in_the_way(&self.target, name) && !self.staged(name).exists()
     }
 
     /// Whether the target holds nothing, but for the hidden folders of this type.
@@ -63,6 +81,7 @@ impl Staging {
         name: impl AsRef<Path>,
         fill: impl FnOnce(&mut File) -> Result<()>,
     ) -> Result<()> {
+        ensure!(!self.interrupt.has_come(), "interrupted");
         let staged = self.staged(&name);
         let write = || {
             fs::create_dir_all(staged.with_file_name(""))?;
@@ -85,26 +104,68 @@ impl Staging {
 
     /// Moves the files into place, over any of the same names.
     pub fn commit(self) -> Result<()> {
-        self.commit_and_remove([])
+        self.moves()?.into_iter().try_for_each(|(from, to)| rename(&from, &to))
     }
 
-    /// The same, and removes the `stale` files from the target, with the folders that they empty.
-    pub fn commit_and_remove<'a>(self, stale: impl IntoIterator<Item = &'a String>) -> Result<()> {
+    /// The same, and removes the earlier files that were not written again. The new list goes into
+    /// the file `name`, with the rest of the `ledger`.
+    ///
+    /// While the files move, the list has both their old and their new hashes, beside what it said
+    /// `before`. So a command that is killed then leaves nothing that looks edited, or up to date.
+    pub fn commit_listed<About: Serialize>(
+        self,
+        name: &str,
+        mut ledger: Ledger<About>,
+        before: About,
+    ) -> Result<()> {
+        let top = self.staged("");
+        fs::create_dir_all(&top)?;
+        for step in WalkDir::new(&top) {
+            let Some(file) = super::walked_file(step)? else { continue };
+            ledger.files.add(&super::name_of(file.strip_prefix(&top)?), &super::hash(&file)?);
+        }
+        let mut meanwhile =
+            Ledger { version: ledger.version, files: ledger.files.clone(), about: before };
+        for (file, hash) in &self.earlier.unedited {
+            meanwhile.files.add(file, hash);
+        }
+        self.write(name, &*serde_json::to_vec_pretty(&meanwhile)?)?;
+        let last = self.hidden.path().join("ledger");
+
+        let mut moves = self.moves()?;
+        moves.sort_by_key(|(from, _)| *from != self.staged(name));
+        for (from, to) in moves {
+            rename(&from, &to)?;
+        }
+        for stale in self.earlier.unedited.keys() {
+            if ledger.files.hashes_of(stale).is_empty() {
+                self.remove(stale)?;
+            }
+        }
+        fs_err::write(&last, serde_json::to_vec_pretty(&ledger)?)?;
+        rename(&last, &self.target.join(name))
+    }
+
+    /// Commits, and removes the `stale` files.
+    pub fn commit_and_remove(self, stale: &[String]) -> Result<()> {
+        self.moves()?.into_iter().try_for_each(|(from, to)| rename(&from, &to))?;
+        stale.iter().try_for_each(|name| self.remove(name))
+    }
+
+    fn moves(&self) -> Result<Vec<(PathBuf, PathBuf)>> {
         let mut moves = Vec::new();
         plan_moves(self.hidden.path(), &self.anchor, &mut moves)?;
         ensure!(!self.interrupt.has_come(), "interrupted");
-        for (from, to) in moves {
-            fs::rename(from, &to).with_context(|| cannot_write(&to))?;
-        }
-        for name in stale {
-            let file = self.target.join(name);
-            if file.is_file() {
-                fs_err::remove_file(&file)?;
-            }
-            for folder in file.ancestors().skip(1).take_while(|folder| *folder != self.target) {
-                // This fails for a folder that still holds something.
-                _ = fs::remove_dir(folder);
-            }
+        Ok(moves)
+    }
+
+    /// Removes a file from the target, with the folders that it empties.
+    fn remove(&self, name: &str) -> Result<()> {
+        let file = self.target.join(name);
+        fs_err::remove_file(&file)?;
+        for folder in file.ancestors().skip(1).take_while(|folder| *folder != self.target) {
+            // This fails for a folder that still holds something.
+            _ = fs::remove_dir(folder);
         }
         Ok(())
     }
@@ -114,6 +175,10 @@ impl Staging {
 /// every system can lock a folder. Each file is whole all the same.
 pub fn lock(folder: &Path) -> Option<File> {
     File::open(folder).ok().filter(|folder| folder.lock().is_ok())
+}
+
+fn rename(from: &Path, to: &Path) -> Result<()> {
+    fs::rename(from, to).with_context(|| cannot_write(to))
 }
 
 /// Errors name the file that the user asked for, and not its twin in the hidden folder.

@@ -2,16 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, bail, ensure};
-use fs_err as fs;
+use anyhow::{Context, Result, bail};
 
-use super::ledger;
 use super::plan::Step;
 use crate::compile::Program;
 use crate::pipeline::{Judge, Recorded, Submission, Tools};
-use crate::problem::{self, Problem, TimeSource};
+use crate::problem::{self, Problem};
 use crate::process::Limits;
 use crate::report::explain;
 use crate::settings::Origin;
@@ -48,20 +46,10 @@ impl Maker<'_> {
             Origin::Copied(original) => return files::copy(original, &first.input),
             Origin::Printed(generator) | Origin::Written(generator, _) => generator,
         };
-        let failure = |step: &Step| {
-            format!("the generator `{}` failed on test {}", generator.shown, step.case.name)
-        };
-        let folder = self.judge.run_generator(&self.tools, generator, &first.input);
-        let folder = folder.with_context(|| failure(first))?;
-        for step in steps {
-            if let Origin::Written(_, name) = &step.recipe.origin {
-                let file = folder.path.join(name);
-                let is_written = ledger::stays_inside(name) && file.is_file();
-                ensure!(is_written, "{}: it did not write {name}", failure(step));
-                fs::rename(file, &step.input)?;
-            }
-        }
-        Ok(())
+        let inputs = Vec::from_iter(steps.iter().map(|step| (&step.recipe.origin, &*step.input)));
+        self.judge.run_generator(&self.tools, &inputs).with_context(|| {
+            format!("the generator `{}` failed on test {}", generator.shown, first.case.name)
+        })
     }
 
     /// Gives the model's run on each test, by the test's name.
@@ -122,12 +110,13 @@ impl Maker<'_> {
             return Ok(());
         }
         // The task has all the tests, since a checker with no named protocol is tried on them.
-        let mut problem = self.problem.with_cases(self.steps.iter().map(Step::as_made).collect());
+        let problem = self.problem.with_cases(self.steps.iter().map(Step::as_made).collect());
         // Its time is for the check to judge.
-        problem.limits.time = problem.limits.time.max(self.tools.limits.time);
-        problem.time_source = TimeSource::Settings;
-        let task = self.judge.task(problem)?.with_some(|case| names.contains(&case.name));
-        let task = task.expect("some test has its answer");
+        let time = problem.limits.time.max(self.tools.limits.time);
+        let task = self.judge.task_with_known_time(problem, Some(time))?;
+        let mut task =
+            task.with_some(|case| names.contains(&case.name)).expect("some test has its answer");
+        Arc::make_mut(&mut task).limits.time = time;
         let judgement = self.judge.judge_one(&task, replaying(model.clone(), recorded.clone()))?;
         if let Some((case, outcome, _)) = judgement.explained() {
             bail!(

@@ -11,17 +11,17 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use fs_err as fs;
 
-use self::ledger::{Ledger, Made};
 use self::maker::{Maker, replaying};
 use self::plan::Step;
 use crate::compile::Source;
 use crate::files::staging::Staging;
+use crate::files::written::Ledger;
 use crate::pipeline::{Judge, Submission};
 use crate::problem::{self, Location, Problem, Tests};
-use crate::settings::{Model, Settings};
+use crate::settings::Settings;
 
 /// What `make` has done.
-pub struct Work {
+pub struct Made {
     pub inputs: usize,
     pub answers: usize,
     pub removed: usize,
@@ -30,15 +30,16 @@ pub struct Work {
     pub notes: Vec<String>,
 }
 
-pub fn make(folder: &Path, flags: &Settings, judge: &Judge) -> Result<Work> {
+pub fn make(folder: &Path, flags: &Settings, judge: &Judge) -> Result<Made> {
     ensure!(
         !folder.is_file(),
         "{} is a file; name the folder of the tests, and unpack a zip first",
         folder.display()
     );
-    let made = Made::in_folder(folder)?;
+    let made = ledger::read(folder)?.files.present_in(folder)?;
     let location = Location::of(folder);
-    let tests = Tests::ToMake(&location, &made.untouched);
+    let replaceable = Vec::from_iter(made.unedited.keys().cloned());
+    let tests = Tests::ToMake(&location, &replaceable);
     let problem = &problem::load(tests, flags, None, &judge.scratch)?;
     problem.require_named_solutions()?;
     let workshop = judge.scratch.folder()?.keep();
@@ -56,7 +57,7 @@ pub fn make(folder: &Path, flags: &Settings, judge: &Judge) -> Result<Work> {
             }
         }
     }
-    let source = model(problem)?.map(|source| problem.solution(source.clone()));
+    let source = model(problem)?.map(|source| problem.solution(source));
     let (tools, model) = judge.both(
         || judge.build_tools(problem, commands.into_iter()),
         || source.map(|source| judge.build_needed("model", &source)).transpose(),
@@ -72,7 +73,7 @@ pub fn make(folder: &Path, flags: &Settings, judge: &Judge) -> Result<Work> {
             run.output = folder.join(&step.recipe.answer);
         }
     }
-    Ok(Work {
+    Ok(Made {
         inputs: steps.iter().filter(|step| step.makes_input).count(),
         answers: steps.iter().filter(|step| step.makes_answer).count(),
         removed,
@@ -82,27 +83,18 @@ pub fn make(folder: &Path, flags: &Settings, judge: &Judge) -> Result<Work> {
 }
 
 /// The solution that gives the answers. An interactive problem needs none.
-fn model(problem: &Problem) -> Result<Option<&Source>> {
+fn model(problem: &Problem) -> Result<Option<Source>> {
     if problem.comparison.interactor().is_some() {
         return Ok(None);
     }
-    if let Some(Model::File(model)) = &problem.model {
-        return Ok(Some(model));
-    }
-    let mut right = Vec::from_iter(&problem.solutions);
-    right.retain(|own| !own.is_users && own.is_right(problem));
-    // Polygon's answers are those of its main solution.
-    right.sort_by_key(|own| (own.expectation.words != "main", own.source(problem).is_err()));
-    let Some(first) = right.first() else {
+    let Some(model) = problem.answering_solution() else {
         bail!(
             "the answers need a right solution; name one in the settings, as `model = \"sol.cpp\"`"
         );
     };
-    match first.source(problem) {
-        Ok(source) => Ok(Some(source)),
-        Err(reason) => {
-            bail!("the model {}: {reason}; `model` can name another", first.program.name())
-        }
+    match model.source() {
+        Ok(source) => Ok(Some(source.clone())),
+        Err(reason) => bail!("the model {}: {reason}; `model` can name another", model.name()),
     }
 }
 
@@ -111,21 +103,19 @@ fn model(problem: &Problem) -> Result<Option<&Source>> {
 fn write(steps: &[Step], folder: &Path) -> Result<usize> {
     let staging = Staging::new(folder)?;
     // Somebody may have edited a file in the meantime.
-    let made = Made::in_folder(folder)?;
-    plan::require_own(steps, folder, &made)?;
-    let mut ledger = Ledger::new();
+    let earlier = ledger::read(folder)?;
+    let staging = staging.replacing(&earlier.files)?;
+    plan::require_own(steps, folder, &staging.earlier)?;
     let mut written = HashSet::new();
     for (name, file) in steps.iter().flat_map(Step::written) {
-        ledger.add(name, file)?;
         staging.write(name, fs::File::open(file)?)?;
         fs::remove_file(file)?;
         written.insert(name);
     }
+    let removed = staging.earlier.unedited.keys().filter(|name| !written.contains(name)).count();
     if !written.is_empty() || folder.join(ledger::NAME).exists() {
-        staging.write(ledger::NAME, ledger.to_json()?.as_bytes())?;
+        let new = Ledger { version: ledger::VERSION, ..Ledger::default() };
+        staging.commit_listed(ledger::NAME, new, earlier.about)?;
     }
-    let stale = Vec::from_iter(made.untouched.iter().filter(|name| !written.contains(name)));
-    let removed = stale.len();
-    staging.commit_and_remove(stale)?;
     Ok(removed)
 }

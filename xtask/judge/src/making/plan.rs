@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::ledger::{Made, stays_inside};
 use crate::files::counted;
+use crate::files::written::{Present, stays_inside};
 use crate::problem::{Case, Defect, Problem};
 use crate::settings::{Invocation, Origin, Recipe};
 
@@ -58,7 +58,7 @@ impl<'a> Step<'a> {
 pub fn steps<'a>(
     problem: &'a Problem,
     folder: &Path,
-    made: &Made,
+    made: &Present,
     workshop: &Path,
 ) -> Result<Vec<Step<'a>>> {
     let needs_answers = problem.comparison.interactor().is_none();
@@ -98,11 +98,11 @@ pub fn steps<'a>(
 }
 
 /// Fails if a file that is to be written or removed is somebody else's work.
-pub fn require_own(steps: &[Step], folder: &Path, made: &Made) -> Result<()> {
+pub fn require_own(steps: &[Step], folder: &Path, made: &Present) -> Result<()> {
     let mut foreign = Vec::new();
     for (name, _) in steps.iter().flat_map(Step::written) {
         ensure!(stays_inside(name), "{name} would lie outside {}", folder.display());
-        if folder.join(name).symlink_metadata().is_ok() && !made.may_replace(name) {
+        if made.is_in_the_way(folder, name) {
             foreign.push(name);
         }
     }

@@ -11,7 +11,7 @@ use super::{Observer, Request, fingerprints};
 use crate::compile::language::{LANGUAGES, Language};
 use crate::host::KnownProblem;
 use crate::pipeline::{Judge, Proof, Task, TimeOrigin};
-use crate::problem::{self, Location, Problem, Suite, Tests, TimeSource};
+use crate::problem::{self, Location, Problem, Suite, Tests};
 use crate::report::explain;
 use crate::settings::SUFFIX;
 
@@ -89,30 +89,16 @@ impl<'a> Assignment<'a> {
     pub fn task(
         &self,
         judge: &Judge,
-        mut problem: Problem,
+        problem: Problem,
         kept_limit: Option<Duration>,
     ) -> Result<Arc<Task>> {
-        let kept_limit =
-            kept_limit.filter(|_| matches!(problem.time_source, TimeSource::Solutions(_)));
-        if let Some(limit) = kept_limit {
-            problem.limits.time = limit;
-            problem.time_source = TimeSource::Settings;
-            problem.notes.push(format!(
-                "the time limit of {0} ms is kept from the earlier marking; `time-limit-ms = {0}` in a settings file fixes it",
-                limit.as_millis()
-            ));
-        }
         // A link may lead out of the folder of tests, and the host's tests lie elsewhere.
         let files = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
         let folders = BTreeSet::from_iter(files.map(|file| file.with_file_name("")));
         for secret in folders.iter().chain(&self.archive) {
             judge.hide(secret);
         }
-        let mut task = judge.task(problem).with_context(|| self.name.clone())?;
-        if kept_limit.is_some() {
-            Arc::make_mut(&mut task).time_origin = TimeOrigin::Derived;
-        }
-        Ok(task)
+        judge.task_with_known_time(problem, kept_limit).with_context(|| self.name.clone())
     }
 
     /// Fails unless the task is fit to mark on. Says what has proved it.

@@ -99,7 +99,7 @@ impl Columns<'_> {
         let kept_limit = self.record.take_derived_limit(name, &of_tests);
         let task = assignment.task(judge, whole, kept_limit.filter(|_| !request.is_fresh))?;
         if task.time_origin == TimeOrigin::Derived {
-            self.record.keep_derived_limit(name, of_tests, task.problem.limits.time);
+            self.record.keep_derived_limit(name, of_tests, task.limits.time);
         }
         let mut problem = match same {
             Some(problem) => problem.clone(),

@@ -61,7 +61,9 @@ pub fn of_problem(
         let mut source = source.clone();
         source.include.extend(problem.header_folders.clone());
         judge.add_tools_for(&source, &mut print)?;
-        source.add_used_files(&mut print);
+        for file in judge.files_of(&source)? {
+            print.add_content(&file);
+        }
     }
     Ok(print.finish())
 }

@@ -131,11 +131,11 @@ impl Judge {
     }
 
     fn compare(&self, question: Question) -> Result<Ruling> {
-        let Comparison::Words { words, flags } = &question.task.problem.comparison else {
+        let Comparison::Words { words, by_case } = &question.task.problem.comparison else {
             let checker = question.task.checker.as_ref().expect("the task has built its checker");
             return self.check(checker, question);
         };
-        let words = words.with_kattis_flags(flags.of(&question.case.name))?;
+        let words = by_case.get(&question.case.name).unwrap_or(words);
         Ok(words.difference(question.answer, question.output).map(Fault::Differs).into())
     }
 }
@@ -146,7 +146,7 @@ fn lacks_file(task: &Task, case: &Case, run: &Run) -> bool {
 
 /// A solution may always write twice as much as the answer.
 fn limits(task: &Task, program: &Program, case: &Case, answer: Option<&[u8]>) -> Limits {
-    let mut limits = program.limits(task.problem.limits);
+    let mut limits = program.limits(task.limits);
     limits.output = limits.output.max(2 * answer.unwrap_or_default().len() as u64);
     if case.is_unchecked() {
         // Nobody knows how long its answer is.

@@ -1,26 +1,14 @@
-//! Chooses the failure to explain, and keeps what its explanation needs.
+//! What is kept of the one failure that is explained.
 
-use std::io::Read;
-
-use anyhow::Result;
-use fs_err as fs;
 use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
-use super::case::Judged;
-use super::hints::{self, Hint};
-use super::report::{Fault, Outcome};
-use super::tally::Rank;
-use super::{Judge, Purpose, Task};
-use crate::compile::Program;
-use crate::problem::Case;
 use crate::process::MB;
-use crate::rules::Verdict;
 
 /// The most bytes that are saved of a pupil's output, and of any that passes the output limit.
 pub const MOST_SAVED: u64 = MB;
 /// The most bytes of a text that is shown.
-const SMALL: usize = 500;
+pub(super) const SMALL: usize = 500;
 /// How many bytes are kept of a line before a difference, and from there on.
 const BEFORE: usize = 24;
 const AFTER: usize = 30;
@@ -59,7 +47,7 @@ pub struct Start {
 }
 
 impl Start {
-    fn of(bytes: &[u8]) -> Self {
+    pub(super) fn of(bytes: &[u8]) -> Self {
         let is_whole = bytes.len() <= SMALL;
         let mut text = String::from_utf8_lossy(&bytes[..bytes.len().min(SMALL)]).into_owned();
         // A cut through a letter leaves a replacement character, which was never in the text.
@@ -83,7 +71,7 @@ pub struct Line {
 }
 
 impl Line {
-    fn around(offset: usize, text: &[u8]) -> Self {
+    pub(super) fn around(offset: usize, text: &[u8]) -> Self {
         let number_at = |offset: usize| 1 + memchr::memchr_iter(b'\n', &text[..offset]).count();
         let end_of_words = text.trim_ascii_end().len();
         if offset > end_of_words || end_of_words == 0 {
@@ -103,62 +91,15 @@ impl Line {
     }
 }
 
-impl Judge {
-    /// A pupil's page explains the first failure. Anyone else is best served by a sample, which the
-    /// statement explains too, or else by the shortest input.
-    pub(super) fn rank(&self, case: &Case, index: usize, outcome: &Outcome) -> Rank {
-        let has_verdict = outcome.verdict() != Verdict::CheckerFailed;
-        if self.purpose == Purpose::Marking {
-            return Rank { has_verdict, is_secret: false, input_bytes: 0, index };
-        }
-        let input_bytes = case.input.metadata().map_or(0, |file| file.len());
-        Rank { has_verdict, is_secret: !case.is_sample(), input_bytes, index }
-    }
-
-    /// `index` is that of the case in its task.
-    pub(super) fn evidence(
-        &self,
-        judged: &mut Judged,
-        task: &Task,
-        program: &Program,
-        index: usize,
-    ) -> Result<Evidence> {
-        let stderr_file = judged.run.take_stderr_file();
-        let Judged { outcome, run, answer } = &*judged;
-        let case = &task.problem.cases[index];
-        let mut input = Vec::new();
-        fs::File::open(case.text_input())?.take(SMALL as u64 + 1).read_to_end(&mut input)?;
-
-        let mut lines = None;
-        let texts = [answer.as_deref().unwrap_or_default(), run.output()];
-        if let Some(Fault::Differs(difference)) = outcome.fault.as_deref()
-            && texts.iter().any(|text| text.trim_ascii().contains(&b'\n'))
-        {
-            lines = Some([0, 1].map(|side| Line::around(difference.offsets[side], texts[side])));
-        }
-        let output = task.interactor.is_none().then(|| run.output());
-        let most = if self.purpose == Purpose::Marking { MOST_SAVED as usize } else { usize::MAX };
-        let mut output_file = None;
-        if let Some(output) = output {
-            output_file =
-                Some(self.scratch.file(&output[..output.len().min(most)])?.into_temp_path());
-        }
-        let is_blank = outcome.lacks_file || run.output().trim_ascii().is_empty();
-        let is_silent = is_blank && run.flooded.is_none();
-        Ok(Evidence {
-            case: index,
-            input: Start::of(&input),
-            answer: answer.as_deref().map(Start::of),
-            output: output.map(Start::of),
-            lines,
-            output_file,
-            files_made_in_silence: is_silent.then(|| run.written_files()),
-            stderr: program.with_own_paths(&run.usage.stderr),
-            stderr_file,
-            dialogue: None,
-            hints: hints::find(task, case, judged)?,
-        })
-    }
+pub enum Hint {
+    /// The output would pass with `--ignore-case`, or with this tolerance.
+    IgnoreCase,
+    Tolerance(f64),
+    LookAlike {
+        text: &'static str,
+        line: usize,
+        character: &'static str,
+    },
 }
 
 #[cfg(test)]

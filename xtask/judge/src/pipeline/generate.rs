@@ -1,24 +1,22 @@
 //! Makes cases from seeds: a generator writes the input, and a reference answers it.
 
-use std::ffi::OsString;
 use std::fmt::{self, Display};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use fs_err as fs;
 use tempfile::TempDir;
 
-use super::Judge;
-use crate::compile::{COMPILER_LIMITS, Program};
+use super::{Judge, Tools};
+use crate::compile::{Program, Source};
 use crate::problem::{Case, CaseKind};
-use crate::process::Limits;
-use crate::rules::points::FULL_MARKS;
-use crate::settings::Files;
 
-/// The stack is for a reference that recurses.
-const LIMITS: Limits =
-    Limits { time: Duration::from_secs(10), stack: Some(1 << 30), ..COMPILER_LIMITS };
+use crate::rules::points::FULL_MARKS;
+use crate::settings::{Files, Invocation, Origin};
+
+const TIME: Duration = Duration::from_secs(10);
 
 /// A command that makes one input each time it is called.
 pub struct Generator {
@@ -44,6 +42,24 @@ pub enum Argument {
 }
 
 impl Generator {
+    fn origin_of(&self, draw: Draw) -> Origin {
+        const FILE: &str = "input";
+        let words = self.arguments.iter().map(|argument| match argument {
+            Argument::Shape => draw.shape.unwrap_or_default().into(),
+            Argument::Size => draw.size.to_string(),
+            Argument::Seed => draw.seed.to_string(),
+            Argument::File => FILE.into(),
+        });
+        let name = &self.program.name;
+        let source = Source { name: name.clone(), ..Source::new(&self.program.origin) };
+        let call = Invocation::new(name, Arc::new(source.into()), words.collect());
+        if self.arguments.contains(&Argument::File) {
+            Origin::Written(call, FILE.into())
+        } else {
+            Origin::Printed(call)
+        }
+    }
+
     /// One that is called as `program SEED SIZE`, and prints the input.
     pub fn printing(program: Program, largest: usize) -> Self {
         Self {
@@ -98,15 +114,8 @@ impl Judge {
     pub fn generate<'a>(&self, generator: &Generator, draw: Draw<'a>) -> Result<Generated<'a>> {
         let folder = self.scratch.folder()?;
         let input = folder.path().join("in");
-        let words = generator.arguments.iter().map(|argument| match argument {
-            Argument::Shape => OsString::from(draw.shape.unwrap_or_default()),
-            Argument::Size => draw.size.to_string().into(),
-            Argument::Seed => draw.seed.to_string().into(),
-            Argument::File => input.clone().into(),
-        });
-        let is_printed = !generator.arguments.contains(&Argument::File);
-        let stdout = if is_printed { input.clone() } else { folder.path().join("printed") };
-        self.print_into(&stdout, &generator.program.with_arguments(words))
+        let tools = Tools::new(vec![generator.program.clone()], TIME);
+        self.run_generator(&tools, &[(&generator.origin_of(draw), &input)])
             .with_context(|| format!("{} failed on {draw}", generator.title))?;
         let name = match draw.shape {
             Some(shape) => format!("{shape}-{}", draw.size),
@@ -125,7 +134,7 @@ impl Judge {
 
     /// Runs a program that must succeed, with `file` as its standard output.
     pub fn print_into(&self, file: &Path, program: &Program) -> Result<()> {
-        self.print_from(self.scratch.folder()?.path(), file, program, LIMITS)
+        self.print_from(self.scratch.folder()?.path(), file, program, Tools::limits(TIME))
     }
 
     /// Gives a case its answer, unless it is too large for the reference.
@@ -139,7 +148,7 @@ impl Judge {
             return Ok(());
         }
         let answer = folder.path().join("out");
-        self.solve_into(&answer, program, files, &case.input, LIMITS)
+        self.solve_into(&answer, program, files, &case.input, Tools::limits(TIME))
             .with_context(|| format!("{title} failed on {draw}"))?;
         case.answer = Some(answer);
         case.answered_by = Some(program.name.clone());

@@ -7,11 +7,11 @@ use fs_err as fs;
 use memchr::memmem;
 
 use super::case::Judged;
+use super::evidence::Hint;
 use super::{Fault, Task};
 use crate::problem::Case;
 use crate::process::MB;
 use crate::rules::compare::{Difference, Words};
-use crate::settings::Comparison;
 
 /// What a web page or a word processor puts in place of plain text.
 const LOOK_ALIKES: [(&str, &str); 5] = [
@@ -24,17 +24,6 @@ const LOOK_ALIKES: [(&str, &str); 5] = [
 /// The usual ones, the strictest first.
 const TOLERANCES: [f64; 5] = [1e-9, 1e-6, 1e-5, 1e-4, 1e-3];
 
-pub enum Hint {
-    /// The output would pass with `--ignore-case`, or with this tolerance.
-    IgnoreCase,
-    Tolerance(f64),
-    LookAlike {
-        text: &'static str,
-        line: usize,
-        character: &'static str,
-    },
-}
-
 pub fn find(task: &Task, case: &Case, judged: &Judged) -> Result<Vec<Hint>> {
     let answer = judged.answer.as_deref().unwrap_or_default();
     let output = judged.run.output();
@@ -45,10 +34,7 @@ pub fn find(task: &Task, case: &Case, judged: &Judged) -> Result<Vec<Hint>> {
     if let Some(Fault::Differs(difference)) = judged.outcome.fault.as_deref() {
         hints.extend(look_alike("the right answer", answer));
         hints.extend(look_alike("the output", output));
-        // A package has said how it is compared.
-        if let Comparison::Words { words, .. } = task.problem.comparison
-            && !task.problem.is_package
-        {
+        if let Some(words) = task.problem.words_of_ones_choice() {
             hints.extend(looser_comparison(words, difference, answer, output));
         }
     }

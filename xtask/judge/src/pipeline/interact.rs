@@ -35,7 +35,7 @@ impl Judge {
         let question =
             Question { task, case, answer: &answer, output: b"", solution: &solution.origin };
         let file = self.scratch.file(b"")?.into_temp_path();
-        let limits = solution.limits(task.problem.limits);
+        let limits = solution.limits(task.limits);
         let (.., dialogue) = self.converse(interactor, solution, limits, question, Some(&file))?;
         Ok(Some(Recording { file, end: dialogue.end }))
     }

@@ -9,9 +9,11 @@ mod checker;
 mod checker_probe;
 mod conclusion;
 pub mod evidence;
+mod gathering;
 pub mod generate;
 mod hints;
 mod interact;
+mod preparation;
 mod proof;
 mod report;
 mod run;
@@ -32,7 +34,7 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-pub use self::hints::Hint;
+pub use self::evidence::Hint;
 pub use self::proof::Proof;
 pub use self::report::{Fault, Judgement, Outcome, Report};
 pub use self::run::Recorded;
@@ -161,6 +163,11 @@ impl Judge {
     /// Adds what changes when the tools for this source are replaced.
     pub fn add_tools_for(&self, source: &Source, print: &mut Fingerprint) -> Result<()> {
         self.compiler.add_tools_for(source, print)
+    }
+
+    /// See [`Compiler::files_of`].
+    pub fn files_of(&self, source: &Source) -> Result<Vec<PathBuf>> {
+        self.compiler.files_of(source)
     }
 
     /// Does `work` for each of the `items` on the judge's threads, and keeps their order.

@@ -34,7 +34,7 @@ pub struct Stress<'a> {
     pub seed: u64,
     pub runs: usize,
     /// The hashes of the inputs that were tried before any failure.
-    pub inputs_seen: Mutex<HashSet<u128>>,
+    pub inputs_seen: Mutex<HashSet<String>>,
 }
 
 /// One input, and what came of it.
@@ -123,7 +123,7 @@ impl<'a> Stress<'a> {
         let seeds = self.seeds().skip(self.runs);
         let draws = Vec::from_iter(self.growing(seeds, failure.generated.draw.size, 1.0));
         let has_timed_out = failure.judgement.count(Verdict::TimeLimit) > 0;
-        let time_limit = self.solution.limits(task.problem.limits).time;
+        let time_limit = self.solution.limits(task.limits).time;
         let patience =
             Mutex::new(if has_timed_out { PATIENCE * time_limit } else { Duration::MAX });
         let patience = || patience.lock().expect("no thread panics while it holds this");
@@ -141,7 +141,7 @@ impl<'a> Stress<'a> {
                 Ok(is_shorter.then_some((files::hash(&generated.case.input)?, generated)))
             })?;
             let mut candidates = Vec::from_iter(candidates.into_iter().flatten());
-            candidates.retain(|(hash, _)| tried.insert(*hash));
+            candidates.retain(|(hash, _)| tried.insert(hash.clone()));
             candidates.sort_by_key(|(_, generated)| generated.length);
 
             // The shortest go first, so the search ends with the first failure, time-out or not.

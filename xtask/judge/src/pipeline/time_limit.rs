@@ -18,7 +18,7 @@ impl Judge {
     /// other right one does, since Kattis's PyPy is far quicker.
     pub(super) fn derive_time_limit(&self, task: &mut Task, rule: TimeRule) -> Result<()> {
         let mut measuring = task.clone();
-        measuring.problem.limits.time = MEASURING_TIME;
+        measuring.limits.time = MEASURING_TIME;
         let measuring = Arc::new(measuring);
         let problem = &measuring.problem;
 
@@ -82,14 +82,25 @@ impl Judge {
     }
 }
 
+impl Judgement {
+    /// Whether it is of this `solution`, which the limit was not derived from and which is too slow
+    /// for it. Kattis runs Python several times as fast as CPython does.
+    pub fn was_left_out_of_the_limit(&self, solution: &OwnSolution) -> bool {
+        let Ok(source) = solution.program.source() else { return false };
+        self.task.time_origin == TimeOrigin::Derived
+            && self.task.problem.solution(source.clone()).is_interpreted()
+            && self.count(Verdict::TimeLimit) > 0
+    }
+}
+
 fn set_limit(task: &mut Task, rule: TimeRule, slowest: &Judgement) {
     let steps = slowest.most_cpu().mul_f64(rule.factor).div_duration_f64(rule.step).ceil();
-    task.problem.limits.time = rule.step.mul_f64(steps.max(1.0));
+    task.limits.time = rule.step.mul_f64(steps.max(1.0));
     task.time_origin = TimeOrigin::Derived;
-    task.problem.notes.push(format!(
+    task.notes_on_limits.push(format!(
         "the package states no time limit, so it is {0} ms, from {1} times the {2} ms of {3}; \
          `time-limit-ms = {0}` in a settings file fixes it",
-        task.problem.limits.time.as_millis(),
+        task.limits.time.as_millis(),
         rule.factor,
         slowest.most_cpu().as_millis(),
         slowest.name,

@@ -10,12 +10,12 @@ use tempfile::TempDir;
 
 use super::Judge;
 use crate::compile::{COMPILER_LIMITS, Program, Supplied};
-use crate::files;
+use crate::files::{self, written::stays_inside};
 use crate::problem::Problem;
 use crate::process::{self, Ending, Limit, Limits, Usage};
 use crate::progress;
 use crate::rules::protocol::KATTIS_RIGHT;
-use crate::settings::{Files, Invocation, Place};
+use crate::settings::{Files, Invocation, Origin, Place};
 
 /// The built programs of some commands, by their names.
 pub struct Tools {
@@ -25,7 +25,18 @@ pub struct Tools {
 }
 
 impl Tools {
-    fn program(&self, command: &Invocation) -> &Program {
+    pub(super) fn new(programs: Vec<Program>, time: Duration) -> Self {
+        let programs =
+            programs.into_iter().map(|program| (program.name.clone(), program)).collect();
+        Self { programs, limits: Self::limits(time) }
+    }
+
+    /// The stack is for a program that recurses.
+    pub(super) fn limits(time: Duration) -> Limits {
+        Limits { time, stack: Some(1 << 30), ..COMPILER_LIMITS }
+    }
+
+    pub fn program(&self, command: &Invocation) -> &Program {
         &self.programs[command.program.name()]
     }
 }
@@ -43,13 +54,9 @@ impl Judge {
                 distinct.push((role, &command.program));
             }
         }
-        let built = self.for_each(&distinct, |(role, program)| {
-            Ok((program.name().into(), self.build_supplied(role, program, problem)?))
-        })?;
-        // A package's programs are known to end, but may be very slow.
-        let time = Duration::from_secs(if problem.is_package { 300 } else { 30 });
-        let limits = Limits { time, stack: Some(1 << 30), ..COMPILER_LIMITS };
-        Ok(Tools { programs: built.into_iter().collect(), limits })
+        let built = self
+            .for_each(&distinct, |(role, program)| self.build_supplied(role, program, problem))?;
+        Ok(Tools::new(built, problem.tool_time()))
     }
 
     /// Builds one of a problem's own programs, with the problem's headers.
@@ -66,17 +73,21 @@ impl Judge {
         self.build_tool(role, &source)
     }
 
-    /// Runs a generator with `file` as its standard output. Gives the folder in which it ran.
-    pub fn run_generator(
-        &self,
-        tools: &Tools,
-        generator: &Invocation,
-        file: &Path,
-    ) -> Result<WorkFolder> {
+    /// Runs a generator once. Each of the `inputs` is made by it in that way, and goes to that path.
+    pub fn run_generator(&self, tools: &Tools, inputs: &[(&Origin, &Path)]) -> Result<()> {
+        let (first, printed) = inputs[0];
+        let generator = first.generator().expect("the inputs are generated ones");
         let folder = self.work_folder(generator)?;
         let program = tools.program(generator).with_arguments(&generator.arguments);
-        self.print_from(&folder.path, file, &program, tools.limits)?;
-        Ok(folder)
+        self.print_from(&folder.path, printed, &program, tools.limits)?;
+        for (origin, input) in inputs {
+            if let Origin::Written(_, name) = origin {
+                let file = folder.path.join(name);
+                ensure!(stays_inside(name) && file.is_file(), "it did not write {name}");
+                fs::rename(file, input)?;
+            }
+        }
+        Ok(())
     }
 
     /// What a validator has against the `input` of a `test`, if anything.
@@ -185,8 +196,8 @@ impl Judge {
 }
 
 /// Where a command runs. A fresh one is deleted when this is dropped.
-pub struct WorkFolder {
-    pub path: PathBuf,
+struct WorkFolder {
+    path: PathBuf,
     _fresh: Option<TempDir>,
 }
 

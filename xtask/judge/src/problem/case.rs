@@ -59,6 +59,11 @@ impl Case {
         self.is_marked_as_sample || name.contains("example") || name.contains("sample")
     }
 
+    /// The number in its name, if there is one.
+    pub fn number(&self) -> Option<u64> {
+        super::formats::points_file::number_in(&self.name)
+    }
+
     /// The input that a solution gets.
     pub fn text_input(&self) -> &Path {
         self.cleaned_input.as_ref().unwrap_or(&self.input)

@@ -23,6 +23,7 @@ mod tests;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 
@@ -37,6 +38,7 @@ pub use self::settings_files::{own_settings, settings_path};
 pub use self::suite::{OwnSolution, Suite, TimeRule, Timed};
 use crate::compile::{BuildRules, Source, Supplied};
 use crate::process::Limits;
+use crate::rules::compare::Words;
 use crate::rules::points::{FULL_MARKS, Points, Scoring};
 use crate::settings::{Comparison, Files, Model};
 
@@ -96,6 +98,39 @@ impl Problem {
     pub fn are_all_answers_blank(&self) -> bool {
         let mut answered = self.cases.iter().filter(|case| case.answer.is_some()).peekable();
         answered.peek().is_some() && answered.all(|case| self.blank_answers.contains(&case.name))
+    }
+
+    /// Whether its checker may know alone what is right. A package's answers are only missing.
+    pub fn may_lack_answers(&self) -> bool {
+        matches!(self.comparison, Comparison::Checker { .. }) && !self.is_package
+    }
+
+    /// How words are compared, if that is the user's to choose. A package has said how.
+    pub fn words_of_ones_choice(&self) -> Option<Words> {
+        match self.comparison {
+            Comparison::Words { words, .. } if !self.is_package => Some(words),
+            _ => None,
+        }
+    }
+
+    /// The CPU time of a generator or a validator. A package's are known to end, but may be very slow.
+    pub fn tool_time(&self) -> Duration {
+        Duration::from_secs(if self.is_package { 300 } else { 30 })
+    }
+
+    /// The solution that gives the answers: the settings' model, or else the package's.
+    pub fn answering_solution(&self) -> Option<Supplied> {
+        if let Some(Model::File(model)) = &self.model {
+            return Some(Supplied::Source(model.clone()));
+        }
+        let right =
+            self.solutions.iter().filter(|solution| !solution.is_users && solution.is_right(self));
+        let first = right
+            .min_by_key(|solution| (!solution.gives_the_answers, solution.source(self).is_err()))?;
+        Some(first.source(self).map_or_else(
+            |reason| Supplied::unusable(first.program.name(), reason),
+            |source| source.clone().into(),
+        ))
     }
 
     /// The same rules for other cases, which carry no points.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Suite;
-use crate::files::{counted, some_of};
+use crate::files::{counted, some_of, split};
 use crate::process::megabytes;
 use crate::rules::points::{FULL_MARKS, Scoring, round};
 use crate::settings::{Comparison, Settings};
@@ -50,15 +50,18 @@ fn unused_files(settings: &Settings, suite: &Suite) -> Vec<String> {
     let mut used: Vec<PathBuf> = Vec::new();
     let files = settings.files().unwrap_or_default();
     used.extend([files.input, files.output].into_iter().flatten().map(PathBuf::from));
+    let mut texts = Vec::new();
     let comparison = settings.comparison.clone().unwrap_or_default();
     for program in [comparison.checker(), comparison.interactor()].into_iter().flatten() {
         used.push(program.name().into());
         if let Ok(source) = program.source() {
-            used.extend(source.used_files());
+            texts.push(source.text());
         }
     }
     used.extend(settings.named_files());
     let mut unused = suite.unused.clone();
     unused.retain(|name| !used.iter().any(|file| file.ends_with(name)));
+    // A checker names its headers and its data.
+    unused.retain(|name| !texts.iter().any(|text| text.contains(split(name).1)));
     unused
 }

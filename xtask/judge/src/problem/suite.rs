@@ -55,6 +55,8 @@ pub struct OwnSolution {
     pub timed: Timed,
     /// Whether the settings name it. Then it is never passed over.
     pub is_users: bool,
+    /// Whether its package takes the answers from it.
+    pub gives_the_answers: bool,
     pub program: Supplied,
     pub expectation: Expectation,
 }
@@ -72,7 +74,13 @@ impl Timed {
 
 impl OwnSolution {
     pub(super) fn new(program: Supplied, expectation: Expectation) -> Self {
-        Self { program, expectation, timed: Timed::NEVER, is_users: false }
+        Self {
+            program,
+            expectation,
+            timed: Timed::NEVER,
+            is_users: false,
+            gives_the_answers: false,
+        }
     }
 
     /// Whether it is expected to earn all that can be earned on this problem.

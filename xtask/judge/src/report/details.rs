@@ -1,7 +1,7 @@
 //! The lines under the one failure that is explained.
 
 use super::explain::SavedPaths;
-use super::terminal::{escaped, escaped_lines, excerpt, padding, printable, quoted, widest};
+use crate::files::shown::{escaped, escaped_lines, excerpt, padding, printable, quoted, widest};
 use crate::pipeline::evidence::{Evidence, Line, Start};
 use crate::pipeline::{Fault, Hint, Judgement, Outcome};
 

@@ -3,8 +3,9 @@
 use std::ptr;
 
 use super::details::details;
-use super::terminal::{bad, cut_to_screen, escaped, excerpt, printable, quoted, revealed};
+use super::terminal::{bad, cut_to_screen};
 use crate::compile::NotBuilt;
+use crate::files::shown::{escaped, excerpt, printable, quoted, revealed};
 use crate::pipeline::{Fault, Judgement, Outcome, Task};
 use crate::problem::Case;
 use crate::process::{Ending, Limit, Limits, megabytes};
@@ -76,11 +77,11 @@ pub fn reason(judgement: &Judgement, outcome: &Outcome) -> String {
         Fault::Ended(ending @ Ending::Exceeded(Limit::Wall(_)))
             if judgement.task.interactor.is_some() =>
         {
-            let ending = ending.describe(program.limits(judgement.task.problem.limits));
+            let ending = ending.describe(program.limits(judgement.task.limits));
             format!("{ending}; does it flush its output before it reads?")
         }
         Fault::Flooded { .. } | Fault::Ended(_) => {
-            ending(fault, program.limits(judgement.task.problem.limits))
+            ending(fault, program.limits(judgement.task.limits))
         }
         Fault::NotRefused => "should refuse this input and write nothing".into(),
         Fault::NoAnswer { printed } => match (printed, outcome.lacks_file) {
@@ -100,7 +101,7 @@ pub fn reason(judgement: &Judgement, outcome: &Outcome) -> String {
             ),
         },
     };
-    let reason = reason + unit_hint(fault, judgement.task.problem.limits);
+    let reason = reason + unit_hint(fault, judgement.task.limits);
     if outcome.lacks_file { format!("{reason}; {}", convention(files)) } else { reason }
 }
 

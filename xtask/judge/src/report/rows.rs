@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::explain;
-use super::terminal::{bad, escaped, good};
+use super::terminal::{bad, good};
+use crate::files::shown::escaped;
 use crate::pipeline::{Judgement, Outcome};
 use crate::process::{Limits, MB, megabytes};
 use crate::rules::Verdict;
@@ -64,7 +65,7 @@ pub fn subtasks(judgement: &Judgement) -> Option<String> {
 /// The most time and memory that any case took.
 pub fn usage(judgement: &Judgement) -> Option<String> {
     let program = judgement.program.as_ref().ok()?;
-    let limits = program.limits(judgement.task.problem.limits);
+    let limits = program.limits(judgement.task.limits);
     let memory = judgement.outcomes.iter().flatten().map(|outcome| outcome.memory).max();
     Some(format!("at most {}", used(judgement.most_cpu(), memory.unwrap_or_default(), limits)))
 }
@@ -145,7 +146,7 @@ pub fn files_remark(judgement: &Judgement) -> Option<String> {
 /// For a solution that ran out of memory because its language's runtime took most of it.
 pub fn runtime_memory_remark(judgement: &Judgement) -> Option<String> {
     let language = judgement.program.as_ref().ok()?.language?;
-    let is_limit_tight = judgement.task.problem.limits.memory < 2 * language.runtime_mb * MB;
+    let is_limit_tight = judgement.task.limits.memory < 2 * language.runtime_mb * MB;
     if !is_limit_tight || judgement.count(Verdict::MemoryLimit) == 0 {
         return None;
     }

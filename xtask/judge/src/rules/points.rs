@@ -1,6 +1,6 @@
 //! The one model of points. A test with points of its own is a group of one.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::condition::{Condition, Evaluation};
 
@@ -256,6 +256,18 @@ impl Points {
         let in_groups: f64 = self.groups.iter().map(|group| group.worth).sum();
         self.most.unwrap_or(self.free + in_groups)
     }
+}
+
+/// The subtasks that the one at `index` needs in the end. `direct` has those that each one names.
+pub fn all_needed_by(index: usize, direct: &[Vec<usize>]) -> BTreeSet<usize> {
+    let mut needed = BTreeSet::new();
+    let mut pending = direct[index].clone();
+    while let Some(other) = pending.pop() {
+        if needed.insert(other) {
+            pending.extend(&direct[other]);
+        }
+    }
+    needed
 }
 
 /// Points as they are shown: in hundredths.

@@ -20,6 +20,18 @@ pub struct Protocol {
     pub decide: fn(&Reply) -> Result<Decision>,
 }
 
+impl Protocol {
+    /// Only there can a checker replace a test's points.
+    pub fn has_feedback_folder(&self) -> bool {
+        self.arguments.contains(&Feedback)
+    }
+
+    /// Only there can an interactor leave a log for a checker.
+    pub fn gets_an_output_file(&self) -> bool {
+        self.arguments.contains(&Output)
+    }
+}
+
 /// What a checker is told on its command line.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Argument {

@@ -15,7 +15,8 @@ use crate::rules::protocol::{Protocol, Scale};
 pub enum Comparison {
     Words {
         words: Words,
-        flags: CaseFlags,
+        /// Those of a package that compares each case in its own way, by the case's name.
+        by_case: HashMap<String, Words>,
     },
     Checker {
         checker: Supplied,
@@ -77,7 +78,7 @@ impl Default for Comparison {
 
 impl Comparison {
     pub fn by_words(words: Words) -> Self {
-        Self::Words { words, flags: CaseFlags::default() }
+        Self::Words { words, by_case: HashMap::new() }
     }
 
     /// None if there is neither program.
@@ -144,11 +145,13 @@ impl Adjustments {
 
     pub(super) fn apply(self, mut comparison: Comparison) -> Result<Comparison> {
         match &mut comparison {
-            Comparison::Words { words, .. } => {
+            Comparison::Words { words, by_case } => {
                 if let Some(Protocol { name, .. }) = self.protocol {
                     bail!("the protocol `{name}` is named, but no checker or interactor");
                 }
-                words.ignores_case &= !self.is_case_sensitive;
+                for words in by_case.values_mut().chain([words]) {
+                    words.ignores_case &= !self.is_case_sensitive;
+                }
             }
             Comparison::Checker { calling, .. } | Comparison::Interactive { calling, .. } => {
                 calling.protocol = self.protocol.or(calling.protocol);

@@ -1,6 +1,5 @@
 //! The `[[group]]` tables of a settings file, and the points that they give.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::{Invocation, Keys, values};
 use crate::rules::condition::Condition;
 use crate::rules::pattern::Pattern;
-use crate::rules::points::{Group, Points, Pooling};
+use crate::rules::points::{Group, Points, Pooling, all_needed_by};
 
 #[derive(Clone, Debug)]
 struct GroupTable {
@@ -55,29 +54,18 @@ impl Groups {
             members.push(table.members(names).with_context(|| table.place.clone())?);
         }
         let passing = Vec::from_iter(members.iter().map(|cases| Condition::all_pass(cases)));
+        let direct = Vec::from_iter(self.0.iter().map(|table| table.needs.clone()));
         let mut groups = Vec::new();
         for (index, (table, cases)) in self.0.iter().zip(members).enumerate() {
             groups.push(Group {
                 pooling: if table.each { Pooling::Average } else { Pooling::Lowest },
                 needs: Condition::all(
-                    self.all_needed_by(index).into_iter().map(|other| passing[other].clone()),
+                    all_needed_by(index, &direct).into_iter().map(|other| passing[other].clone()),
                 ),
                 ..Group::new(format!("group {}", index + 1), table.points, cases)
             });
         }
         Ok(Points::new(groups))
-    }
-
-    /// The groups that one needs, directly or through others.
-    fn all_needed_by(&self, index: usize) -> BTreeSet<usize> {
-        let mut needed = BTreeSet::new();
-        let mut pending = self.0[index].needs.clone();
-        while let Some(other) = pending.pop() {
-            if needed.insert(other) {
-                pending.extend(&self.0[other].needs);
-            }
-        }
-        needed
     }
 }
 

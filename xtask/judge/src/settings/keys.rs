@@ -16,12 +16,12 @@ pub struct Keys {
     /// The keys that nobody has taken yet.
     left: Table,
     known: Vec<&'static str>,
-    origin: Rc<Origin>,
+    from: Rc<KeysFrom>,
     /// The way down to a table within a table, such as `group.0.`.
     path: String,
 }
 
-enum Origin {
+enum KeysFrom {
     File {
         shown: String,
         /// The line of each key, by its whole path.
@@ -59,19 +59,19 @@ impl Keys {
             let own = text.lines().nth(line - 1).unwrap_or_default().trim();
             Unreadable { line, text: own.into(), cause: error.message().into() }
         });
-        Self::new(parsed.unwrap_or_default(), Origin::File { shown, lines, unreadable })
+        Self::new(parsed.unwrap_or_default(), KeysFrom::File { shown, lines, unreadable })
     }
 
     pub fn of_flags(table: Table) -> Self {
-        Self::new(table, Origin::Flags)
+        Self::new(table, KeysFrom::Flags)
     }
 
     pub fn of_manifest(table: Table) -> Self {
-        Self::new(table, Origin::Manifest)
+        Self::new(table, KeysFrom::Manifest)
     }
 
-    fn new(left: Table, origin: Origin) -> Self {
-        Self { left, known: Vec::new(), origin: origin.into(), path: String::new() }
+    fn new(left: Table, from: KeysFrom) -> Self {
+        Self { left, known: Vec::new(), from: from.into(), path: String::new() }
     }
 
     /// The keys that are still to be taken, with their values.
@@ -81,13 +81,13 @@ impl Keys {
 
     /// Where `key` stands, for an error. One that is missing is placed at the head of its table.
     pub fn place_of(&self, key: &str) -> String {
-        match &*self.origin {
-            Origin::File { shown, lines, .. } => {
+        match &*self.from {
+            KeysFrom::File { shown, lines, .. } => {
                 let line = lines.get(&format!("{}{key}", self.path)).or(lines.get(&self.path));
                 format!("{shown}:{}: {key}", line.unwrap_or(&1))
             }
-            Origin::Flags => format!("--{key}"),
-            Origin::Manifest => key.into(),
+            KeysFrom::Flags => format!("--{key}"),
+            KeysFrom::Manifest => key.into(),
         }
     }
 
@@ -185,7 +185,7 @@ impl Keys {
 
     fn within(&self, left: Table, name: &str) -> Self {
         let path = format!("{}{name}.", self.path);
-        Self { left, known: Vec::new(), origin: self.origin.clone(), path }
+        Self { left, known: Vec::new(), from: self.from.clone(), path }
     }
 
     fn checked<T: DeserializeOwned, U>(
@@ -203,15 +203,15 @@ impl Keys {
     }
 
     fn mistake(&self, key: &str, example: &str, cause: &str) -> Error {
-        match *self.origin {
-            Origin::Flags => anyhow!("{}: {cause}", self.place_of(key)),
+        match *self.from {
+            KeysFrom::Flags => anyhow!("{}: {cause}", self.place_of(key)),
             _ => anyhow!("{}: {cause}\nFor example: {example}", self.place_of(key)),
         }
     }
 
     /// The line that is no TOML, and the error for it.
     fn unreadable(&self) -> Option<(&str, Error)> {
-        let Origin::File { shown, unreadable, .. } = &*self.origin else { return None };
+        let KeysFrom::File { shown, unreadable, .. } = &*self.from else { return None };
         let Unreadable { line, text, cause } = unreadable.as_ref()?;
         Some((text, anyhow!("{shown}:{line}: `{text}` cannot be read: {cause}")))
     }

@@ -61,7 +61,7 @@ pub struct Settings {
 #[derive(Clone, Default)]
 pub struct CompilerFlags {
     pub words: Vec<String>,
-    /// The folders that `-I` named, which a confined compiler must be allowed to read.
+    /// The folders of headers, which a confined compiler must be allowed to read.
     pub include: Vec<PathBuf>,
 }
 

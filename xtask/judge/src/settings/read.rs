@@ -179,12 +179,14 @@ fn compiler_flags(text: &str, folder: &Path) -> Result<CompilerFlags> {
     );
     while let Some(word) = words.next() {
         ensure!(!word.ends_with([',', ';']), "flags are parted by spaces alone");
-        let Some(attached) = word.strip_prefix("-I") else {
+        let attached =
+            ["-I", "-isystem", "-iquote"].iter().find_map(|flag| word.strip_prefix(flag));
+        let Some(attached) = attached else {
             flags.words.push(word.into());
             continue;
         };
         let name = if attached.is_empty() {
-            words.next().context("`-I` needs a folder")?
+            words.next().with_context(|| format!("`{word}` needs a folder"))?
         } else {
             attached
         };

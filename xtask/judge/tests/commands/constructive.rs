@@ -64,7 +64,7 @@ fn a_checker_is_compiled_again_only_when_what_it_is_built_from_changes() {
     let workshop = Workshop::new();
     workshop.script(
         "cc",
-        r#"case "$*" in *" -E "*) ;; *check.c*) echo >> "$0.log";; esac; exec gcc "$@""#,
+        r#"case "$*" in *" -M "*) ;; *check.c*) echo >> "$0.log";; esac; exec gcc "$@""#,
     );
     workshop.write("check.c", "#include <verdict.h>\nint main(void) { return VERDICT; }");
     workshop.script("ana", "echo 7");

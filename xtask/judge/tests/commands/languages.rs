@@ -161,7 +161,15 @@ fn a_precompiled_header_changes_no_verdict() {
         judge("twice.cpp", 0, "1/1  AC");
     });
     // The broken source adds a folder for each dialect that is tried.
-    let folder = workshop.path("cache/judge").read_dir().unwrap().next().unwrap().unwrap().path();
+    let folder = workshop
+        .path("cache/judge/headers")
+        .read_dir()
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path()
+        .join("built");
     judge("debug.cpp", 1, "0/1  RE 1");
     judge("broken.cpp", 1, "broken.cpp:2:1: error");
 

@@ -110,7 +110,7 @@ fn the_first_version_of_the_list_opens() {
     workshop.write("p/.judge-made", list);
     workshop.expect("make p", 0, &["removed 1 file"]);
     assert!(workshop.path("tests/empty").exists());
-    workshop.write("p/.judge-made", r#"{"version": 2}"#);
+    workshop.write("p/.judge-made", r#"{"version": 3}"#);
     workshop.expect("make p", 2, &["newer judge"]);
 }
 

@@ -11,11 +11,11 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{Console, Flags, Host, KnownProblem, from_here};
 use crate::compile::{Source, language};
 use crate::files;
+use crate::files::shown::{quoted, widest};
 use crate::pipeline::{Judge, Judgement, Submission, Task};
 use crate::problem::{self, Case, Location, Tests};
 use crate::report::json;
 use crate::report::summary::Summary;
-use crate::report::terminal::{quoted, widest};
 use crate::rules::pattern::Pattern;
 
 const NEEDS_ONE_PROBLEM: &str =

@@ -9,11 +9,10 @@ use anyhow::{Result, ensure};
 use super::Check;
 use crate::compile::Source;
 use crate::files;
-use crate::pipeline::{Code, Judgement, Submission, Task, TimeOrigin};
+use crate::files::shown::{quoted, widest};
+use crate::pipeline::{Code, Judgement, Submission, Task};
 use crate::problem::{self, Location, OwnSolution, Tests};
 use crate::report::summary::Summary;
-use crate::report::terminal::{quoted, widest};
-use crate::rules::Verdict;
 
 impl Check<'_> {
     pub(super) fn packaged_solutions(&mut self, tests: &Path) -> Result<()> {
@@ -99,7 +98,7 @@ impl Check<'_> {
         let expectation = &solution.expectation;
         if expectation.holds(&judgement.achieved()) {
             self.summary.add_solution(true);
-        } else if was_left_out_of_the_limit(solution, judgement) {
+        } else if judgement.was_left_out_of_the_limit(solution) {
             self.console.note(&format!(
                 "{label} is not counted: it is too slow here for a limit that comes from compiled solutions"
             ));
@@ -113,12 +112,4 @@ impl Check<'_> {
 
 fn is_built_from(submission: &Submission, source: &Source) -> bool {
     matches!(&submission.code, Code::Built(Ok(program)) if files::is_same(&program.origin, &source.file))
-}
-
-/// Kattis runs Python several times as fast as CPython does, and derives its limit from that too.
-fn was_left_out_of_the_limit(solution: &OwnSolution, judgement: &Judgement) -> bool {
-    let Ok(source) = solution.program.source() else { return false };
-    judgement.task.time_origin == TimeOrigin::Derived
-        && judgement.task.problem.solution(source.clone()).is_interpreted()
-        && judgement.count(Verdict::TimeLimit) > 0
 }

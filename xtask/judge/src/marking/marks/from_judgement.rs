@@ -10,11 +10,11 @@ use super::{
 };
 use crate::class::HandIn;
 use crate::compile::{NotBuilt, Source};
+use crate::files::shown::{escaped, printable};
 use crate::files::{fingerprint::Fingerprint, text};
 use crate::pipeline::evidence::Start;
 use crate::pipeline::{Judgement, Task, TimeOrigin};
 use crate::process::megabytes;
-use crate::report::terminal::{escaped, printable};
 use crate::report::{details, explain, rows};
 use crate::rules::Verdict;
 use crate::rules::points::{Credit, Points};
@@ -56,8 +56,8 @@ impl MarkedProblem {
             proof,
             limits: format!(
                 "{} ms{origin}, {} MB",
-                task.problem.limits.time.as_millis(),
-                megabytes(task.problem.limits.memory)
+                task.limits.time.as_millis(),
+                megabytes(task.limits.memory)
             ),
             convention: (task.problem.files != Files::default())
                 .then(|| explain::convention(&task.problem.files)),
@@ -193,7 +193,7 @@ fn failure(judgement: &mut Judgement) -> Result<Option<Failure>> {
         clues: String::new(),
         warnings: details::warnings(judgement, WARNING_LINES),
     };
-    let is_cut = failure.files()[1..].iter().any(|(_, file)| file.lines().last() == Some(&"…"));
+    let is_cut = failure.files()[1..].iter().any(|(_, file)| file.is_cut());
     if let Some(lines) = evidence.lines.as_ref().filter(|_| is_cut) {
         failure.clues = details::both_lines(lines);
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Mark, MarkedGroup, MarkedProblem};
+use crate::files::shown::escaped;
 use crate::files::some_of;
-use crate::report::terminal::escaped;
 use crate::rules::Verdict;
 use crate::rules::points::round;
 

@@ -133,12 +133,17 @@ impl Version {
 }
 
 impl Shown {
+    const MOST_LINES: usize = 8;
+
+    /// Whether a page shows only its start.
+    pub fn is_cut(&self) -> bool {
+        self.start.text.trim_end().lines().count() > Self::MOST_LINES || !self.start.is_whole
+    }
+
     /// The lines that a page shows. The last is `…` if there is more.
     pub fn lines(&self) -> Vec<&str> {
-        const MOST: usize = 8;
-        let mut lines = Vec::from_iter(self.start.text.trim_end().lines());
-        if lines.len() > MOST || !self.start.is_whole {
-            lines.truncate(MOST);
+        let mut lines = Vec::from_iter(self.start.text.trim_end().lines().take(Self::MOST_LINES));
+        if self.is_cut() {
             lines.push("…");
         }
         lines

@@ -1,8 +1,8 @@
 //! A pupil's page.
 
 use crate::class::Feedback;
+use crate::files::shown::{escaped, excerpt, padding, quoted, widest};
 use crate::marking::marks::{Failure, Mark, MarkedProblem, MarkedPupil, State};
-use crate::report::terminal::{escaped, excerpt, padding, quoted, widest};
 use crate::rules::points::round;
 
 pub fn page(problems: &[MarkedProblem], pupil: &MarkedPupil, feedback: Feedback) -> String {

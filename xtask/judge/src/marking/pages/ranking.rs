@@ -3,9 +3,9 @@
 use anyhow::Result;
 use rust_xlsxwriter::{Format, Workbook};
 
+use crate::files::shown::{escaped, padding, widest};
 use crate::files::text::BYTE_ORDER_MARK;
 use crate::marking::marks::{MarkedPupil, Marks};
-use crate::report::terminal::{escaped, padding, widest};
 
 /// What `ranking.csv` starts with, after its byte order mark.
 pub const CSV_START: &str = "rank,pupil,";

@@ -124,5 +124,5 @@ pub fn state(folder: &Path) -> [Option<String>; 2] {
 }
 
 pub fn hash(file: &Path) -> Result<String> {
-    Ok(format!("{:032x}", files::hash(file)?))
+    files::hash(file)
 }

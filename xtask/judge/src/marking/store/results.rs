@@ -11,9 +11,9 @@ use super::kept::{self, Kept};
 use super::migration::names_in;
 use super::record::{self, Condition, RECORD, Record, VERDICTS};
 use crate::class;
+use crate::files::shown::quoted;
 use crate::files::{self, from_here, staging::Staging};
 use crate::marking::marks::Marks;
-use crate::report::terminal::quoted;
 
 /// The most bytes that file systems allow in a name.
 const LONGEST_NAME: usize = 255;

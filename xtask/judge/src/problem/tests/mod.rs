@@ -109,10 +109,10 @@ impl Package {
     /// Whether the test with this name takes `output` for `answer`.
     #[track_caller]
     fn accepts(&self, case: &str, answer: &str, output: &str) -> bool {
-        let Comparison::Words { words, flags } = self.problem().comparison else {
+        let Comparison::Words { words, by_case } = self.problem().comparison else {
             panic!("a program decides")
         };
-        let words = words.with_kattis_flags(flags.of(case)).unwrap();
+        let words = by_case.get(case).unwrap_or(&words);
         words.difference(answer.as_bytes(), output.as_bytes()).is_none()
     }
 

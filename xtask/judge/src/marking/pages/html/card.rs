@@ -1,13 +1,18 @@
 //! A pupil's card, with all that settles an appeal.
 
 use maud::{Markup, html};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{anchor, mark_anchor, name, points};
+use crate::files::shown::{escaped, escaped_lines};
 use crate::marking::marks::{Failure, Mark, MarkedProblem, Marks, Saved, Shown, SourceText, State};
 use crate::marking::pages::feedback;
-use crate::report::terminal::{escaped, escaped_lines};
 use crate::rules::Verdict;
 use crate::rules::points::round;
+
+/// In a relative address, no other character of a file's name may keep its meaning.
+const ESCAPED_IN_LINKS: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
 
 pub fn card(marks: &Marks, index: usize) -> Markup {
     let pupil = &marks.pupils[index];
@@ -97,23 +102,9 @@ fn pane(what: &str, shown: &Shown) -> Markup {
 /// A link to the saved file, or only the `label` if there is none.
 fn linked(file: &Saved, label: Markup) -> Markup {
     match &file.saved_as {
-        Some(name) => html! { a href=(link(name)) { (label) } },
+        Some(name) => html! { a href=(utf8_percent_encode(name, ESCAPED_IN_LINKS)) { (label) } },
         None => label,
     }
-}
-
-/// A relative address, in which no character of a file's name has a meaning.
-fn link(name: &str) -> String {
-    let mut address = String::new();
-    for character in name.chars() {
-        if character.is_ascii() && !character.is_ascii_alphanumeric() && !"/._-".contains(character)
-        {
-            address += &format!("%{:02X}", character as u8);
-        } else {
-            address.push(character);
-        }
-    }
-    address
 }
 
 /// Neighbours that failed for the same reason share a line.

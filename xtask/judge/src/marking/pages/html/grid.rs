@@ -4,9 +4,9 @@ use maud::{Markup, html};
 
 use super::{anchor, mark_anchor, name, points};
 use crate::files;
+use crate::files::shown::escaped;
 use crate::marking::marks::{Mark, MarkedProblem, Marks};
 use crate::marking::pages::feedback;
-use crate::report::terminal::escaped;
 use crate::rules::Verdict;
 use crate::rules::points::round;
 

@@ -5,8 +5,8 @@ mod grid;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use crate::files::shown::escaped;
 use crate::marking::marks::{Mark, MarkedPupil, Marks, State};
-use crate::report::terminal::escaped;
 use crate::rules::points::round;
 
 pub fn page(title: &str, marks: &Marks) -> String {

@@ -1,12 +1,10 @@
 //! `gen/GEN`, which lists the tests and their subtasks, with task-maker's `#STNAME:` and `#STDEP:`.
 
-use std::collections::BTreeSet;
-
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::problem::formats::file::PackageFile;
 use crate::problem::formats::points_file::whole;
-use crate::rules::points::{FULL_MARKS, Group};
+use crate::rules::points::{FULL_MARKS, Group, all_needed_by};
 
 pub struct Generation<'a> {
     pub tests: Vec<Line<'a>>,
@@ -72,34 +70,35 @@ pub fn read(file: &PackageFile) -> Result<Generation<'_>> {
         "{}: the subtasks add up to {total}, and CMS needs {FULL_MARKS}",
         file.shown
     );
+    let direct = dependencies(&subtasks, file)?;
     let mut groups = Vec::new();
     for (index, subtask) in subtasks.iter().enumerate() {
         let name = format!("subtask {}", index + 1);
-        let cases = with_dependencies(index, &subtasks, file)?;
+        // A subtask also holds the tests of those that it needs.
+        let mut held = all_needed_by(index, &direct);
+        held.insert(index);
+        let cases =
+            Vec::from_iter(held.into_iter().flat_map(|other| subtasks[other].cases.clone()));
         ensure!(!cases.is_empty() || subtask.worth == 0.0, "{}: {name} has no tests", file.shown);
         groups.push(Group::new(name, subtask.worth, cases));
     }
     Ok(Generation { tests, subtasks: groups })
 }
 
-/// A subtask also holds the tests of those that it depends on, directly or through others.
-fn with_dependencies(index: usize, all: &[Subtask], file: &PackageFile) -> Result<Vec<usize>> {
-    let mut held = BTreeSet::new();
-    let mut pending = vec![index];
-    while let Some(index) = pending.pop() {
-        if !held.insert(index) {
-            continue;
-        }
-        for &(name, line) in &all[index].dependencies {
+/// For each subtask, the indices of those that it names.
+fn dependencies(all: &[Subtask], file: &PackageFile) -> Result<Vec<Vec<usize>>> {
+    let mut direct = vec![Vec::new(); all.len()];
+    for (index, subtask) in all.iter().enumerate() {
+        for &(name, line) in &subtask.dependencies {
             if name == "*" {
-                pending.extend(0..index);
+                direct[index].extend(0..index);
                 continue;
             }
             let other = all.iter().position(|other| other.name == Some(name));
-            pending.push(other.with_context(|| {
+            direct[index].push(other.with_context(|| {
                 format!("{}:{line}: no subtask is called `{name}`", file.shown)
             })?);
         }
     }
-    Ok(held.into_iter().flat_map(|index| all[index].cases.clone()).collect())
+    Ok(direct)
 }

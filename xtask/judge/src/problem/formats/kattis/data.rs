@@ -51,7 +51,7 @@ impl<'de> Deserialize<'de> for WordList {
 
 /// The keys of `testdata.yaml`, then those of `test_group.yaml` and of a test's own file.
 #[derive(Clone, Default, Deserialize)]
-pub struct Keys {
+pub struct GroupKeys {
     /// Only `problem.yaml` has this.
     pub objective: Option<WordList>,
     pub on_reject: Option<OnReject>,
@@ -101,7 +101,7 @@ pub struct Folder {
     pub name: String,
     /// Its YAML file, if it has one.
     pub file: Option<PackageFile>,
-    pub keys: Keys,
+    pub keys: GroupKeys,
     /// In the order in which they are run.
     pub children: Vec<Child>,
 }
@@ -200,9 +200,9 @@ fn read_keys(
     file: Option<&PackageFile>,
     inherited: &Flags,
     notes: &mut Vec<String>,
-) -> Result<(Keys, Flags)> {
-    let Some(file) = file else { return Ok((Keys::default(), inherited.clone())) };
-    let keys: Keys = file.yaml()?;
+) -> Result<(GroupKeys, Flags)> {
+    let Some(file) = file else { return Ok((GroupKeys::default(), inherited.clone())) };
+    let keys: GroupKeys = file.yaml()?;
     notes.extend(file.unknown_yaml_keys(&[], KEYS)?);
     if keys.args.as_ref().is_some_and(|args| !args.0.is_empty()) {
         return Err(cannot_run(&file.place_of("args"), "arguments for the solution"));

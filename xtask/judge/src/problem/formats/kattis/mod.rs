@@ -13,7 +13,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde_yaml_ng::Value;
 
-use self::data::{Folder, SECRET};
+use self::data::{Folder, SECRET, Test};
 use self::problem::{DOMJUDGE_SETTINGS, Domjudge, ProblemYaml};
 use super::{cannot_run, not_generated};
 use crate::files::scratch::Scratch;
@@ -121,21 +121,28 @@ fn comparison(
     if let (Some(place), None) = (&domjudge.special_program, &validator) {
         return Err(cannot_run(place, "a program that only its DOMjudge has"));
     }
-    let words = Words { ignores_case: true, ..Words::default() };
+    let name = |test: &Test| suite.cases[test.case].name.clone();
+    let Some(validator) = validator else {
+        let default = Words { ignores_case: true, ..Words::default() };
+        let general = default.with_kattis_flags(&problem.validator_flags.0);
+        let general = general.with_context(|| file.place_of("validator_flags"))?;
+        // A case that is none of the package's is compared as its last one is.
+        let mut words = general;
+        let mut by_case = HashMap::new();
+        for test in data.tests() {
+            words =
+                general.with_kattis_flags(&test.flags.words).context(test.flags.place.clone())?;
+            by_case.insert(name(test), words);
+        }
+        return Ok(Comparison::Words { words, by_case });
+    };
     let mut flags = HashMap::new();
     let mut usual = Vec::new();
     for test in data.tests() {
-        let all = [&problem.validator_flags.0[..], &test.flags.words].concat();
-        if validator.is_none() {
-            let general = words.with_kattis_flags(&problem.validator_flags.0);
-            let general = general.with_context(|| file.place_of("validator_flags"))?;
-            general.with_kattis_flags(&test.flags.words).context(test.flags.place.clone())?;
-        }
-        usual.clone_from(&all);
-        flags.insert(suite.cases[test.case].name.clone(), all);
+        usual = [&problem.validator_flags.0[..], &test.flags.words].concat();
+        flags.insert(name(test), usual.clone());
     }
     let flags = CaseFlags { by_case: flags.into(), usual };
-    let Some(validator) = validator else { return Ok(Comparison::Words { words, flags }) };
     let gives_scores = problem.is("scoring") && (!problem.is_legacy() || problem.is("score"));
     let scale = if !gives_scores {
         Scale::Ignored

@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::data::{Keys, WordList};
+use super::data::{GroupKeys, WordList};
+use crate::compile::language::LANGUAGES;
 use crate::compile::{BuildRules, COMPILER_LIMITS};
 use crate::files::text;
 use crate::problem::TimeRule;
@@ -17,15 +18,7 @@ use crate::process::MB;
 use crate::settings::{self, Layer, Settings};
 
 pub const DOMJUDGE_SETTINGS: &str = "domjudge-problem.ini";
-/// Kattis's code for each supported language.
-pub const LANGUAGE_CODES: [(&str, &str); 6] = [
-    ("c", "C"),
-    ("cpp", "C++"),
-    ("java", "Java"),
-    ("pascal", "Pascal"),
-    ("python3", "Python"),
-    ("rust", "Rust"),
-];
+
 /// What a compiler or a validator may use unless the package says otherwise.
 const USUAL_TOOL_TIME: Duration = Duration::from_secs(60);
 
@@ -66,7 +59,7 @@ pub struct ProblemYaml {
     limits: Option<Limits>,
     /// Old packages give the keys of the top `testdata.yaml` here.
     #[serde(alias = "grading")]
-    pub scoring: Option<Keys>,
+    pub scoring: Option<GroupKeys>,
     languages: WordList,
 }
 
@@ -182,11 +175,11 @@ impl ProblemYaml {
 
     pub fn build_rules(&self, file: &PackageFile) -> Result<BuildRules> {
         let limits = self.limits();
-        let allowed = LANGUAGE_CODES.iter().filter(|(code, _)| self.languages.has(code));
+        let allowed = LANGUAGES.iter().filter(|language| self.languages.has(language.kattis_code));
         let allows_all = self.languages.0.is_empty() || self.languages.has("all");
         Ok(BuildRules {
             compile_time: Some(tool_time(file, "compilation_time", limits.compilation_time)?),
-            languages: (!allows_all).then(|| allowed.map(|&(_, name)| name).collect()),
+            languages: (!allows_all).then(|| allowed.map(|language| language.name).collect()),
             most_source_bytes: limits.code.map(|kb| u64::from(kb) << 10),
             ..BuildRules::default()
         })

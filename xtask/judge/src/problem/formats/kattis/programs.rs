@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::problem::{Domjudge, LANGUAGE_CODES, ProblemYaml};
-use crate::compile::language::Language;
+use super::problem::{Domjudge, ProblemYaml};
+use crate::compile::language::{LANGUAGES, Language};
 use crate::compile::{Grader, GraderFiles, Supplied};
 use crate::files::{self, text};
 use crate::problem::listing::Listing;
@@ -86,7 +86,7 @@ pub fn program(package: &Listing, name: &str) -> Supplied {
     }
     let mut sources = package.children(name);
     sources.retain(|file| Language::of(file).is_some());
-    let is_linked = |file: &&str| Language::of(file).is_some_and(Language::takes_several_sources);
+    let is_linked = |file: &&str| Language::of(file).is_some_and(|language| language.links_sources);
     let is_main = |file: &&&str| {
         files::split(file).1.to_lowercase().trim_start_matches('_').starts_with("main")
     };
@@ -133,14 +133,14 @@ pub fn grader(package: &Listing) -> Option<Grader> {
         package.names_from(&folder).into_iter().filter_map(located).collect()
     };
     let mut grader = Grader { for_others: Some(files_in("default")), ..Grader::default() };
-    for (code, language) in LANGUAGE_CODES {
-        let mut own = files_in(code);
+    for language in &LANGUAGES {
+        let mut own = files_in(language.kattis_code);
         if !own.is_empty() {
             // A language's own file replaces a default one of the same name.
             let mut shared = files_in("default");
             shared.retain(|(name, _)| own.iter().all(|(other, _)| other != name));
             own.extend(shared);
-            grader.by_language.insert(language, own);
+            grader.by_language.insert(language.name, own);
         }
     }
     (!package.names_from("include/").is_empty()).then_some(grader)

@@ -144,7 +144,7 @@ impl Rules {
 }
 
 /// What a test or a folder pays, and when its verdict is "accepted".
-struct Part {
+struct Payout {
     groups: Vec<Group>,
     accepted: Condition,
 }
@@ -152,7 +152,7 @@ struct Part {
 fn legacy_points(top: &Folder, data: &Folder, cases: &[Case]) -> Result<Points> {
     let defaults =
         Rules { accept_score: 1.0, on_reject: OnReject::Break, grader_flags: WordList::default() };
-    let Part { groups, accepted } = legacy_part(data, top, &defaults, cases)?;
+    let Payout { groups, accepted } = legacy_part(data, top, &defaults, cases)?;
     // A submission that is rejected as a whole has no score.
     let mut points =
         Points::new(groups.into_iter().map(|group| group.needing(&accepted)).collect());
@@ -167,7 +167,7 @@ fn legacy_points(top: &Folder, data: &Folder, cases: &[Case]) -> Result<Points> 
 }
 
 /// As in problemtools, the old keys of `top` win over those of any folder.
-fn legacy_part(folder: &Folder, top: &Folder, inherited: &Rules, cases: &[Case]) -> Result<Part> {
+fn legacy_part(folder: &Folder, top: &Folder, inherited: &Rules, cases: &[Case]) -> Result<Payout> {
     let rules = inherited.within(folder)?.within(top)?;
     let breaks = rules.on_reject == OnReject::Break;
     let ignores_sample = folder.name == "data/" && rules.grader_flags.has("ignore_sample");
@@ -178,7 +178,7 @@ fn legacy_part(folder: &Folder, top: &Folder, inherited: &Rules, cases: &[Case])
         parts.push(match child {
             Child::Folder(inner) if inner.tests().is_empty() => continue,
             Child::Folder(inner) => legacy_part(inner, top, &rules, cases)?,
-            Child::Test(test) => Part {
+            Child::Test(test) => Payout {
                 groups: vec![Group::of_test(&cases[test.case].name, rules.accept_score, test.case)],
                 accepted: Condition::Passes(test.case),
             },
@@ -212,7 +212,7 @@ fn legacy_part(folder: &Folder, top: &Folder, inherited: &Rules, cases: &[Case])
         _ if rules.grader_flags.has("accept_if_any_accepted") => Condition::Any(verdicts.into()),
         _ => Condition::all(verdicts),
     };
-    Ok(Part { groups, accepted })
+    Ok(Payout { groups, accepted })
 }
 
 fn newer_points(data: &Folder, cases: &[Case]) -> Result<Points> {

@@ -15,10 +15,10 @@ use super::{
 use crate::compile::Supplied;
 use crate::problem::formats::points_file::{amount, whole};
 use crate::problem::listing::{Listing, PYTHON_2};
-use crate::problem::{Case, CaseKind, Suite};
+use crate::problem::{Case, CaseKind, OwnSolution, Suite};
 use crate::process::MB;
 use crate::rules::condition::Condition;
-use crate::rules::points::{Group, Points, Scoring};
+use crate::rules::points::{Group, Points, Scoring, all_needed_by};
 use crate::rules::protocol::{Scale, TESTLIB};
 use crate::settings::{self, Calling, Comparison, Layer, Settings};
 
@@ -44,7 +44,9 @@ pub fn read(package: &Listing) -> Result<Suite> {
     suite.scoring = scoring(testset, &suite.cases, is_percent(judging))?;
     suite.layers.push(Layer { has_points: suite.points().is_some(), ..file.gives(settings) });
     for solution in problem.all("assets/solutions/solution") {
-        suite.solutions.push(own_solution(source(package, solution)?, solution.attribute("tag")));
+        let tag = solution.attribute("tag");
+        let read = own_solution(source(package, solution)?, tag);
+        suite.solutions.push(OwnSolution { gives_the_answers: tag == "main", ..read });
     }
     Ok(suite)
 }
@@ -188,14 +190,15 @@ fn scoring(testset: Element, cases: &[Case], is_percent: bool) -> Result<Scoring
 
     let mut groups = Vec::new();
     let mut ungrouped: BTreeSet<usize> = (0..tests.len()).collect();
-    for &group in &declared {
+    let direct = dependencies(&declared)?;
+    for (index, &group) in declared.iter().enumerate() {
         let name = group.attribute("name");
         let own = cases_of(name);
         for case in &own {
             ungrouped.remove(case);
         }
-        let needed: Vec<usize> =
-            dependencies(group, &declared)?.into_iter().flat_map(cases_of).collect();
+        let others = all_needed_by(index, &direct).into_iter().map(|other| declared[other]);
+        let needed = Vec::from_iter(others.flat_map(|other| cases_of(other.attribute("name"))));
         let needs = Condition::all_pass(&needed);
         match group.attribute("points-policy") {
             "complete-group" => {
@@ -224,20 +227,13 @@ fn scoring(testset: Element, cases: &[Case], is_percent: bool) -> Result<Scoring
     Ok(if points.most() > 0.0 { Scoring::Points(points) } else { Scoring::PassOrFail })
 }
 
-/// The names of the groups that `group` needs, directly or through others.
-fn dependencies<'a>(group: Element<'a>, declared: &[Element<'a>]) -> Result<BTreeSet<&'a str>> {
-    let mut names = BTreeSet::new();
-    let mut pending = vec![group];
-    while let Some(group) = pending.pop() {
-        for dependency in group.all("dependencies/dependency") {
-            let name = dependency.attribute("group");
-            let needed = declared.iter().find(|other| other.attribute("name") == name);
-            let needed = needed
-                .with_context(|| format!("{}: there is no group `{name}`", dependency.place()))?;
-            if names.insert(name) {
-                pending.push(*needed);
-            }
-        }
-    }
-    Ok(names)
+/// For each group, the indices of those that it names.
+fn dependencies(declared: &[Element]) -> Result<Vec<Vec<usize>>> {
+    let index_of = |dependency: Element| {
+        let name = dependency.attribute("group");
+        let index = declared.iter().position(|other| other.attribute("name") == name);
+        index.with_context(|| format!("{}: there is no group `{name}`", dependency.place()))
+    };
+    let named = declared.iter().map(|group| group.all("dependencies/dependency"));
+    named.map(|all| all.into_iter().map(index_of).collect()).collect()
 }

@@ -1,18 +1,14 @@
-//! Finds which of a pupil's other files a source is built with.
-//!
-//! This is stricter than [`Source::used_files`], which may find too many: a call of `max` must not
-//! make the pupil's `max.py` a helper of another problem's solution.
+//! Reads off a source's text whether it is a whole program, and which other files it brings in.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
+use walkdir::{DirEntry, WalkDir};
 
-use super::Source;
-use super::language::Language;
-use super::source::has_main;
-use super::used_files::words_in;
+use super::language::{Language, SignOfAProgram};
+use super::{Source, java};
 use crate::files::{self, text};
 
 /// How a line starts that brings in a header or a module.
@@ -24,50 +20,88 @@ impl Source {
         static READS: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"\b(input|stdin|open)\b").expect("a valid pattern"));
         let text = self.text();
-        match self.language.map(|language| language.name) {
-            Some("Python") => READS.is_match(&text),
-            Some("Pascal") => !words_in(&text).any(|word| word == "implementation"),
-            _ => has_main(&text),
+        match self.language.map(|language| &language.sign_of_a_program) {
+            Some(SignOfAProgram::ReadsInput) => READS.is_match(&text),
+            Some(SignOfAProgram::IsNoUnit) => !words_in(&text).any(|word| word == "implementation"),
+            _ => java::words(&text).windows(2).any(|pair| pair == ["main", "("]),
         }
     }
 
     /// Whether its language joins several sources by linking them.
     pub fn is_linked(&self) -> bool {
-        self.language.is_some_and(Language::takes_several_sources)
+        self.language.is_some_and(|language| language.links_sources)
     }
 
-    /// Whether it names a function that `other` defines. Both are in C or C++.
-    pub fn calls(&self, other: &Self) -> bool {
+    /// Every name in it, in lower case.
+    pub fn names(&self) -> BTreeSet<String> {
+        words_in(&self.text()).collect()
+    }
+
+    /// Those of the functions that it defines, if it is in C or C++.
+    pub fn defined_names(&self) -> BTreeSet<String> {
         const KEYWORDS: [&str; 5] = ["if", "for", "while", "switch", "catch"];
         static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"(\w+)\s*\([^;{}()]*\)[\s\w]*[{:]").expect("a valid pattern")
         });
-        let words = BTreeSet::from_iter(words_in(&self.text()));
-        let text = other.text().to_lowercase();
-        let mut defined = DEFINITION.captures_iter(&text);
-        defined.any(|parts| !KEYWORDS.contains(&&parts[1]) && words.contains(&parts[1]))
+        let text = self.text().to_lowercase();
+        let defined = DEFINITION.captures_iter(&text).map(|parts| parts[1].to_string());
+        defined.filter(|name| !KEYWORDS.contains(&name.as_str())).collect()
+    }
+
+    /// The modules in or below its folder that it imports, directly or through others.
+    pub(super) fn modules(&self) -> Vec<PathBuf> {
+        let folder = Path::new(".").join(&self.file).with_file_name("");
+        let has_classes = self.language.is_some_and(|language| language.has_classes);
+        let mut beside = BTreeSet::new();
+        let mut below = BTreeSet::from(["__init__".to_string()]);
+        let mut found = Vec::new();
+        let mut waiting = vec![self.file.clone()];
+        while let Some(file) = waiting.pop() {
+            let imports = self.import_lines(&file);
+            beside.extend(imports.lines().map(module_of).flat_map(words_in));
+            below.extend(words_in(&imports));
+            let is_named = |entry: &DirEntry| {
+                let stem = entry.path().file_stem().unwrap_or_default().to_string_lossy();
+                if entry.depth() == 1 { &beside } else { &below }.contains(&stem.to_lowercase())
+            };
+            for entry in
+                WalkDir::new(&folder).min_depth(1).into_iter().filter_entry(is_named).flatten()
+            {
+                let path = entry.into_path();
+                let is_code =
+                    Language::of(&path) == self.language || files::has_extension(&path, "inc");
+                if is_code
+                    && !found.contains(&path)
+                    && !(has_classes && Source::new(&path).runs_alone())
+                {
+                    found.push(path.clone());
+                    waiting.push(path);
+                }
+            }
+        }
+        found
     }
 
     /// Its helpers, headers and modules. Each comes with its name, which may not be that of the
     /// file on the disk.
     pub fn own_files_in_use(&self) -> Vec<(&str, &Path)> {
         let own_files = self.own_files.as_deref().unwrap_or_default();
-        let mut used = Vec::new();
-        let mut seen = BTreeSet::from([&*self.file]);
-        let mut waiting = vec![&*self.file];
+        let mut seen = BTreeSet::from_iter(self.helpers.iter().chain([&self.file]));
+        let mut waiting = Vec::from_iter(seen.iter().copied());
         while let Some(file) = waiting.pop().filter(|_| seen.len() < own_files.len()) {
             let imports = self.import_lines(file);
+            // C and C++ name a file of the pupil's own in quotes.
+            if self.is_linked() && !imports.contains('"') {
+                continue;
+            }
             for (path, other) in own_files {
-                let name = files::split(path).1;
-                let is_used =
-                    self.helpers.contains(other) || self.is_imported(name, other, &imports);
-                if is_used && seen.insert(other) {
-                    used.push((name, &**other));
+                if self.is_imported(files::split(path).1, other, &imports) && seen.insert(other) {
                     waiting.push(other);
                 }
             }
         }
-        used
+        let used = own_files.iter().filter(|(_, file)| *file != self.file && seen.contains(file));
+        used.map(|(path, file)| (files::split(path).1, &**file)).collect()
     }
 
     /// In Java a class needs no import, so every line counts.
@@ -99,14 +133,9 @@ impl Source {
             return imports.split(['"', '/']).any(|quoted| quoted == name);
         };
         let stem = Path::new(&name).file_stem().unwrap_or_default();
-        // `from math import gcd` brings in no `gcd.py` from beside the source.
         let is_beside = file.parent() == self.file.parent();
-        let mut modules = imports.lines().map(|line| match line.split_once(" import ") {
-            Some((module, _)) if is_beside && line.starts_with("from ") && module != "from ." => {
-                module
-            }
-            _ => line,
-        });
+        let mut modules =
+            imports.lines().map(|line| if is_beside { module_of(line) } else { line });
         if !modules.any(|line| words_in(line).any(|word| stem == &*word)) {
             return false;
         }
@@ -115,6 +144,19 @@ impl Source {
         }
         self.file.parent().is_some_and(|folder| file.starts_with(folder))
     }
+}
+
+/// `from math import gcd` brings in no `gcd.py` from beside the source.
+fn module_of(line: &str) -> &str {
+    match line.split_once(" import ") {
+        Some((module, _)) if line.starts_with("from ") && module != "from ." => module,
+        _ => line,
+    }
+}
+
+/// The names in a source, in lower case.
+fn words_in(text: &str) -> impl Iterator<Item = String> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').map(str::to_lowercase)
 }
 
 #[cfg(test)]
@@ -148,5 +190,9 @@ mod tests {
             let names = Vec::from_iter(source.own_files_in_use().into_iter().map(|(name, _)| name));
             assert_eq!(names, expected);
         }
+        assert_eq!(
+            Source::new(folder.path().join("sum.py")).modules(),
+            [folder.path().join("Tools.py")]
+        );
     }
 }
