@@ -64,7 +64,8 @@ impl Workspace {
         program.is_sanitized = profile == Profile::Sanitize;
         if profile == Profile::Judge && (settings.overflow_checks || settings.debug_assertions) {
             program.remark = Some(
-                "is built with `overflow-checks` or `debug-assertions`, which a judge leaves off",
+                "is built with `overflow-checks` or `debug-assertions`, which a judge leaves off"
+                    .into(),
             );
         }
         Ok(Ok(program))

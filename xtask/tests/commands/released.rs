@@ -72,7 +72,7 @@ fn a_problem_and_an_export_of_version_2_are_understood() {
 }
 
 #[test]
-fn the_results_of_version_2_are_replaced_and_the_teachers_files_stay() {
+fn the_results_of_version_2_guard_their_marks_and_all_their_files_stay() {
     let workshop = Workshop::in_workspace();
     copy(&workshop, "xtask/tests/released-2/export", "contest/second");
     copy(&workshop, "xtask/tests/released-2/marks", "marks");
@@ -81,16 +81,15 @@ fn the_results_of_version_2_are_replaced_and_the_teachers_files_stay() {
     }
     fs::create_dir_all(workshop.path("class/Bob")).unwrap();
     workshop.expect("grade class --tests contest --out marks", 2, &["Ana no longer has a source"]);
-    workshop.expect("grade class --tests contest --out marks --forget", 0, &["ranking.csv and"]);
-    for (file, stays) in [
-        ("Ana.txt", false),
-        ("Bob (2).txt", false),
-        ("inputs/second/random-10.in", false),
-        ("inputs/second/random-10.out", false),
-        ("Bob.txt", true),
-        ("Eva.txt", true),
-        ("inputs/second/mine.in", true),
-    ] {
-        assert_eq!(workshop.path("marks").join(file).exists(), stays, "{file}");
+    workshop.expect(
+        "grade class --tests contest --out marks --forget",
+        0,
+        &["ranking (2).csv and"],
+    );
+    for file in ["Ana.txt", "Bob.txt", "ranking.csv", "inputs/second/random-10.in"] {
+        let stored = fs::read(project_root().join("xtask/tests/released-2/marks").join(file));
+        assert_eq!(fs::read(workshop.path("marks").join(file)).unwrap(), stored.unwrap(), "{file}");
     }
+    assert!(workshop.read("marks/Bob (2).txt").starts_with("Bob: 0 points"));
+    assert_eq!(workshop.read("marks/Eva.txt"), "Eva: good points");
 }

@@ -25,7 +25,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use self::names::FileKind;
-pub use self::names::{Problems, fold, is_hidden};
+pub use self::names::{Problems, find_problem, fold, is_hidden};
 pub use self::pattern::PupilPattern;
 use self::rows::{File, Rows, Work};
 pub use self::settings::{Adjust, Change, ClassSettings, Feedback};
@@ -34,7 +34,7 @@ use self::walk::{Entry, Walk};
 use crate::compile::Source;
 use crate::files::{self, scratch::Scratch};
 
-/// The hidden files by which a folder of results is known: its list of files, and its verdicts.
+/// The hidden files by which a folder of results is known: its record, and an earlier release's verdicts.
 pub const RESULTS_FILES: [&str; 2] = [".judge-results", ".judge-verdicts"];
 
 pub struct Class {
@@ -58,9 +58,9 @@ pub struct Pupil {
 #[derive(Clone)]
 pub enum HandIn {
     /// One or more different programs claim the problem.
-    Versions(Vec<Source>),
+    Versions(Vec<Version>),
     /// None claims it, but it is the only problem, and this is the pupil's only program.
-    OnlySource(Box<Source>),
+    OnlySource(Box<Version>),
     /// There are files for it, and this is why none is judged.
     Unusable(String),
     /// There are none.
@@ -68,12 +68,8 @@ pub enum HandIn {
 }
 
 impl HandIn {
-    pub fn nothing() -> Self {
-        Self::Absent("nothing was handed in".into())
-    }
-
     /// The programs to judge.
-    pub fn sources(&self) -> &[Source] {
+    pub fn versions(&self) -> &[Version] {
         match self {
             Self::Versions(sources) => sources,
             Self::OnlySource(source) => std::slice::from_ref(source),
@@ -82,7 +78,17 @@ impl HandIn {
     }
 }
 
+/// One program for a problem.
+#[derive(Clone)]
+pub struct Version {
+    /// Where it lies in the class. The source's own names hold no more of that than it needs.
+    pub path: String,
+    pub source: Source,
+}
+
 pub struct Unassigned {
+    /// What its problem could also be called, for it to count.
+    pub called: String,
     /// Its path in the class, and in the pupil's hand-in.
     pub path: String,
     pub name: String,

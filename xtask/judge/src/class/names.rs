@@ -97,6 +97,14 @@ pub fn fold(name: &str) -> String {
     lowercase(name).replace(['-', '_', ' '], "")
 }
 
+/// The one of the problems' `names` that `name` means. `a+b` and `a-b` differ only as they are spelt.
+pub fn find_problem<'a>(names: &'a [String], name: &str) -> Option<&'a String> {
+    names
+        .iter()
+        .find(|known| *known == name)
+        .or_else(|| names.iter().find(|known| fold(known) == fold(name)))
+}
+
 /// What stays of a name whatever its letter case, separators and Unicode form.
 fn letters(text: &str) -> String {
     lowercase(text).replace(|letter| !is_in_word(letter), "")

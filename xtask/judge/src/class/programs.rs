@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::names::{FileKind, Mention, Problems, is_zip, language_of};
+use super::names::{FileKind, Mention, Problems, bare_name, folder_name, is_zip, language_of};
 use super::rows::Work;
 use super::walk::Entry;
-use super::{HandIn, Pupil, Unassigned};
+use super::{HandIn, Pupil, Unassigned, Version};
 use crate::compile::Source;
 use crate::files::{fingerprint::Fingerprint, some_of, split};
 
@@ -46,7 +46,7 @@ pub fn pupil(
     let mut hand_ins = Vec::new();
     for problem in 0..problems.marked {
         let hand_in = files.hand_in(problem);
-        let count = hand_in.sources().len();
+        let count = hand_in.versions().len();
         ensure!(
             count <= MOST_VERSIONS,
             "{name} has {count} versions of {}, and {MOST_VERSIONS} are judged at most; name one as \
@@ -158,6 +158,40 @@ impl<'a> OwnFiles<'a> {
         programs
     }
 
+    /// A program gets the files that it may need, named from the folder that holds them all. Its runs
+    /// are kept by those, so neither the pupil's name nor next week's work is among them.
+    fn version(&self, program: &Candidate) -> Version {
+        let all = program.source.own_files.as_deref().unwrap_or_default();
+        let name =
+            all.iter().find(|(_, file)| *file == program.source.file).map_or("", |(name, _)| name);
+        let has_classes = program.source.language.is_some_and(|language| language.has_classes);
+        let may_be_needed = |(other, file): &&(String, PathBuf)| {
+            let is_near = other.starts_with(split(name).0);
+            match self.candidates.iter().find(|candidate| candidate.source.file == *file) {
+                _ if *file == program.source.file || program.uses.contains(file) => true,
+                // Java takes a class from a program beside it without an import.
+                Some(source) if source.runs_alone => {
+                    is_near && (has_classes || source.claim.is_none())
+                }
+                Some(source) => is_near || source.claim.is_none(),
+                None => is_near,
+            }
+        };
+        let needed = Vec::from_iter(all.iter().filter(may_be_needed));
+        let mut top = split(name).0;
+        while !needed.iter().all(|(other, _)| other.starts_with(top)) {
+            top = split(&top[..top.len() - 1]).0;
+        }
+        let own_files =
+            needed.iter().map(|(other, file)| (other[top.len()..].into(), file.clone()));
+        let source = Source {
+            name: name[top.len()..].into(),
+            own_files: Some(own_files.collect()),
+            ..program.source.clone()
+        };
+        Version { path: program.work.name.clone(), source }
+    }
+
     fn hand_in(&self, problem: usize) -> HandIn {
         let is_pinned = |work: &Work| work.pinned_to.contains(&problem);
         let mut versions = Vec::from_iter(self.candidates.iter().filter(|own| is_pinned(own.work)));
@@ -165,21 +199,23 @@ impl<'a> OwnFiles<'a> {
             versions = self.programs(|own| own.claim == Some(Mention::Of(problem)));
         }
         if !versions.is_empty() {
-            return HandIn::Versions(versions.iter().map(|own| own.source.clone()).collect());
+            return HandIn::Versions(
+                versions.iter().map(|program| self.version(program)).collect(),
+            );
         }
         if self.problems.marked == 1
             && let [only] = self.programs(|_| true)[..]
             && only.claim.is_none()
             && only.work.pinned_to.is_empty()
         {
-            return HandIn::OnlySource(only.source.clone().into());
+            return HandIn::OnlySource(self.version(only).into());
         }
         let is_near = |work: &&Work| {
             work.kind() != FileKind::ByProduct && work.claim == Some(Mention::Of(problem))
         };
         let mut near = Vec::from_iter(self.works.iter().filter(is_near));
         if self.works.is_empty() {
-            return HandIn::nothing();
+            return HandIn::Absent("nothing was handed in".into());
         } else if !self.works.iter().any(|work| work.kind().may_be_work()) {
             near = self.works.iter().collect();
         } else if near.is_empty() {
@@ -212,7 +248,11 @@ impl<'a> OwnFiles<'a> {
             });
             if !is_told && !placed.contains(&*entry.path) {
                 let path = entry.name.clone();
+                let mut folders =
+                    split(&work.above).0.split('/').chain(split(&work.below).0.split('/'));
+                let folder = folders.find(|folder| folder.contains(char::is_alphanumeric));
                 unassigned.push(Unassigned {
+                    called: folder.map_or(bare_name(&work.name), folder_name).trim().into(),
                     path,
                     name: work.name.clone(),
                     obstacle: self.obstacle(work),

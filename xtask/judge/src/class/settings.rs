@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::{Deserialize, Serialize};
+
 use unicode_normalization::UnicodeNormalization;
 
 use super::names::folder_name;
@@ -18,6 +18,7 @@ pub struct ClassSettings {
     /// The name of the class's folder or zip, and that of its settings file, which need not exist.
     pub class_name: String,
     pub file_name: String,
+    pub has_file: bool,
     pub(super) roster: Option<Roster>,
     pub feedback: Feedback,
     pub adjusts: Vec<Adjust>,
@@ -44,8 +45,7 @@ pub struct Adjust {
     pub why: Option<String>,
 }
 
-/// Folders of results keep this, so it is a stored format.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Change {
     Points(f64),
     Times(f64),
@@ -56,7 +56,7 @@ impl ClassSettings {
     pub fn read(class: &Path) -> Result<Self> {
         let file = problem::settings_path(class)?;
         let mut settings = match Keys::of_file_if_there(&file)? {
-            Some(keys) => Self::of_keys(keys)?,
+            Some(keys) => Self { has_file: true, ..Self::of_keys(keys)? },
             None => Self::default(),
         };
         let name = files::name_of(files::resolved(class)?.file_name().unwrap_or_default().as_ref());
@@ -80,6 +80,10 @@ impl ClassSettings {
         }
         keys.finish()?;
         Ok(Self { roster, feedback: feedback.unwrap_or_default(), adjusts, ..Self::default() })
+    }
+
+    pub fn has_list(&self) -> bool {
+        self.roster.is_some()
     }
 
     /// Which of the `pupils` is the one that `name` means, however it is spelt.

@@ -49,8 +49,8 @@ impl Setup<'_> {
             let mut parts = Vec::new();
             for (names, hand_in) in self.problems.iter().zip(&hand_ins) {
                 let problem = names.split(' ').next().unwrap();
-                let files =
-                    Vec::from_iter(hand_in.sources().iter().map(|own| &*own.name)).join("+");
+                let files = Vec::from_iter(hand_in.versions().iter().map(|version| &*version.path))
+                    .join("+");
                 match hand_in {
                     HandIn::Absent(_) => {}
                     HandIn::Unusable(_) => parts.push(format!("{problem}=?")),
@@ -352,8 +352,8 @@ fn each_source_is_judged_or_named_or_a_tools_and_serves_one_problem() {
                 || hand_ins.iter().any(|hand_in| {
                     matches!(hand_in, HandIn::Unusable(why) if why.contains(files::split(path).1))
                 });
-            let sources = hand_ins.iter().flat_map(|hand_in| hand_in.sources());
-            let judged = sources.filter(|source| source.file == Path::new(path)).count();
+            let sources = hand_ins.iter().flat_map(|hand_in| hand_in.versions());
+            let judged = sources.filter(|version| version.source.file == Path::new(path)).count();
             assert!(judged <= 1, "{path} of {paths:?}");
             assert!(
                 judged == 1 || is_named || path.contains("/CMakeFiles/"),
@@ -371,9 +371,9 @@ fn judged(setup: Setup, paths: &[String], problems: usize) -> Option<BTreeSet<St
         for (problem, hand_in) in pupil.hand_ins.iter().enumerate().take(problems) {
             if let HandIn::Versions(sources) = hand_in {
                 judged.extend(
-                    sources
-                        .iter()
-                        .map(|own| format!("{} {problem} {:?}", fold(&pupil.name), own.file)),
+                    sources.iter().map(|own| {
+                        format!("{} {problem} {:?}", fold(&pupil.name), own.source.file)
+                    }),
                 );
             }
         }

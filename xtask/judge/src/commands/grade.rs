@@ -16,7 +16,7 @@ use crate::report::summary::Summary;
 pub struct Args {
     /// A folder or zip of the hand-ins; CLASS.judge.toml beside it may list the pupils
     class: PathBuf,
-    /// The problems to mark; any other keeps its marks [default: all]
+    /// The problems to mark; the run stops if a mark for another would change [default: all]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     /// A folder that holds a folder or zip of tests for each problem, named after it
@@ -28,10 +28,10 @@ pub struct Args {
     /// Where the pupil's name stands in a path, such as '*/{pupil}' or '{pupil}_*'
     #[arg(long, value_name = "PATTERN")]
     pupil: Option<PupilPattern>,
-    /// Judge again even where nothing has changed
+    /// Run the programs again, even where their runs are kept
     #[arg(long)]
     fresh: bool,
-    /// Go on although marks are lost, since their sources or problems are gone
+    /// Go on although marks are lost, since their sources, problems or settings are gone
     #[arg(long)]
     forget: bool,
     /// Only show who is matched with which files
@@ -63,7 +63,7 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
             "{} holds no pupil's folder, zip or source",
             args.class.display()
         );
-        print_warnings(&plan.losses, console);
+        print_warnings(&plan.losses(), console);
         return Ok(Summary::default());
     };
 

@@ -172,7 +172,8 @@ impl Build<'_> {
                         });
                     }
                     let warnings = said.chars().take(WARNINGS_KEPT).collect();
-                    let remark = dialect.remark.or(self.source.remark_on_python());
+                    let remark =
+                        dialect.remark.or(self.source.remark_on_python()).map(String::from);
                     let program = Program { warnings, remark, ..program };
                     return self.finish(program).map(Ok);
                 }

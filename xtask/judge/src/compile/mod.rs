@@ -100,8 +100,26 @@ impl Compiler {
         Ok(known[&compiler].clone())
     }
 
+    /// A hash of a source's compiler and of all its files, with their names. `rules` is that of its
+    /// [`BuildRules`].
+    pub fn hash_of(&self, source: &Source, rules: &str) -> Result<String> {
+        let mut print = Fingerprint::default();
+        print.add((rules, &source.name));
+        self.add_tools_for(source, &mut print)?;
+        for (name, file) in source.own_files.as_deref().unwrap_or_default() {
+            print.add((name, source.helpers.contains(file)));
+            print.add_content(file);
+        }
+        if source.own_files.is_none() {
+            for file in self.files_of(source)? {
+                print.add_content(&file);
+            }
+        }
+        Ok(print.finish())
+    }
+
     /// Adds what changes when the tools for this source are replaced.
-    pub fn add_tools_for(&self, source: &Source, print: &mut Fingerprint) -> Result<()> {
+    fn add_tools_for(&self, source: &Source, print: &mut Fingerprint) -> Result<()> {
         if let Some(language) = source.language {
             self.toolchain(source, language)?.add_to(print);
         }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::anyhow;
+use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::language::{LANGUAGES, Language, Phrases};
@@ -14,6 +15,7 @@ use crate::process::{Confinement, Launch, Limits, MB, View};
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
+    /// It is empty if the program is known only from its kept runs.
     pub command: Vec<OsString>,
     pub variables: Vec<(String, OsString)>,
     /// The source or executable that it came from, and what its user calls that.
@@ -32,7 +34,7 @@ pub struct Program {
     /// What the compiler said, shown when the solution fails.
     pub warnings: String,
     /// What a judge must offer for it to compile.
-    pub remark: Option<&'static str>,
+    pub remark: Option<String>,
     /// Paths that mean nothing to its user, and what to show in their place, the longest first.
     pub renames: Vec<(String, String)>,
     /// If it is a pupil's, all that it may read besides its run's files and the system's.
@@ -44,7 +46,7 @@ pub struct Program {
 }
 
 /// Why there is no program to judge.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub enum NotBuilt {
     /// What the compiler said.
     Refused(String),

@@ -1,10 +1,13 @@
 //! What a problem demands of the way in which its solutions are built.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+use anyhow::Result;
 
 use super::Grader;
 use super::language::Language;
+use crate::files::fingerprint::Fingerprint;
 use crate::rules::home::HomeRules;
 
 #[derive(Clone, Debug, Default)]
@@ -36,6 +39,41 @@ impl BuildRules {
             return Some(format!("it has {bytes} bytes, and the problem allows {most}"));
         }
         self.grader.as_ref()?.files_for(language).err()
+    }
+
+    /// Adds all of it that a program depends on. The paths that are `left_out` hold no headers.
+    pub fn add_to(&self, print: &mut Fingerprint, left_out: &[&Path]) -> Result<()> {
+        let Self {
+            home,
+            slow_language_factor,
+            compile_time,
+            flags,
+            include,
+            grader,
+            languages,
+            most_source_bytes,
+            stack,
+        } = self;
+        print.add((
+            home,
+            slow_language_factor,
+            compile_time,
+            flags,
+            languages,
+            most_source_bytes,
+            stack,
+        ));
+        for folder in include.iter().filter(|folder| folder.is_dir()) {
+            print.add_tree(folder, left_out, Fingerprint::add_content)?;
+        }
+        if let Some(Grader { by_language, for_others, solution_stem }) = grader {
+            print.add((by_language.keys(), for_others.is_some(), solution_stem));
+            for (name, file) in by_language.values().chain(for_others).flatten() {
+                print.add(name);
+                print.add_content(file);
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn time_factor(&self, language: &Language) -> f64 {

@@ -146,12 +146,6 @@ impl Staging {
         rename(&last, &self.target.join(name))
     }
 
-    /// Commits, and removes the `stale` files.
-    pub fn commit_and_remove(self, stale: &[String]) -> Result<()> {
-        self.moves()?.into_iter().try_for_each(|(from, to)| rename(&from, &to))?;
-        stale.iter().try_for_each(|name| self.remove(name))
-    }
-
     fn moves(&self) -> Result<Vec<(PathBuf, PathBuf)>> {
         let mut moves = Vec::new();
         plan_moves(self.hidden.path(), &self.anchor, &mut moves)?;

@@ -1,30 +1,34 @@
 //! One problem to mark: its task, and the proof of its settings.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Observer, Request, fingerprints};
+use super::{Observer, Request};
 use crate::compile::language::{LANGUAGES, Language};
+use crate::files::fingerprint::Fingerprint;
 use crate::host::KnownProblem;
 use crate::pipeline::{Judge, Proof, Task, TimeOrigin};
 use crate::problem::{self, Location, Problem, Suite, Tests};
 use crate::report::explain;
-use crate::settings::SUFFIX;
+use crate::settings::{SUFFIX, Settings};
 
 const WITHOUT_PROOF: &str = "To mark without the proof, write `model = false`.";
 
 /// A problem to mark. The host knows it, or it has tests of its own, or both.
 pub struct Assignment<'a> {
     pub name: String,
+    /// The flags hold only for a problem that is named.
+    pub is_named: bool,
+    flags: Settings,
     known: Option<Box<dyn KnownProblem + 'a>>,
     /// The folder or zip of its own tests.
-    pub archive: Option<PathBuf>,
+    archive: Option<PathBuf>,
     /// The sizes and times of that archive's files, before any of them was read.
-    pub stamps: String,
+    stamps: String,
     /// Without an archive it has no tests yet, since the host may take long to make them.
     problem: Problem,
 }
@@ -32,18 +36,34 @@ pub struct Assignment<'a> {
 impl<'a> Assignment<'a> {
     pub fn load(
         name: &str,
+        is_named: bool,
         known: Option<Box<dyn KnownProblem + 'a>>,
         archive: Option<PathBuf>,
         request: &Request,
         judge: &Judge,
     ) -> Result<Self> {
-        let stamps = fingerprints::stamps(archive.as_deref(), request)?;
+        let stamps = hash_of_tree(archive.as_deref(), request, Fingerprint::add_stamp)?;
+        let flags = if is_named { request.flags.clone() } else { Settings::default() };
         let location = archive.as_deref().map(Location::of);
         let tests = location.as_ref().map_or(Suite::default().into(), Tests::At);
         let manifest = known.as_deref().map(KnownProblem::settings);
-        let problem = problem::load(tests, &request.flags, manifest, &judge.scratch)?;
+        let problem = problem::load(tests, &flags, manifest, &judge.scratch)?;
         let name = known.as_deref().map_or(name, KnownProblem::name).into();
-        Ok(Self { name, known, archive, stamps, problem })
+        Ok(Self { name, is_named, flags, known, archive, stamps, problem })
+    }
+
+    /// Whether none of its own tests has been written since it was loaded.
+    pub fn is_unchanged(&self, request: &Request) -> Result<bool> {
+        Ok(hash_of_tree(self.archive.as_deref(), request, Fingerprint::add_stamp)? == self.stamps)
+    }
+
+    /// Of its own tests, and the solutions that come with them.
+    pub fn hash_of_tests(&self, request: &Request) -> Result<String> {
+        hash_of_tree(self.archive.as_deref(), request, Fingerprint::add_content)
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        self.problem.comparison.interactor().is_some()
     }
 
     /// The names that a pupil's file may have: its own first.
@@ -61,12 +81,12 @@ impl<'a> Assignment<'a> {
     }
 
     /// The problem with all its tests, fit to mark on.
-    pub fn whole(&self, request: &Request, judge: &Judge) -> Result<Problem> {
+    pub fn whole(&self, judge: &Judge) -> Result<Problem> {
         let name = &self.name;
         let mut problem = match (&self.archive, self.known.as_deref()) {
             (None, Some(known)) => {
                 let tests = known.tests(judge)?.into();
-                problem::load(tests, &request.flags, Some(known.settings()), &judge.scratch)?
+                problem::load(tests, &self.flags, Some(known.settings()), &judge.scratch)?
             }
             _ => self.problem.clone(),
         };
@@ -130,7 +150,7 @@ impl<'a> Assignment<'a> {
         for language in LANGUAGES.iter().filter(|language| languages.contains(language)) {
             let Proof::Failed(model) = judge.prove_language(task, language)? else { continue };
             observer.on_failed_model(&model);
-            let interpreter = if language.is_compiled {
+            let interpreter = if !language.has_pypy {
                 ""
             } else {
                 "PyPy may help: install pypy3, and name it or another Python in $PYTHON. "
@@ -153,7 +173,7 @@ impl<'a> Assignment<'a> {
         observer: &mut dyn Observer,
     ) -> Result<String> {
         let name = &self.name;
-        let faults = [task.faults.clone(), judge.illegal_tests(&task.problem)?].concat();
+        let faults = [task.faults.clone(), judge.illegal_tests(task)?].concat();
         for fault in &faults {
             observer.on_fault(fault);
         }
@@ -193,4 +213,16 @@ impl<'a> Assignment<'a> {
         );
         Ok(proof)
     }
+}
+
+fn hash_of_tree(
+    archive: Option<&Path>,
+    request: &Request,
+    add_file: fn(&mut Fingerprint, &Path),
+) -> Result<String> {
+    let mut print = Fingerprint::default();
+    if let Some(archive) = archive {
+        print.add_tree(archive, &request.left_out(), add_file)?;
+    }
+    Ok(print.finish())
 }

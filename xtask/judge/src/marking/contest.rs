@@ -1,13 +1,12 @@
-//! Finds the problems to mark, and those whose marks are kept.
+//! Finds the problems to mark: those that are named, and those that the results have already.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::Request;
 use super::assignment::Assignment;
-use super::store::Kept;
-use crate::class::{self, Problems, fold};
+use crate::class::{self, Problems, find_problem};
 use crate::files::{self, from_here, quoted};
 use crate::host::Host;
 use crate::pipeline::Judge;
@@ -15,21 +14,21 @@ use crate::problem;
 use crate::settings::{DEFAULTS, Layer, SUFFIX};
 
 pub struct Contest<'a> {
+    /// In natural order.
     pub assignments: Vec<Assignment<'a>>,
     /// The names of those, and then of the problems that are known but not marked.
     pub names: Problems,
-    /// The problems in the results that keep their marks, and those that would lose them.
-    pub kept: Vec<String>,
-    pub gone: Vec<String>,
+
     pub notes: Vec<String>,
 }
 
-fn has(list: &[String], name: &str) -> bool {
-    list.iter().any(|own| fold(own) == fold(name))
-}
-
 impl<'a> Contest<'a> {
-    pub fn find(request: &Request, host: &'a dyn Host, judge: &Judge, kept: &Kept) -> Result<Self> {
+    pub fn find(
+        request: &Request,
+        host: &'a dyn Host,
+        judge: &Judge,
+        earlier: &[String],
+    ) -> Result<Self> {
         let mut notes = Vec::new();
         let archives =
             request.tests.map(|folder| archives(folder, request, &mut notes)).transpose()?;
@@ -38,67 +37,58 @@ impl<'a> Contest<'a> {
             Some(archives) => archives.iter().map(|(name, _)| name.clone()).collect(),
             None => hosted.clone(),
         };
-        let mut marked =
-            if request.problems.is_empty() { &offered } else { request.problems }.to_vec();
+        let mut named = Vec::new();
+        for name in if request.problems.is_empty() { &offered } else { request.problems } {
+            let found = find_problem(&offered, name);
+            let count = offered
+                .iter()
+                .filter(|other| {
+                    found.is_some_and(|found| other.to_lowercase() == found.to_lowercase())
+                })
+                .count();
+            ensure!(
+                count == 1 || archives.is_none(),
+                "--tests must hold one folder or zip for `{name}`, and holds {count}"
+            );
+            // For an unknown name, the host gives the error that lists the problems.
+            let name = found.unwrap_or(name);
+            ensure!(!named.contains(&name), "`{name}` occurs twice");
+            named.push(name);
+        }
         ensure!(
-            !marked.is_empty(),
+            !named.is_empty(),
             "there is no problem to mark; --tests DIR must hold a folder or zip for each"
         );
-
-        let mut unnamed = Vec::new();
-        let mut gone = Vec::new();
-        for held in &kept.problems {
-            if has(&marked, held) {
-                continue;
-            } else if !request.problems.is_empty() && kept.problem(held).is_some() {
-                unnamed.push(held.clone());
-            } else if has(&offered, held) {
-                // Its verdicts were not kept, so it is judged again.
-                marked.push(held.clone());
-            } else {
-                gone.push(held.clone());
-            }
-        }
+        let mut marked = named.clone();
+        marked.extend(earlier.iter().filter_map(|name| find_problem(&offered, name)));
+        marked.sort_by(|a, b| natord::compare_ignore_case(a, b).then(a.cmp(b)));
+        marked.dedup();
 
         let load = |name: &String| {
-            let is_same = |other: &String| fold(other) == fold(name);
-            let mut known = hosted.iter().find(|own| is_same(own));
-            let mut archive = None;
-            if let Some(archives) = &archives {
-                let found = Vec::from_iter(archives.iter().filter(|(other, _)| is_same(other)));
-                let [(_, path)] = found[..] else {
-                    bail!(
-                        "--tests must hold one folder or zip for `{name}`, and holds {}",
-                        found.len()
-                    );
-                };
-                archive = Some(path.clone());
-            } else {
-                // For an unknown name, this gives the error that lists the problems.
-                known = known.or(Some(name));
-            }
+            let archive = archives
+                .iter()
+                .flatten()
+                .find(|(other, _)| other == name)
+                .map(|(_, path)| path.clone());
+            let known = find_problem(&hosted, name).or(archive.is_none().then_some(name));
             let known = known.map(|name| host.problem(name)).transpose()?;
-            Assignment::load(name, known, archive, request, judge)
+            Assignment::load(name, named.contains(&name), known, archive, request, judge)
         };
-        let mut assignments = Vec::new();
-        for (index, name) in marked.iter().enumerate() {
-            ensure!(!has(&marked[..index], name), "`{name}` occurs twice");
-            assignments.push(load(name)?);
-        }
-
+        let assignments = marked.iter().map(|name| load(name)).collect::<Result<Vec<_>>>()?;
         let mut names = Vec::from_iter(assignments.iter().map(Assignment::names));
-        for name in offered.iter().filter(|name| !has(&marked, name)) {
+        for name in offered.iter().filter(|name| !marked.contains(name)) {
             // Its files must not be taken for another problem's. What is wrong with it can wait.
             names.push(load(name).map_or(vec![name.clone()], |other| other.names()));
         }
-        names.extend(
-            unnamed.iter().filter(|name| !has(&offered, name)).map(|name| vec![name.clone()]),
-        );
         let mut names = Problems::new(&names, assignments.len());
         names
             .with_grader
-            .extend((0..assignments.len()).filter(|&own| assignments[own].has_grader()));
-        Ok(Self { assignments, names, kept: unnamed, gone, notes })
+            .extend((0..assignments.len()).filter(|&index| assignments[index].has_grader()));
+        Ok(Self { assignments, names, notes })
+    }
+
+    pub fn assignment(&self, name: &str) -> Option<&Assignment<'a>> {
+        self.assignments.get(self.names.with_title(name)?)
     }
 }
 

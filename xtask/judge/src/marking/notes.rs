@@ -21,9 +21,8 @@ pub fn matches(plan: &Plan) -> String {
         for (problem, hand_in) in problems.iter().zip(&pupil.hand_ins) {
             let files = match hand_in {
                 HandIn::Unusable(reason) | HandIn::Absent(reason) => format!("({reason})"),
-                _ => {
-                    Vec::from_iter(hand_in.sources().iter().map(|source| &*source.name)).join(", ")
-                }
+                _ => Vec::from_iter(hand_in.versions().iter().map(|version| &*version.path))
+                    .join(", "),
             };
             text += &format!("  {:width$}  {files}\n", problem.name);
         }
@@ -44,8 +43,8 @@ pub fn on_hand_ins(plan: &Plan) -> Vec<String> {
             let about = format!("{}, {}", pupil.name, problem.name);
             match hand_in {
                 HandIn::Unusable(reason) => notes.push(format!("{about}: {reason}")),
-                HandIn::OnlySource(source) => {
-                    notes.push(format!("{about}: {} is taken, as the only source", source.name));
+                HandIn::OnlySource(only) => {
+                    notes.push(format!("{about}: {} is taken, as the only source", only.path));
                 }
                 HandIn::Versions(all) if all.len() > 1 => with_versions.push(&*pupil.name),
                 HandIn::Versions(_) | HandIn::Absent(_) => {}

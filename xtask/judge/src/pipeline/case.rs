@@ -3,15 +3,15 @@
 use anyhow::{Error, Result};
 
 use super::checker::Question;
-use super::report::{Fault, Outcome};
-use super::run::{Recorded, Run};
-use super::{Judge, Purpose, Task};
+use super::report::{Fault, Outcome, Ruling};
+use super::run::Run;
+use super::{Judge, Purpose, Submission, Task};
 use crate::compile::Program;
-use crate::files::text;
+use crate::files::{self, text};
 use crate::problem::{Case, CaseKind};
 use crate::process::{Ending, Limit, Limits};
 use crate::rules::compare::{self, Words};
-use crate::rules::points::Credit;
+
 use crate::rules::protocol::Decision;
 use crate::settings::{Comparison, USUAL_OUTPUT_LIMIT};
 
@@ -23,18 +23,6 @@ pub struct Judged {
     pub outcome: Outcome,
     pub run: Run,
     pub answer: Option<Vec<u8>>,
-}
-
-/// What a case earned, and why that is not everything.
-pub struct Ruling {
-    credit: Credit,
-    fault: Option<Fault>,
-}
-
-impl From<Option<Fault>> for Ruling {
-    fn from(fault: Option<Fault>) -> Self {
-        Self { credit: if fault.is_some() { Credit::NONE } else { Credit::FULL }, fault }
-    }
 }
 
 /// How a checker or an interactor has failed. Whether that stops the run is decided later.
@@ -51,13 +39,14 @@ impl From<Decision> for Ruling {
 }
 
 impl Judge {
+    /// There is nothing if the case must be run, and the program is known only from its kept runs.
     pub(super) fn judge_case(
         &self,
         task: &Task,
         program: &Program,
         case: &Case,
-        recorded: Option<&Recorded>,
-    ) -> Result<Judged> {
+        submission: &Submission,
+    ) -> Result<Option<Judged>> {
         let answer = case.answer.as_deref().map(text::read).transpose()?.map(text::with_lf);
         let limits = limits(task, program, case, answer.as_deref());
         let question = Question {
@@ -67,12 +56,33 @@ impl Judge {
             output: b"",
             solution: &program.origin,
         };
-        let (run, Ruling { credit, fault }) = match &task.interactor {
-            Some(interactor) => self.interact(interactor, program, limits, question)?,
-            None => self.run_and_compare(program, limits, question, recorded)?,
+        // A dialogue depends on the interactor too, so none is kept.
+        let kept =
+            task.kept.as_ref().zip(submission.hash.as_ref()).filter(|_| task.interactor.is_none());
+        let earlier = match submission.recorded.get(&case.name) {
+            Some(recorded) => Some(recorded.replay(&task.problem.files, limits)?),
+            None => kept.and_then(|(kept, hash)| kept.run(hash, case, limits)),
         };
-        if fault.is_some() {
+        let is_new = earlier.is_none();
+        let (run, Ruling { credit, fault }) = match (earlier, &task.interactor) {
+            (Some(run), _) => self.rule_on(run, program, limits, question)?,
+            _ if program.command.is_empty() => return Ok(None),
+            (None, Some(interactor)) => self.interact(interactor, program, limits, question)?,
+            (None, None) => {
+                let input = if program.checks_its_input { &case.input } else { case.text_input() };
+                let mut run = self.run(program, &task.problem.files, limits, input)?;
+                // The paths are those of this build, and would mean nothing to the next marking.
+                run.usage.stderr = program.with_own_paths(&run.usage.stderr);
+                self.rule_on(run, program, limits, question)?
+            }
+        };
+        if is_new && fault.is_some() {
             self.scratch.require_room(ROOM_TO_RUN)?;
+        }
+        if let Some((kept, hash)) = kept.filter(|_| is_new) {
+            let is_usual =
+                fault.is_none() && task.checker.is_none() || run.output() == question.answer;
+            kept.keep_run(hash, case, limits, &run, is_usual)?;
         }
         let is_oddly_spaced = fault.is_none()
             && answer.is_some()
@@ -86,23 +96,18 @@ impl Judge {
             lacks_file: lacks_file(task, case, &run),
             is_oddly_spaced,
         };
-        Ok(Judged { outcome, run, answer })
+        Ok(Some(Judged { outcome, run, answer }))
     }
 
     /// The `question` has no output yet.
-    fn run_and_compare(
+    fn rule_on(
         &self,
+        run: Run,
         program: &Program,
         limits: Limits,
         question: Question,
-        recorded: Option<&Recorded>,
     ) -> Result<(Run, Ruling)> {
         let Question { task, case, answer, .. } = question;
-        let input = if program.checks_its_input { &case.input } else { case.text_input() };
-        let run = match recorded {
-            Some(recorded) => self.replay(program, &task.problem.files, limits, recorded)?,
-            None => self.run(program, &task.problem.files, limits, input)?,
-        };
         let is_file_empty =
             run.file.as_ref().is_some_and(Vec::is_empty) && !answer.trim_ascii().is_empty();
 
@@ -116,6 +121,28 @@ impl Judge {
             self.compare(Question { output: run.output(), ..question })?
         };
         Ok((run, ruling))
+    }
+
+    /// In a class, a checker is asked once about each distinct output of a test.
+    fn check_once(&self, checker: &Program, question: Question) -> Result<Ruling> {
+        let Question { task, case, output, solution, .. } = question;
+        if self.purpose != Purpose::Marking {
+            return self.check(checker, question);
+        }
+        let source = task.gives_source.then(|| files::hash(solution)).transpose()?;
+        let key = format!("{} {source:?} {}", files::hash_of(output), case.name);
+        let slot = task
+            .rulings
+            .lock()
+            .expect("no thread panics while it holds this")
+            .entry(key)
+            .or_default()
+            .clone();
+        let mut slot = slot.lock().expect("no thread panics while it asks");
+        match &*slot {
+            Some(ruling) => Ok(ruling.clone()),
+            None => Ok(slot.insert(self.check(checker, question)?).clone()),
+        }
     }
 
     fn check(&self, checker: &Program, question: Question) -> Result<Ruling> {
@@ -133,7 +160,7 @@ impl Judge {
     fn compare(&self, question: Question) -> Result<Ruling> {
         let Comparison::Words { words, by_case } = &question.task.problem.comparison else {
             let checker = question.task.checker.as_ref().expect("the task has built its checker");
-            return self.check(checker, question);
+            return self.check_once(checker, question);
         };
         let words = by_case.get(&question.case.name).unwrap_or(words);
         Ok(words.difference(question.answer, question.output).map(Fault::Differs).into())

@@ -15,7 +15,7 @@ use crate::files::{self, text};
 use crate::problem::Case;
 use crate::process::{self, Ending, Launch, Limits, Usage};
 use crate::rules::protocol::{
-    Argument, Decision, KATTIS_RIGHT, KATTIS_WRONG, PARTIALLY_CORRECT, Reply, TESTLIB,
+    Argument, Decision, KATTIS_RIGHT, KATTIS_WRONG, PARTIALLY_CORRECT, Reply, SOURCE_FILE, TESTLIB,
 };
 
 const USUAL_TIME: Duration = Duration::from_secs(10);
@@ -96,8 +96,8 @@ impl<'a> Call<'a> {
         files::copy(question.case.text_input(), &input)?;
         fs::write(&output, question.output)?;
         fs::write(&answer, question.answer)?;
-        if protocol.gets_source && question.solution.is_file() {
-            files::copy(question.solution, &path("contestant.txt"))?;
+        if question.task.gives_source && question.solution.is_file() {
+            files::copy(question.solution, &path(SOURCE_FILE))?;
         }
         // Validators join this to a file's name as it is, so it ends in a separator.
         let feedback = path("feedback").join("");

@@ -21,12 +21,26 @@ impl Judge {
         let tally = entry.tally.into_inner().expect("no thread panics while it counts");
         let (mut outcomes, mut evidence) = tally.finish();
         let mut program = entry.program;
+        let is_from_kept_runs = entry.is_from_kept_runs;
         if let Ok(ran) = &program
+            && !is_from_kept_runs
             && let Some(failure) = self.never_really_ran(task, entry.submission, ran, &outcomes)?
         {
             program = Err(failure);
             outcomes.fill_with(|| None);
             evidence = None;
+        }
+        if let (Some(kept), Some(hash)) = (&task.kept, &entry.submission.hash) {
+            // The cause of a crash on every test may be a module that is then installed.
+            let always_crashes = program.is_ok()
+                && outcomes
+                    .iter()
+                    .flatten()
+                    .all(|outcome| outcome.verdict() == Verdict::RuntimeError);
+            let is_unusable = program.as_ref().is_err_and(|failure| !failure.is_compile_error());
+            if always_crashes || is_unusable {
+                kept.forget(hash);
+            }
         }
         if let Ok(ran) = &mut program {
             if let Some(evidence) = &mut evidence
@@ -42,6 +56,7 @@ impl Judge {
             task: task.clone(),
             name: entry.submission.name.clone(),
             program,
+            is_from_kept_runs,
             outcomes,
             evidence,
             wanted_input: None,
@@ -98,7 +113,7 @@ fn add_hints(judgement: &mut Judgement, code: &Code) {
     let names = Vec::from_iter(files.input.iter().chain(&files.output));
     judgement.habits =
         habits::remarks(&source.text(), &said, &names, judgement.task.problem.build.home.macros);
-    if judgement.program.as_ref().is_ok_and(|program| program.readable.is_some()) {
+    if judgement.program.is_ok() && source.own_files.is_some() {
         judgement.habits.extend(habits::on_a_second_process(&source.text()));
     }
     if source.is_python_2() {

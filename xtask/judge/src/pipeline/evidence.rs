@@ -1,6 +1,5 @@
 //! What is kept of the one failure that is explained.
 
-use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
 use crate::process::MB;
@@ -40,7 +39,7 @@ pub struct Recording {
 }
 
 /// As much of a text as is shown.
-#[derive(Clone, Default, Deserialize, Serialize)]
+#[derive(Clone, Default)]
 pub struct Start {
     pub text: String,
     pub is_whole: bool,

@@ -10,7 +10,7 @@ use super::evidence::{Evidence, Line, MOST_SAVED, SMALL, Start};
 use super::report::{Fault, Outcome};
 use super::tally::Rank;
 use super::{Judge, Purpose, Task, hints};
-use crate::compile::Program;
+
 use crate::problem::Case;
 use crate::rules::Verdict;
 
@@ -31,7 +31,7 @@ impl Judge {
         &self,
         judged: &mut Judged,
         task: &Task,
-        program: &Program,
+
         index: usize,
     ) -> Result<Evidence> {
         let stderr_file = judged.run.take_stderr_file();
@@ -64,7 +64,7 @@ impl Judge {
             lines,
             output_file,
             files_made_in_silence: is_silent.then(|| run.written_files()),
-            stderr: program.with_own_paths(&run.usage.stderr),
+            stderr: run.usage.stderr.clone(),
             stderr_file,
             dialogue: None,
             hints: hints::find(task, case, judged)?,

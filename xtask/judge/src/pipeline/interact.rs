@@ -5,9 +5,10 @@ use std::path::Path;
 use anyhow::Result;
 use fs_err as fs;
 
-use super::case::{Ruling, bad_ending};
+use super::case::bad_ending;
 use super::checker::{self, Call, Question};
 use super::evidence::Recording;
+use super::report::Ruling;
 use super::run::{Run, RunFolder};
 use super::{Judge, Task};
 use crate::compile::Program;
@@ -74,7 +75,8 @@ impl Judge {
         let Question { task, case, .. } = question;
         let (call, folder, dialogue) =
             self.converse(interactor, solution, limits, question, None)?;
-        let run = folder.into_run(dialogue.solution, limits);
+        let mut run = folder.into_run(dialogue.solution, limits);
+        run.usage.stderr = solution.with_own_paths(&run.usage.stderr);
 
         // The order is Kattis's: an interactor's failure, an early wrong answer, a bad ending.
         let decision = match call.interpret(dialogue.interactor, String::new(), |_| true).decision {

@@ -13,6 +13,7 @@ mod gathering;
 pub mod generate;
 mod hints;
 mod interact;
+mod kept;
 mod preparation;
 mod proof;
 mod report;
@@ -35,6 +36,7 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub use self::evidence::Hint;
+pub use self::kept::{KeptRuns, UsedRuns};
 pub use self::proof::Proof;
 pub use self::report::{Fault, Judgement, Outcome, Report};
 pub use self::run::Recorded;
@@ -42,7 +44,7 @@ use self::tally::Tally;
 pub use self::task::{Task, TimeOrigin};
 pub use self::tools::Tools;
 use crate::compile::{Built, Compiler, Program, ROOM_TO_COMPILE, Source};
-use crate::files::{self, fingerprint::Fingerprint, scratch::Scratch};
+use crate::files::{self, scratch::Scratch};
 use crate::problem::Case;
 use crate::progress;
 
@@ -84,6 +86,8 @@ pub struct Submission {
     pub runs_every_case: bool,
     /// By the name of the case, the runs that it has had already and need not repeat.
     pub recorded: HashMap<String, Recorded>,
+    /// What its kept runs are known by, if its task keeps any.
+    pub hash: Option<String>,
 }
 
 pub enum Code {
@@ -98,7 +102,7 @@ impl Submission {
     }
 
     fn new(name: String, code: Code) -> Self {
-        Self { name, code, runs_every_case: false, recorded: HashMap::new() }
+        Self { name, code, runs_every_case: false, recorded: HashMap::new(), hash: None }
     }
 
     /// How an error starts that stops its judging.
@@ -115,13 +119,14 @@ impl Submission {
 struct InProgress<'a> {
     submission: &'a Submission,
     program: Built,
+    is_from_kept_runs: bool,
     tally: Mutex<Tally<'a>>,
 }
 
 impl<'a> InProgress<'a> {
     fn new(task: &'a Task, submission: &'a Submission, program: Built) -> Self {
         let tally = Mutex::new(Tally::new(task, !submission.runs_every_case));
-        Self { submission, program, tally }
+        Self { submission, program, is_from_kept_runs: false, tally }
     }
 
     fn tally(&self) -> MutexGuard<'_, Tally<'a>> {
@@ -160,9 +165,15 @@ impl Judge {
         Ok(self.compiler.opened_paths().into_iter().find(|opened| path.starts_with(opened)))
     }
 
-    /// Adds what changes when the tools for this source are replaced.
-    pub fn add_tools_for(&self, source: &Source, print: &mut Fingerprint) -> Result<()> {
-        self.compiler.add_tools_for(source, print)
+    /// A source as a submission whose runs are kept, if the task keeps any.
+    pub fn submission(&self, task: &Task, source: &Source) -> Result<Submission> {
+        let hash_by = |kept: &Arc<KeptRuns>| {
+            self.compiler.hash_of(&task.problem.solution(source.clone()), &kept.rules)
+        };
+        Ok(Submission {
+            hash: task.kept.as_ref().map(hash_by).transpose()?,
+            ..Submission::of_source(source.clone())
+        })
     }
 
     /// See [`Compiler::files_of`].
@@ -171,10 +182,10 @@ impl Judge {
     }
 
     /// Does `work` for each of the `items` on the judge's threads, and keeps their order.
-    pub fn for_each<Item: Sync, Done: Send>(
+    pub fn for_each<'a, Item: Sync, Done: Send>(
         &self,
-        items: &[Item],
-        work: impl Fn(&Item) -> Result<Done> + Send + Sync,
+        items: &'a [Item],
+        work: impl Fn(&'a Item) -> Result<Done> + Send + Sync,
     ) -> Result<Vec<Done>> {
         self.threads.install(|| items.par_iter().with_max_len(1).map(work).collect())
     }
@@ -257,20 +268,10 @@ impl Judge {
         batch: &[Submission],
         bar: &ProgressBar,
     ) -> Result<Vec<Judgement>> {
-        let programs = self.for_each(batch, |submission| {
+        let entries = self.for_each(batch, |submission| {
             bar.inc(1);
-            match &submission.code {
-                Code::Source(source) => self
-                    .compiler
-                    .build(&task.problem.solution(source.clone()))
-                    .with_context(|| submission.doing()),
-                Code::Built(built) => Ok(built.clone()),
-            }
+            self.start(task, submission).with_context(|| submission.doing())
         })?;
-        let mut entries = Vec::new();
-        for (submission, program) in batch.iter().zip(programs) {
-            entries.push(InProgress::new(task, submission, program));
-        }
 
         // Cases start in order, so that those before a time-out are never the ones skipped.
         let jobs = entries.iter().flat_map(|entry| {
@@ -280,23 +281,54 @@ impl Judge {
         self.threads.install(|| {
             jobs.par_bridge().try_for_each(|(entry, index, case)| {
                 bar.inc(1);
-                self.run_case(task, entry, index, case)
+                self.run_case(task, entry, index, case).map(drop)
             })
         })?;
         entries.into_iter().map(|entry| self.conclude(task, entry, batch.len() == 1)).collect()
     }
 
-    fn run_case(&self, task: &Task, entry: &InProgress, index: usize, case: &Case) -> Result<()> {
-        let Ok(program) = &entry.program else { return Ok(()) };
-        let recorded = entry.submission.recorded.get(&case.name);
-        let mut judged = self
-            .judge_case(task, program, case, recorded)
-            .with_context(|| entry.submission.doing())?;
+    /// Judges a submission as far as its kept runs go, and builds it if anything is left to run.
+    fn start<'a>(&self, task: &'a Task, submission: &'a Submission) -> Result<InProgress<'a>> {
+        let source = match &submission.code {
+            Code::Source(source) => task.problem.solution(source.clone()),
+            Code::Built(built) => return Ok(InProgress::new(task, submission, built.clone())),
+        };
+        let (Some(kept), Some(hash)) = (&task.kept, &submission.hash) else {
+            return Ok(InProgress::new(task, submission, self.compiler.build(&source)?));
+        };
+        if let Some(built) = kept.build(hash, &source) {
+            let entry =
+                InProgress { is_from_kept_runs: true, ..InProgress::new(task, submission, built) };
+            let mut is_whole = true;
+            for (index, case) in task.runnable() {
+                let is_wanted = is_whole && entry.tally().wants(index);
+                is_whole &= !is_wanted || self.run_case(task, &entry, index, case)?;
+            }
+            if is_whole {
+                return Ok(entry);
+            }
+            kept.forget(hash);
+        }
+        let built = self.compiler.build(&source)?;
+        // A source that is saved meanwhile must not leave its runs under the old one's hash.
+        if self.compiler.hash_of(&source, &kept.rules)? == *hash {
+            kept.keep_build(hash, &built);
+        }
+        Ok(InProgress::new(task, submission, built))
+    }
+
+    /// Returns false if the case cannot be judged until the program is built.
+    fn run_case(&self, task: &Task, entry: &InProgress, index: usize, case: &Case) -> Result<bool> {
+        let Ok(program) = &entry.program else { return Ok(true) };
+        let judged = self.judge_case(task, program, case, entry.submission);
+        let Some(mut judged) = judged.with_context(|| entry.submission.doing())? else {
+            return Ok(false);
+        };
         let mut evidence = None;
         if judged.outcome.fault.is_some() {
             let rank = self.rank(case, index, &judged.outcome);
             if entry.tally().wants_evidence(rank) {
-                evidence = Some((rank, self.evidence(&mut judged, task, program, index)?));
+                evidence = Some((rank, self.evidence(&mut judged, task, index)?));
             }
         }
         let mut tally = entry.tally();
@@ -305,7 +337,7 @@ impl Judge {
             Some(failure) if self.purpose == Purpose::Checking => {
                 Err(anyhow!("{failure}").context(entry.submission.doing()))
             }
-            _ => Ok(()),
+            _ => Ok(true),
         }
     }
 }

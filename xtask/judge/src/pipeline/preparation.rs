@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+use memchr::memmem;
 
 use super::task::{Task, TimeOrigin, faults};
 use super::{Judge, Purpose};
@@ -11,7 +12,7 @@ use crate::compile::{Program, Source, Supplied};
 use crate::problem::{Defect, Problem, TimeSource};
 use crate::process::{self, Limits, MB, megabytes};
 use crate::progress;
-use crate::rules::protocol::TESTLIB;
+use crate::rules::protocol::{SOURCE_FILE, TESTLIB};
 
 impl Judge {
     /// Builds the checker and the interactor, and finds what is wrong with the tests.
@@ -35,6 +36,9 @@ impl Judge {
             time_origin: TimeOrigin::Stated,
             checker: None,
             interactor: None,
+            gives_source: false,
+            rulings: Arc::default(),
+            kept: None,
             faults: Vec::new(),
         };
         task.check_protocol()?;
@@ -56,6 +60,12 @@ impl Judge {
         };
         task.checker = build("checker", task.problem.comparison.checker())?;
         task.interactor = build("interactor", task.problem.comparison.interactor())?;
+        if let Some(checker) = task.checker.as_ref().filter(|_| task.protocol.gets_source) {
+            for file in &checker.files {
+                task.gives_source |=
+                    memmem::find(&fs_err::read(file)?, SOURCE_FILE.as_bytes()).is_some();
+            }
+        }
         match (&task.interactor, &task.checker) {
             _ if task.calling.protocol.is_some() => {}
             (Some(interactor), _) => self.probe_interactor(&task, interactor)?,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
-use super::{Judge, Judgement, Submission, Task};
+use super::{Judge, Judgement, Task};
 use crate::compile::Source;
 use crate::compile::language::Language;
 use crate::problem::OwnSolution;
@@ -63,7 +63,7 @@ impl Judge {
     fn prove_by(&self, task: &Arc<Task>, models: Vec<&Source>) -> Result<Proof> {
         let mut nearest: Option<Judgement> = None;
         for source in models {
-            let judgement = self.judge_one(task, Submission::of_source(source.clone()))?;
+            let judgement = self.judge_one(task, self.submission(task, source)?)?;
             if judgement.has_full_marks() {
                 return Ok(Proof::By(judgement.name));
             }
@@ -92,7 +92,7 @@ impl Judge {
         }
         let mut passing = Vec::new();
         for source in task.solutions_that(|own| own.expectation.is_of_a_wrong_one()) {
-            let judgement = self.judge_one(task, Submission::of_source(source.clone()))?;
+            let judgement = self.judge_one(task, self.submission(task, source)?)?;
             if judgement.program.is_err() {
                 continue;
             }

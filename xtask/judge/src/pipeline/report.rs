@@ -28,6 +28,8 @@ pub struct Judgement {
     pub name: String,
     /// How it was built. What was compiled for it is gone.
     pub program: Built,
+    /// Whether all of it is known from kept runs, so that nothing was compiled or run.
+    pub is_from_kept_runs: bool,
     /// One for each of the task's cases, or none for a case that was not run.
     pub outcomes: Vec<Option<Outcome>>,
     /// What there is to show of the one failure that is explained.
@@ -51,6 +53,20 @@ pub struct Outcome {
     pub is_oddly_spaced: bool,
 }
 
+/// What a case earned, and why that is not everything.
+#[derive(Clone)]
+pub struct Ruling {
+    pub credit: Credit,
+    pub fault: Option<Fault>,
+}
+
+impl From<Option<Fault>> for Ruling {
+    fn from(fault: Option<Fault>) -> Self {
+        Self { credit: if fault.is_some() { Credit::NONE } else { Credit::FULL }, fault }
+    }
+}
+
+#[derive(Clone)]
 pub enum Fault {
     /// A stream or a file passed the output limit.
     Flooded {

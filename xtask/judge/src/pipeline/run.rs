@@ -23,8 +23,15 @@ pub struct Run {
     pub file: Option<Vec<u8>>,
     /// The stream or file that passed the output limit. Then only the start of each is read.
     pub flooded: Option<String>,
-    /// Its files stay until it is judged, so that a disk that they have filled is still full.
-    folder: RunFolder,
+    pub traces: Traces,
+}
+
+/// What is left of a run's own files.
+pub enum Traces {
+    /// They stay until it is judged, so that a disk that they have filled is still full.
+    Folder(RunFolder),
+    /// The run is an earlier one.
+    Names(Vec<String>),
 }
 
 /// A run that ended well, with more time than the problem allows.
@@ -34,6 +41,25 @@ pub struct Recorded {
     pub memory: u64,
     /// The file with its answer.
     pub output: PathBuf,
+}
+
+impl Recorded {
+    /// The run that it would have been under these `limits`.
+    pub(super) fn replay(&self, files: &Files, limits: Limits) -> Result<Run> {
+        let Self { cpu, memory, ref output } = *self;
+        let ending =
+            if cpu > limits.time { Ending::Exceeded(Limit::Cpu) } else { Ending::Exited(0) };
+        let usage = Usage { ending, cpu, memory, stderr: String::new() };
+        let mut run = Run {
+            usage,
+            stdout: fs::read(output)?,
+            file: None,
+            flooded: None,
+            traces: Traces::Names(Vec::new()),
+        };
+        run.file = files.output.is_some().then(|| std::mem::take(&mut run.stdout));
+        Ok(run)
+    }
 }
 
 impl Run {
@@ -52,7 +78,8 @@ impl Run {
 
     /// The file with its standard error, if that is saved and it wrote any.
     pub fn take_stderr_file(&mut self) -> Option<TempPath> {
-        self.folder.stderr.take().filter(|file| file.exists())
+        let Traces::Folder(folder) = &mut self.traces else { return None };
+        folder.stderr.take().filter(|file| file.exists())
     }
 
     /// The name and the start of each file that it made in its folder, besides its output file.
@@ -61,8 +88,7 @@ impl Run {
         for name in
             self.written_files().into_iter().filter(|name| files.output.as_ref() != Some(name))
         {
-            let file = self.folder.inner.join(&name);
-            if file.symlink_metadata().is_ok_and(|file| file.is_file()) {
+            if let Some(file) = self.plain_file(&name) {
                 others
                     .push((name, String::from_utf8_lossy(&read_output(&file, MOST_SAVED)?).into()));
             }
@@ -70,10 +96,15 @@ impl Run {
         Ok(others)
     }
 
-    /// A pipe or a link in the file's place is no answer, and reading it might never end.
+    /// A pipe or a link in a file's place is no answer, and reading it might never end.
+    fn plain_file(&self, name: &str) -> Option<PathBuf> {
+        let Traces::Folder(folder) = &self.traces else { return None };
+        Some(folder.inner.join(name))
+            .filter(|file| file.symlink_metadata().is_ok_and(|file| file.is_file()))
+    }
+
     fn read_file(&mut self, files: &Files) -> Result<()> {
-        let file = files.output.as_ref().map(|name| self.folder.inner.join(name));
-        let file = file.filter(|file| file.symlink_metadata().is_ok_and(|file| file.is_file()));
+        let file = files.output.as_ref().and_then(|name| self.plain_file(name));
         self.file = file.map(|file| read_output(&file, self.most_to_read())).transpose()?;
         Ok(())
     }
@@ -84,7 +115,10 @@ impl Run {
 
     /// The names of the files that it made, in order.
     pub fn written_files(&self) -> Vec<String> {
-        let mut names = Vec::from_iter(self.folder.own_files().list().map(|(name, _)| name));
+        let mut names = match &self.traces {
+            Traces::Folder(folder) => folder.own_files().list().map(|(name, _)| name).collect(),
+            Traces::Names(names) => names.clone(),
+        };
         names.sort();
         names
     }
@@ -152,7 +186,7 @@ impl RunFolder {
             let too_large = own_files.list().find(|(_, size)| *size > limits.output);
             flooded = Some(too_large.map_or("its files together".into(), |(name, _)| name));
         }
-        Run { usage, stdout: Vec::new(), file: None, flooded, folder: self }
+        Run { usage, stdout: Vec::new(), file: None, flooded, traces: Traces::Folder(self) }
     }
 }
 
@@ -182,26 +216,6 @@ impl Judge {
         }
         run.stdout = read_output(&stdout, run.most_to_read())?;
         run.read_file(files)?;
-        Ok(run)
-    }
-
-    /// The run that a recorded one would have been under these `limits`.
-    pub(super) fn replay(
-        &self,
-        program: &Program,
-        files: &Files,
-        limits: Limits,
-        &Recorded { cpu, memory, ref output }: &Recorded,
-    ) -> Result<Run> {
-        let ending =
-            if cpu > limits.time { Ending::Exceeded(Limit::Cpu) } else { Ending::Exited(0) };
-        let usage = Usage { ending, cpu, memory, stderr: String::new() };
-        let mut run = RunFolder::new(self, program)?.into_run(usage, limits);
-        if files.output.is_some() {
-            run.file = Some(fs::read(output)?);
-        } else {
-            run.stdout = fs::read(output)?;
-        }
         Ok(run)
     }
 

@@ -56,7 +56,7 @@ impl<'a> Tally<'a> {
     }
 
     pub fn wants(&self, case: usize) -> bool {
-        self.is_open[case]
+        self.is_open[case] && self.outcomes[case].is_none()
     }
 
     pub fn wants_evidence(&self, rank: Rank) -> bool {

@@ -1,9 +1,12 @@
 //! A problem that is ready to judge on, and what is wrong with its tests.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, ensure};
 
+use super::kept::KeptRuns;
+use super::report::Ruling;
 use crate::compile::Program;
 use crate::problem::{Case, Defect, Problem};
 use crate::process::Limits;
@@ -24,9 +27,19 @@ pub struct Task {
     pub protocol: &'static Protocol,
     pub checker: Option<Program>,
     pub interactor: Option<Program>,
+    /// Whether the checker gets the solution's source. Only one that names that file does, so that
+    /// any other is known to rule on the output alone.
+    pub(super) gives_source: bool,
+    /// What the checker has said of each output, in a class.
+    pub(super) rulings: Arc<Mutex<HashMap<String, Slot<Ruling>>>>,
+    /// The runs that need not be repeated, and that new ones join.
+    pub kept: Option<Arc<KeptRuns>>,
     /// What is wrong with the tests. Each of these fails the run.
     pub faults: Vec<String>,
 }
+
+/// One thread fills it, while any other that needs it waits.
+type Slot<Value> = Arc<Mutex<Option<Value>>>;
 
 /// Where the time limit comes from.
 #[derive(Clone, Copy, PartialEq)]

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use fs_err as fs;
 use tempfile::TempDir;
 
-use super::Judge;
+use super::{Judge, Task};
 use crate::compile::{COMPILER_LIMITS, Program, Supplied};
 use crate::files::{self, written::stays_inside};
 use crate::problem::Problem;
@@ -124,7 +124,8 @@ impl Judge {
     }
 
     /// What the validators of the settings have against the tests, for each illegal one.
-    pub fn illegal_tests(&self, problem: &Problem) -> Result<Vec<String>> {
+    pub fn illegal_tests(&self, task: &Task) -> Result<Vec<String>> {
+        let problem = &task.problem;
         let mut cases = Vec::from_iter(&problem.cases);
         cases.retain(|case| !case.validators.is_empty() && case.is_legal() && case.input.is_file());
         let validators = cases.iter().flat_map(|case| &case.validators);
@@ -133,7 +134,14 @@ impl Judge {
         let objections = self.for_each(&cases, |case| {
             bar.inc(1);
             for validator in &case.validators {
-                let objection = self.objection(&tools, validator, &case.name, case.text_input())?;
+                let ask = || self.objection(&tools, validator, &case.name, case.text_input());
+                let text = tools.program(validator).files.iter().map(|file| files::hash(file).ok());
+                let objection = match &task.kept {
+                    Some(kept) => {
+                        kept.objection((Vec::from_iter(text), &validator.arguments), case, ask)?
+                    }
+                    None => ask()?,
+                };
                 if objection.is_some() {
                     return Ok(objection);
                 }

@@ -138,7 +138,7 @@ fn settle(suite: Suite, mut settings: Settings) -> Result<Problem> {
         also_called: settings.also_called,
         is_package: suite.is_package,
         has_settings: false,
-        keys_as_written: settings.as_written,
+
         unexplained_tool: None,
         blank_answers: suite.blank_answers,
         origins: Vec::new(),

@@ -67,8 +67,7 @@ pub struct Problem {
     pub is_package: bool,
     /// Whether anything but the flags has given it a setting.
     pub has_settings: bool,
-    /// The keys that people wrote, to tell whether any has changed since an earlier run.
-    pub keys_as_written: Vec<String>,
+
     /// A source among the tests that is called like a checker or a grader, where nothing says how to call one.
     pub unexplained_tool: Option<String>,
     /// The names of the cases whose answer is blank.
@@ -141,25 +140,6 @@ impl Problem {
     /// A source, as it is built for this problem.
     pub fn solution(&self, source: Source) -> Source {
         Source { rules: self.build.clone(), ..source }
-    }
-
-    /// The sources that the settings name to judge it and to prove it.
-    pub fn own_programs(&self) -> Vec<&Source> {
-        let tools = [self.comparison.checker(), self.comparison.interactor()];
-        let mut sources =
-            Vec::from_iter(tools.into_iter().flatten().flat_map(|tool| tool.source()));
-        if let Some(Model::File(model)) = &self.model {
-            sources.push(model);
-        }
-        let expected = self.solutions.iter().filter(|own| own.is_users).map(|own| &own.program);
-        let validators = self.cases.iter().flat_map(|case| &case.validators);
-        let others = expected.chain(validators.map(|validator| &*validator.program));
-        for source in others.flat_map(Supplied::source) {
-            if sources.iter().all(|known| known.file != source.file) {
-                sources.push(source);
-            }
-        }
-        sources
     }
 
     /// Fails if a solution that the settings name cannot be judged. A package's own may be passed over.

@@ -78,8 +78,8 @@ fn from_listing(location: &Location, listing: &Listing, scratch: &Scratch) -> Re
     }
     let mut defaults = settings_files::defaults(&own_path)?;
     if let Some(Layer { settings, .. }) = defaults.as_mut().filter(|_| suite.is_package) {
-        let Settings { compiler_flags, as_written, .. } = settings.clone();
-        *settings = Settings { compiler_flags, as_written, ..Settings::default() };
+        *settings =
+            Settings { compiler_flags: settings.compiler_flags.take(), ..Settings::default() };
     }
     note_overlooked(location, &own_path, &mut suite);
     let has_groups = own.as_ref().is_some_and(|own| own.settings.groups.is_some());

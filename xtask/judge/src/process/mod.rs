@@ -87,7 +87,7 @@ enum Request {
     Cover(Vec<Layer>),
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Usage {
     pub ending: Ending,
     pub cpu: Duration,

@@ -102,7 +102,7 @@ pub fn remarks(judgement: &Judgement) -> Vec<String> {
 pub fn remarks_on_source(judgement: &Judgement) -> Vec<String> {
     let mut remarks = Vec::new();
     if let Ok(program) = &judgement.program {
-        remarks.extend(program.remark.map(String::from));
+        remarks.extend(program.remark.clone());
     }
     remarks.extend(judgement.habits.iter().map(|remark| escaped(remark)));
     remarks.extend(runtime_memory_remark(judgement));

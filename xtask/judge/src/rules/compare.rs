@@ -31,7 +31,7 @@ pub enum Spacing {
 }
 
 /// The first word that differs.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Difference {
     /// Counted from 1.
     pub word: usize,

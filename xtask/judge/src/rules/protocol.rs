@@ -12,7 +12,7 @@ pub struct Protocol {
     pub reads_stdin: bool,
     /// It finds `NAME.in`, `NAME.out` and `NAME.ok` in its folder, and speaks in whole points.
     pub whole_points: bool,
-    /// It may look at the solution's source in `contestant.txt`, as on Kilonova.
+    /// It may look at the solution's source in [`SOURCE_FILE`], as on Kilonova.
     pub gets_source: bool,
     /// If it serves interactors too, the statuses with which one lets the solution finish.
     pub accepting: Option<&'static [i32]>,
@@ -146,6 +146,7 @@ pub const KILONOVA_TESTLIB: &Protocol = &Protocol {
 /// Those that a user can name.
 const PROTOCOLS: [&Protocol; 6] = [TESTLIB, CMS, KATTIS, OLYMPIAD, INFOARENA, KILONOVA_LEGACY];
 
+pub const SOURCE_FILE: &str = "contestant.txt";
 pub const KATTIS_RIGHT: i32 = 42;
 pub const KATTIS_WRONG: i32 = 43;
 /// How testlib starts its message for `_pc(n)`, of which 200 is full marks.

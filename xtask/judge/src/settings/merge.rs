@@ -38,7 +38,6 @@ impl Settings {
             validator,
             expected,
             also_called,
-            as_written,
         } = &layer.settings;
         let mut taken = Taken::default();
         taken.fill("time", &mut self.time, time);
@@ -62,7 +61,6 @@ impl Settings {
         self.validator = self.validator.take().or(validator.clone());
         self.expected.extend_from_slice(expected);
         self.also_called.extend_from_slice(also_called);
-        self.as_written.extend_from_slice(as_written);
 
         match (&self.comparison, comparison) {
             (Some(own), Some(replaced)) => ensure!(

@@ -53,8 +53,6 @@ pub struct Settings {
     pub expected: Vec<(Supplied, Expectation)>,
     /// The problem's other names, in the names of pupils' files.
     pub also_called: Vec<String>,
-    /// The keys that people wrote, to tell whether any has changed since an earlier run.
-    pub as_written: Vec<String>,
 }
 
 /// What is added to the command of a C or C++ compiler.

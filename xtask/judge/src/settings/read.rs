@@ -47,11 +47,10 @@ enum ExpectKey {
 impl Settings {
     /// The keys are for the `problem` of this name, and their paths start from `folder`.
     pub fn read(mut keys: Keys, problem: &str, folder: &Path) -> Result<Self> {
-        // Other names change no verdict, so they are taken before the rest is written down.
-        let also_called = keys.take_checked("also-called", r#"["A", "suma"]"#, other_names)?;
         let mut settings = Self {
-            as_written: vec![format!("{:?}", keys.left())],
-            also_called: also_called.unwrap_or_default(),
+            also_called: keys
+                .take_checked("also-called", r#"["A", "suma"]"#, other_names)?
+                .unwrap_or_default(),
             time: keys.take_checked("time-limit-ms", "1000", time_limit)?,
             memory: keys.take_checked("memory-limit-mb", "256", size_limit)?,
             output_limit: keys.take_checked("output-limit-mb", "64", size_limit)?,

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Stdio;
 
 use crate::program;
-use crate::workshop::{Workshop, eventually};
+use crate::workshop::{Workshop, eventually, expect};
 
 const GRADE: &str = "grade class --tests contest --out marks";
 const RIGHT: &str = "print(input())";
@@ -51,7 +51,7 @@ fn the_best_version_counts_and_each_is_saved() {
     let versions = "counts:\n    sum (1).py: 100 points\n    sum.py: 50 points\n";
     assert!(workshop.read("marks/Ana.txt").ends_with(versions));
     assert!(!workshop.read("marks/Dan.txt").contains("Eva"));
-    // The second run keeps its marks, and takes the files from the first.
+
     workshop.expect(GRADE, 0, &["judged 0 of 6"]);
     for file in ["sum.py", "sum (1).py", "tools.py"] {
         let saved = workshop.read(format!("marks/sources/sum/Ana/{file}"));
@@ -78,8 +78,19 @@ fn a_change_by_hand_lasts_shows_and_judges_nobody() {
     assert!(workshop.read("marks/report.html").contains("A day &lt;late&gt;."));
 
     workshop.write("class.judge.toml", &pinned);
-    workshop.expect(&GRADE.replace("class", "class max --fresh"), 0, &[]);
-    assert_eq!(rows(&workshop), ["Ana,50,80,130", "Dan Rus,0,100,100"]);
+    workshop.expect(&GRADE.replace("class", "class max"), 2, &["Ana, sum: 80 -> 100"]);
+    fs::remove_file(workshop.path("class.judge.toml")).unwrap();
+    workshop.expect(GRADE, 2, &["had a settings file, and there is no class.judge.toml"]);
+}
+
+#[test]
+fn a_second_problem_ends_the_rule_of_the_only_program() {
+    let workshop = class(&[("week1/Ana/main.py", RIGHT)]);
+    workshop.write("class.judge.toml", "pupils = 'Ana'");
+    workshop.expect(&GRADE.replace("class", "class sum"), 0, &[]);
+    workshop.expect(GRADE, 2, &["`also-called = [\"week1\"]` in sum.judge.toml"]);
+    workshop.write("contest/sum.judge.toml", "also-called = ['week1']");
+    workshop.expect(GRADE, 0, &["no mark changed"]);
 }
 
 #[test]
@@ -112,8 +123,7 @@ fn no_run_takes_a_mark_away_unasked() {
     let lost = ["Ana no longer has a source for sum (100 points)", "Eva no longer", "--forget"];
     workshop.expect(&GRADE.replace("class", "week2 --fresh"), 2, &lost);
     assert_eq!(rows(&workshop), first);
-    workshop.expect(&GRADE.replace("class", "week2 max"), 0, &["Dan is now dan"]);
-    assert_eq!(rows(&workshop), ["Ana,100,50,150", "dan,50,100,150", "Eva,0,0,0"]);
+    workshop.expect(&GRADE.replace("class", "week2 max"), 2, &lost);
 
     fs::rename(workshop.path("contest/sum"), workshop.path("contest/add")).unwrap();
     workshop.expect(&GRADE.replace("class", "week2"), 2, &["sum, which is no longer among"]);
@@ -126,9 +136,11 @@ fn a_renamed_row_is_no_loss_but_another_class_at_the_same_path_is_refused() {
     let workshop = class(&[("Ana/sum.py", RIGHT), ("Bob/sum.py", HALF), ("ann/max.py", HALF)]);
     workshop.expect(GRADE, 0, &[]);
     fs::rename(workshop.path("class/Bob"), workshop.path("class/Robert")).unwrap();
-    fs::rename(workshop.path("class/ann"), workshop.path("class/Ana/more")).unwrap();
-    workshop.expect(GRADE, 0, &["Bob is now Robert", "ann is now Ana"]);
+    workshop.expect(GRADE, 0, &["Bob is now Robert, and had 0 for max, 50 for sum"]);
+    workshop.write("class.judge.toml", "pupils = '''\nAna = ann\nRobert'''");
+    workshop.expect(GRADE, 0, &["ann is now Ana", "Ana, max: 0 -> 50"]);
     assert_eq!(rows(&workshop), ["Ana,50,100,150", "Robert,0,50,50"]);
+    workshop.write("class.judge.toml", "pupils = '''\nAna = ann\nRobert\nEva\nIon'''");
 
     // A classmate's like source was there before, so it is not Robert's.
     workshop.write("class/Eva/sum.py", HALF);
@@ -138,7 +150,7 @@ fn a_renamed_row_is_no_loss_but_another_class_at_the_same_path_is_refused() {
 
     fs::remove_dir_all(workshop.path("class")).unwrap();
     workshop.write("class/Ion/sum.py", "print(2)");
-    workshop.expect(&format!("{GRADE} --forget"), 2, &["another class"]);
+    workshop.expect(GRADE, 2, &["Ana no longer has a source", "another class"]);
 }
 
 /// Starts to mark `sum` with a checker that waits for the file `go`.
@@ -211,10 +223,10 @@ fn results_that_lie_in_a_class_are_no_hand_in() {
     workshop.expect(GRADE, 0, &["old holds results", "for 1 pupil"]);
 }
 
-#[test]
-fn the_results_of_version_4_open_whole() {
+/// What a release wrote, in that folder of the tests. Never edit those files.
+fn released(folder: &str) -> Workshop {
     let workshop = Workshop::new();
-    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released-4");
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(folder);
     for entry in walkdir::WalkDir::new(&stored).into_iter().flatten() {
         if let Ok(bytes) = fs::read(entry.path()) {
             workshop.write(entry.path().strip_prefix(&stored).unwrap(), bytes);
@@ -222,7 +234,48 @@ fn the_results_of_version_4_open_whole() {
     }
     fs::remove_file(workshop.path("tests/1.in")).unwrap();
     fs::remove_file(workshop.path("tests/1.ok")).unwrap();
-    let told = ["sum: its marks are kept", "judged 2 of 4 hand-ins again; no mark changed"];
+    workshop
+}
+
+#[test]
+fn downloads_that_version_5_marked_one_by_one_are_joined() {
+    for is_week_1_gone in [false, true] {
+        let workshop = released("released-5");
+        workshop.edit("marks/Dan.txt", "points", "points. See me.");
+        let told = [
+            "Ana no longer has a source for sum (50 points)",
+            "one folder",
+            "marks/sources/PROBLEM",
+        ];
+        workshop.expect("grade week2 max --tests tests --out marks", 2, &told);
+
+        fs::create_dir(workshop.path("term")).unwrap();
+        fs::rename(workshop.path("week2"), workshop.path("term/week2")).unwrap();
+        if is_week_1_gone {
+            let mut copy = std::process::Command::new("cp");
+            expect(
+                copy.args(["-r", "marks/sources/sum", "term"]).current_dir(workshop.path("")),
+                0,
+                &[],
+            );
+        } else {
+            fs::rename(workshop.path("week1"), workshop.path("term/week1")).unwrap();
+        }
+        let joined = workshop.read("week1.judge.toml")
+            + &workshop.read("week2.judge.toml").replace("Eva/", "week2/Eva/");
+        workshop.write("term.judge.toml", format!("pupils = '''\nAna\nDan\nEva'''\n{joined}"));
+        let told = ["no mark changed", "marks/Dan.txt has been edited"];
+        workshop.expect("grade term max --tests tests --out marks", 0, &told);
+        assert_eq!(rows(&workshop), ["Ana,100,50,150", "Eva,100,0,100", "Dan,0,50,50"]);
+        assert!(workshop.read("marks/Dan.txt").contains("See me."));
+        assert!(!workshop.path("marks/.judge-verdicts").exists());
+    }
+}
+
+#[test]
+fn the_results_of_version_4_open_whole() {
+    let workshop = released("released-4");
+    let told = ["judged 4 of 4 hand-ins again; no mark changed"];
     let printed = workshop.expect("grade class max --tests tests --out marks", 0, &told);
     assert!(!printed.contains("edited"), "{printed}");
     assert_eq!(rows(&workshop), ["Ana,100,100,200", "Dan,50,30,80"]);

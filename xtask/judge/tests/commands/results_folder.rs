@@ -48,19 +48,17 @@ fn an_edited_file_is_the_teachers_from_then_on() {
 }
 
 #[test]
-fn without_the_hidden_files_any_file_may_be_edited_and_stays() {
+fn without_the_record_any_file_may_be_edited_and_stays() {
     for is_deleted in [false, true] {
         let workshop = class(&["Ana"]);
         workshop.expect(GRADE, 0, &[]);
         let page = workshop.read("marks/Ana.txt") + "See me.";
         workshop.write("marks/Ana.txt", &page);
-        for hidden in ["marks/.judge-results", "marks/.judge-verdicts"] {
-            workshop.write(hidden, "{");
-            if is_deleted {
-                fs::remove_file(workshop.path(hidden)).unwrap();
-            }
+        workshop.write("marks/.judge-results", "{");
+        if is_deleted {
+            fs::remove_file(workshop.path("marks/.judge-results")).unwrap();
         }
-        workshop.expect(GRADE, 0, &["is lost or damaged", "judged 1 of 1", "ranking (2).csv"]);
+        workshop.expect(GRADE, 0, &["is missing or damaged", "no mark changed", "ranking (2).csv"]);
         assert!(!workshop.expect(GRADE, 0, &["ranking (2).csv"]).contains("damaged"));
         assert_eq!(workshop.read("marks/Ana.txt"), page);
     }
@@ -68,15 +66,17 @@ fn without_the_hidden_files_any_file_may_be_edited_and_stays() {
 
 #[test]
 fn the_marks_of_another_class_are_not_replaced() {
-    let workshop = class(&["Ana", "Bob", "Dan"]);
+    let workshop = class(&[]);
+    workshop.write("class/Ana/sum.c", "oops");
     workshop.expect(GRADE, 0, &[]);
     let sheet = workshop.read("marks/ranking.csv");
-    let other = GRADE.replace("class", "9B");
-    workshop.write("9B/Ana/notes.txt", "");
-    workshop.expect(&other, 2, &["marks holds the marks of another class"]);
+    workshop.write("9B/Bob/sum.c", "oops");
+    workshop.expect(
+        &GRADE.replace("class", "9B"),
+        2,
+        &["Ana no longer has a source", "another --out"],
+    );
     assert_eq!(workshop.read("marks/ranking.csv"), sheet);
-    workshop.write("9B/Bob/notes.txt", "");
-    workshop.expect(&other, 0, &["for 2 pupils"]);
 }
 
 #[test]
@@ -100,6 +100,11 @@ fn what_a_killed_run_left_is_cleared_and_is_not_taken_for_an_edit() {
     workshop.write("class/Ana/notes.txt", "");
     workshop.expect(GRADE, 0, &[]);
     // The run is killed when it has moved its list into place, and not yet the page.
+    let hash = format!("{:032x}", xxhash_rust::xxh3::xxh3_128(old_page.as_bytes()));
+    let mut record: serde_json::Value =
+        serde_json::from_str(&workshop.read("marks/.judge-results")).unwrap();
+    record["files"]["Ana.txt"] = serde_json::json!([record["files"]["Ana.txt"], hash]);
+    workshop.write("marks/.judge-results", record.to_string());
     workshop.write("marks/Ana.txt", old_page);
     workshop.write("marks/.judge-staging-1/Ana.txt", "half");
     assert!(!workshop.expect(GRADE, 0, &[]).contains("edited"));

@@ -22,7 +22,7 @@ impl Check<'_> {
             tests.display()
         );
         let task = self.task(Tests::At(&Location::of(tests)), None)?;
-        let illegal = self.judge.illegal_tests(&task.problem)?;
+        let illegal = self.judge.illegal_tests(&task)?;
         ensure!(
             !task.problem.solutions.is_empty() || !illegal.is_empty(),
             "{} holds no solutions of its own; name one with --solution, or a problem",

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{MarkedProblem, Marks};
-use crate::files::some_of;
+
 use crate::rules::points::round;
 
 impl Marks {
@@ -12,12 +12,10 @@ impl Marks {
         let mut warnings = self.class_warnings.clone();
         for (index, problem) in self.problems.iter().enumerate() {
             warnings.extend(self.all_zero_warning(index));
-            let mut waiting = Vec::new();
+
             for pupil in &self.pupils {
                 let mark = &pupil.marks[index];
-                if mark.points().is_none() {
-                    waiting.push(&pupil.name);
-                } else if round(mark.worth()) > round(problem.most.max(mark.earned)) {
+                if round(mark.worth()) > round(problem.most.max(mark.earned)) {
                     warnings.push(format!(
                         "{}'s mark for {} is adjusted to {}, and full marks are {}",
                         pupil.name,
@@ -26,9 +24,6 @@ impl Marks {
                         round(problem.most)
                     ));
                 }
-            }
-            if !waiting.is_empty() {
-                warnings.push(format!("not yet marked on {}: {}", problem.name, some_of(&waiting)));
             }
         }
         warnings

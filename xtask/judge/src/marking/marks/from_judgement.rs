@@ -2,16 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::Result;
-
 use super::{
-    Failure, Mark, MarkedGroup, MarkedProblem, Saved, Shown, SourceText, State, Test, TestResult,
-    Version,
+    Failure, Mark, MarkedGroup, MarkedProblem, MarkedPupil, Marks, Saved, Shown, SourceText, State,
+    Test, TestResult, Version,
 };
-use crate::class::HandIn;
-use crate::compile::{NotBuilt, Source};
+use crate::class::{self, Class, HandIn};
+use crate::compile::NotBuilt;
 use crate::files::shown::{escaped, printable};
-use crate::files::{fingerprint::Fingerprint, text};
+use crate::files::{fingerprint::Fingerprint, some_of, text};
 use crate::pipeline::evidence::Start;
 use crate::pipeline::{Judgement, Task, TimeOrigin};
 use crate::process::megabytes;
@@ -29,8 +27,35 @@ fn points_of(task: &Task) -> &Points {
     task.problem.points().expect("a problem without points is not marked")
 }
 
+impl Marks {
+    /// A row for each pupil, with no column yet.
+    pub fn of(class: &Class) -> Self {
+        let mut marks = Self { class_warnings: class.warnings.clone(), ..Self::default() };
+        for pupil in &class.pupils {
+            let names = Vec::from_iter(
+                pupil.unassigned.iter().map(|file| format!("{}{}", file.name, file.obstacle)),
+            );
+            let unassigned = (!names.is_empty()).then(|| some_of(&names));
+            marks.pupils.push(MarkedPupil {
+                name: pupil.name.clone(),
+                marks: Vec::new(),
+                unassigned,
+            });
+        }
+        marks
+    }
+
+    /// Adds a problem, with a mark for each pupil.
+    pub fn add(&mut self, problem: MarkedProblem, column: Vec<Mark>) {
+        self.problems.push(problem);
+        for (pupil, mark) in self.pupils.iter_mut().zip(column) {
+            pupil.marks.push(mark);
+        }
+    }
+}
+
 impl MarkedProblem {
-    pub fn new(name: &str, fingerprint: String, proof: String, task: &Task) -> Self {
+    pub fn new(name: &str, proof: String, task: &Task) -> Self {
         let points = points_of(task);
         let mut tests = Vec::new();
         for case in &task.problem.cases {
@@ -50,7 +75,6 @@ impl MarkedProblem {
         let origin = if task.time_origin == TimeOrigin::Derived { " (derived)" } else { "" };
         Self {
             name: name.into(),
-            fingerprint,
             notes: task.notes().cloned().collect(),
             comparison: explain::comparison(task),
             proof,
@@ -71,45 +95,43 @@ impl MarkedProblem {
 
 impl Mark {
     /// `judgements` are those of the hand-in's sources. The best of them counts.
-    pub fn new(task: &Task, hand_in: &HandIn, mut judgements: Vec<Judgement>) -> Result<Self> {
-        let sources = match hand_in {
-            HandIn::Absent(why) => return Ok(Self::unjudged(task, State::Absent(one_line(why)))),
-            HandIn::Unusable(why) => {
-                return Ok(Self::unjudged(task, State::NotJudged(one_line(why))));
-            }
-            _ => hand_in.sources(),
+    pub fn new(task: &Task, hand_in: &HandIn, judgements: &[&Judgement]) -> Self {
+        let versions = match hand_in {
+            HandIn::Absent(why) => return Self::unjudged(task, State::Absent(one_line(why))),
+            HandIn::Unusable(why) => return Self::unjudged(task, State::NotJudged(one_line(why))),
+            _ => hand_in.versions(),
         };
-        let merit = |own: &Judgement| (own.points(), own.program.is_ok());
+        let merit = |index: usize| (judgements[index].points(), judgements[index].program.is_ok());
         let mut best = 0;
-        let mut versions = Vec::new();
-        for (index, (source, judgement)) in sources.iter().zip(&judgements).enumerate() {
-            if merit(judgement) > merit(&judgements[best]) {
+        let mut judged = Vec::new();
+        for (index, (version, judgement)) in versions.iter().zip(judgements).enumerate() {
+            if merit(index) > merit(best) {
                 best = index;
             }
-            versions.push(Version {
-                name: source.name.clone(),
+            judged.push(Version {
+                name: version.path.clone(),
                 earned: judgement.points().unwrap_or_default(),
                 is_compile_error: judgement.program.as_ref().is_err_and(NotBuilt::is_compile_error),
-                file: Saved::of(&source.file),
+                file: Saved::of(&version.source.file),
             });
         }
-        let mut mark = Self::judged(&sources[best], &mut judgements[best])?;
+        let mut mark = Self::judged(&versions[best], judgements[best]);
         let is_unsure =
-            |own: usize| own != best && judgements[own].count(Verdict::CheckerFailed) > 0;
-        if let Some(other) = (0..sources.len()).find(|&own| is_unsure(own))
+            |other: &usize| *other != best && judgements[*other].count(Verdict::CheckerFailed) > 0;
+        if let Some(other) = (0..versions.len()).find(is_unsure)
             && !judgements[best].has_full_marks()
         {
-            mark.alert = Some(format!("the checker failed on the version {}", sources[other].name));
+            mark.alert =
+                Some(format!("the checker failed on the version {}", versions[other].path));
         }
-        if versions.len() > 1 {
-            versions[..=best].rotate_right(1);
-            mark.versions = versions;
+        if judged.len() > 1 {
+            judged[..=best].rotate_right(1);
+            mark.versions = judged;
         }
-        if let HandIn::OnlySource(source) = hand_in {
-            mark.remarks
-                .insert(0, format!("{} is taken, as the only source", escaped(&source.name)));
+        if let HandIn::OnlySource(only) = hand_in {
+            mark.remarks.insert(0, format!("{} is taken, as the only source", escaped(&only.path)));
         }
-        Ok(mark)
+        mark
     }
 
     fn unjudged(task: &Task, state: State) -> Self {
@@ -123,8 +145,7 @@ impl Mark {
         }
     }
 
-    fn judged(source: &Source, judgement: &mut Judgement) -> Result<Self> {
-        let failure = failure(judgement)?;
+    fn judged(version: &class::Version, judgement: &Judgement) -> Self {
         let points = points_of(&judgement.task);
         let mut results = Vec::new();
         for outcome in &judgement.outcomes {
@@ -143,8 +164,8 @@ impl Mark {
         if judgement.task.problem.build.home.minds_spacing {
             on_runs.extend(rows::spacing_remark(judgement));
         }
-        let sources = sources(source);
-        Ok(Self {
+        let sources = sources(version);
+        Self {
             state: state(judgement),
             earned: points.earned(&judgement.credits()),
             by_group: points.by_group(&judgement.credits()),
@@ -156,9 +177,9 @@ impl Mark {
             remarks_on_runs: on_runs.into_iter().map(about_it).collect(),
             alert,
             wanted_input: judgement.wanted_input.clone(),
-            failure,
+            failure: failure(judgement),
             ..Self::default()
-        })
+        }
     }
 }
 
@@ -176,11 +197,8 @@ fn state(judgement: &Judgement) -> State {
     }
 }
 
-fn failure(judgement: &mut Judgement) -> Result<Option<Failure>> {
-    // The file goes with the judge's other temporary files, after it has been saved.
-    let output_file = judgement.evidence.as_mut().and_then(|evidence| evidence.output_file.take());
-    let output_file = output_file.map(|file| file.keep()).transpose()?;
-    let Some((case, _, evidence)) = judgement.explained() else { return Ok(None) };
+fn failure(judgement: &Judgement) -> Option<Failure> {
+    let (case, _, evidence) = judgement.explained()?;
     let shown = |start: &Start, file: Option<&Path>| Shown {
         start: start.clone(),
         file: file.map(Saved::of).unwrap_or_default(),
@@ -189,7 +207,7 @@ fn failure(judgement: &mut Judgement) -> Result<Option<Failure>> {
         test: evidence.case,
         input: shown(&evidence.input, Some(case.text_input())),
         answer: evidence.answer.as_ref().map(|start| shown(start, case.answer.as_deref())),
-        output: evidence.output.as_ref().map(|start| shown(start, output_file.as_deref())),
+        output: evidence.output.as_ref().map(|start| shown(start, evidence.output_file.as_deref())),
         clues: String::new(),
         warnings: details::warnings(judgement, WARNING_LINES),
     };
@@ -198,14 +216,14 @@ fn failure(judgement: &mut Judgement) -> Result<Option<Failure>> {
         failure.clues = details::both_lines(lines);
     }
     failure.clues += &details::clues(judgement, WARNING_LINES);
-    Ok(Some(failure))
+    Some(failure)
 }
 
 /// The source, and those of the pupil's other files that it is built with.
-fn sources(source: &Source) -> Vec<SourceText> {
+fn sources(class::Version { path, source, .. }: &class::Version) -> Vec<SourceText> {
     let mut sources = Vec::new();
     for (name, file) in
-        [(&*source.name, &*source.file)].into_iter().chain(source.own_files_in_use())
+        [(path.as_str(), &*source.file)].into_iter().chain(source.own_files_in_use())
     {
         // A source that cannot be read has that for its verdict.
         if file.is_file() {
@@ -229,7 +247,7 @@ fn likeness(sources: &[SourceText]) -> Option<String> {
 
 impl SourceText {
     /// As much of a file as the teacher's page shows.
-    pub fn text_of(file: &Path) -> String {
+    fn text_of(file: &Path) -> String {
         let text = file.is_file().then(|| text::read_string(file).ok());
         let mut text = text.flatten().unwrap_or_default();
         if text.len() > SOURCE_SHOWN {

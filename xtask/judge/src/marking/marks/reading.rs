@@ -1,4 +1,4 @@
-//! What the pages read off the stored values.
+//! What the pages read off the marks.
 
 use super::{
     Adjustment, Failure, Mark, MarkedProblem, MarkedPupil, Marks, Saved, Shown, State, TestResult,
@@ -56,14 +56,9 @@ impl Mark {
         self.adjustment.as_ref()?.change
     }
 
-    /// As they are shown, or none if it is not yet marked.
-    pub fn points(&self) -> Option<f64> {
-        let is_set = matches!(self.change(), Some(Change::Points(_)));
-        (is_set || !matches!(self.state, State::NotYetMarked)).then(|| round(self.worth()))
-    }
-
-    pub fn has_source(&self) -> bool {
-        !self.sources.is_empty()
+    /// As they are shown.
+    pub fn points(&self) -> f64 {
+        round(self.worth())
     }
 
     /// One line on what the teacher has changed, with the judged mark and the reason.
@@ -87,21 +82,11 @@ impl Mark {
         sources.chain(self.versions.iter_mut().map(|own| (&own.name, &mut own.file)))
     }
 
-    /// Those, and the files of its failure.
-    pub fn saved_files(&mut self) -> Vec<&mut Saved> {
-        let mut files = Vec::from_iter(self.sources.iter_mut().map(|own| &mut own.file));
-        files.extend(self.versions.iter_mut().map(|own| &mut own.file));
-        if let Some(Failure { input, answer, output, .. }) = &mut self.failure {
-            files.extend([input].into_iter().chain(answer).chain(output).map(|own| &mut own.file));
-        }
-        files
-    }
-
     /// One line on why no test was run, if none was.
     pub fn why_not_run(&self) -> Option<String> {
         match &self.state {
             State::Judged => None,
-            State::NotYetMarked => Some("not yet marked".into()),
+
             State::Absent(reason) | State::NotJudged(reason) => Some(reason.clone()),
             State::CompileError { reason, .. } => {
                 Some(format!("CE: it does not compile. {reason}").trim_end().into())

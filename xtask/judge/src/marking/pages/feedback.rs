@@ -9,11 +9,7 @@ pub fn page(problems: &[MarkedProblem], pupil: &MarkedPupil, feedback: Feedback)
     let mut page = format!("{}: {} points\n", escaped(&pupil.name), pupil.total());
     for (problem, mark) in problems.iter().zip(&pupil.marks) {
         page += &format!("\n{}: ", escaped(&problem.name));
-        let Some(points) = mark.points() else {
-            page += "not yet marked\n";
-            continue;
-        };
-        page += &format!("{points} of {} points", round(problem.most));
+        page += &format!("{} of {} points", mark.points(), round(problem.most));
         if problem.free > 0.0 {
             page += &format!(", {} of them free", problem.free);
         }

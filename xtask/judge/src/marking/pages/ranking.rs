@@ -7,8 +7,6 @@ use crate::files::shown::{escaped, padding, widest};
 use crate::files::text::BYTE_ORDER_MARK;
 use crate::marking::marks::{MarkedPupil, Marks};
 
-/// What `ranking.csv` starts with, after its byte order mark.
-pub const CSV_START: &str = "rank,pupil,";
 const PUPIL_COLUMN: usize = 1;
 /// Excel holds no more in a cell.
 const LONGEST_CELL: usize = 32_767;
@@ -16,8 +14,6 @@ const LONGEST_CELL: usize = 32_767;
 enum Cell {
     Text(String),
     Number(f64),
-    /// A problem on which the pupil is not yet marked.
-    Empty,
 }
 
 impl Cell {
@@ -25,7 +21,6 @@ impl Cell {
         match self {
             Self::Text(text) => text.clone(),
             Self::Number(number) => number.to_string(),
-            Self::Empty => String::new(),
         }
     }
 }
@@ -39,7 +34,7 @@ fn rows(marks: &Marks) -> Vec<Vec<Cell>> {
     for (rank, pupil) in marks.ranking() {
         let pupil = &marks.pupils[pupil];
         let mut row = vec![Cell::Number(rank as f64), Cell::Text(pupil.name.clone())];
-        row.extend(pupil.marks.iter().map(|mark| mark.points().map_or(Cell::Empty, Cell::Number)));
+        row.extend(pupil.marks.iter().map(|mark| Cell::Number(mark.points())));
         row.push(Cell::Number(pupil.total()));
         rows.push(row);
     }
@@ -48,8 +43,7 @@ fn rows(marks: &Marks) -> Vec<Vec<Cell>> {
 
 pub fn table(marks: &Marks) -> String {
     let rows = rows(marks);
-    let shown =
-        |cell: &Cell| if matches!(cell, Cell::Empty) { "-".into() } else { escaped(&cell.text()) };
+    let shown = |cell: &Cell| escaped(&cell.text());
     let width_of =
         |column: usize| widest(&Vec::from_iter(rows.iter().map(|row| shown(&row[column]))));
     let widths = Vec::from_iter((0..rows[0].len()).map(width_of));
@@ -103,7 +97,6 @@ pub fn workbook(marks: &Marks) -> Result<Vec<u8>> {
                     &text[..text.floor_char_boundary(LONGEST_CELL)],
                 )?,
                 Cell::Number(number) => sheet.write_number(row, column, *number)?,
-                Cell::Empty => continue,
             };
         }
     }

@@ -1,98 +1,96 @@
-//! Reads a folder of results that records less than today's: one of version 2 or 3, or a damaged one.
+//! Reads the marks of a folder whose record has none: one of an earlier release, or a damaged one.
 
-use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use walkdir::WalkDir;
+use serde_json::Value;
 
-use super::record::{RECORD, VERDICTS};
-use crate::class;
+use super::record::{Record, RecordedMark, Row};
+use crate::class::RESULTS_FILES;
+use crate::files::written::Ledger;
 use crate::files::{self, text};
-use crate::marking::ranking::CSV_START;
+use crate::rules::points::round;
 
-/// What a folder's `ranking.csv` lists.
-#[derive(Default)]
-pub struct Sheet {
-    pub pupils: BTreeSet<String>,
-    pub problems: Vec<String>,
-    /// By the pupil's name and the problem's folded one.
-    pub points: HashMap<(String, String), f64>,
+pub fn add_marks(folder: &Path, ledger: &mut Ledger<Record>) {
+    if from_verdicts(folder, ledger).is_none() {
+        from_sheet(folder, ledger);
+    }
 }
 
-/// `files` are those that `grade` wrote. A sheet that cannot be read lists nothing.
-pub fn sheet<'a>(folder: &Path, mut files: impl Iterator<Item = &'a String>) -> Sheet {
+/// Versions 4 and 5 of the folder keep whole marks in a file of their own.
+fn from_verdicts(folder: &Path, ledger: &mut Ledger<Record>) -> Option<()> {
+    let stored: Value =
+        serde_json::from_slice(&text::read(&folder.join(RESULTS_FILES[1])).ok()?).ok()?;
+    if ledger.version == 0 {
+        // It has a copy of the record that is lost.
+        *ledger = serde_json::from_value(stored["record"].clone()).ok()?;
+    }
+    let name = |named: &Value| named["name"].as_str().map(String::from);
+    let problems: Vec<String> =
+        stored["marks"]["problems"].as_array()?.iter().map(name).collect::<Option<_>>()?;
+    let hash = |file: &Value| {
+        let saved = file["saved_as"].as_str().and_then(|name| ledger.files.hashes_of(name).first());
+        saved.cloned().or(file["text"].as_str().map(|text| files::hash_of(text.as_bytes())))
+    };
+    for pupil in stored["marks"]["pupils"].as_array()? {
+        let mut row = Row::new();
+        for (problem, mark) in problems.iter().zip(pupil["marks"].as_array()?) {
+            let change = &mark["adjustment"]["change"];
+            let earned = mark["earned"].as_f64()?;
+            let set = change["Points"].as_f64();
+            if mark["state"] == "NotYetMarked" && set.is_none() {
+                continue;
+            }
+            let versions =
+                mark["versions"].as_array().into_iter().flatten().map(|version| &version["file"]);
+            row.insert(
+                problem.clone(),
+                RecordedMark {
+                    points: round(set.unwrap_or(earned * change["Times"].as_f64().unwrap_or(1.0))),
+                    judged: set.map(|_| round(earned)),
+                    sources: Some(
+                        mark["sources"]
+                            .as_array()?
+                            .iter()
+                            .chain(versions)
+                            .filter_map(hash)
+                            .collect(),
+                    ),
+                },
+            );
+            ledger.about.has_settings |= !mark["adjustment"].is_null();
+        }
+        ledger.about.rows.insert(name(pupil)?, row);
+    }
+    ledger.about.problems = problems;
+    Some(())
+}
+
+/// A sheet that cannot be read lists nothing.
+fn from_sheet(folder: &Path, ledger: &mut Ledger<Record>) {
     const FIRST_PROBLEM: usize = 2;
-    let name = files.find(|name| name.starts_with("ranking") && name.ends_with(".csv"));
-    let text = name.and_then(|name| text::read(&folder.join(name)).ok()).unwrap_or_default();
+    let listed =
+        ledger.files.names().find(|name| name.starts_with("ranking") && name.ends_with(".csv"));
+    let text =
+        text::read(&folder.join(listed.map_or("ranking.csv", String::as_str))).unwrap_or_default();
+    if !text.starts_with(b"rank") {
+        return;
+    }
     // A spreadsheet may have saved it with semicolons.
     let delimiter = if text.starts_with(b"rank;") { b';' } else { b',' };
     let mut reader =
         csv::ReaderBuilder::new().delimiter(delimiter).flexible(true).from_reader(&text[..]);
     // An apostrophe stands before a name that would be a formula.
     let plain = |name: &str| name.strip_prefix('\'').unwrap_or(name).to_string();
-
-    let mut sheet = Sheet::default();
-    sheet.problems.extend(reader.headers().into_iter().flatten().skip(FIRST_PROBLEM).map(plain));
-    sheet.problems.truncate(sheet.problems.iter().rposition(|name| name == "total").unwrap_or(0));
-    for row in reader.into_records().flatten() {
-        let Some(pupil) = row.get(1).map(plain) else { continue };
-        for (problem, points) in sheet.problems.iter().zip(row.iter().skip(FIRST_PROBLEM)) {
+    let Record { problems, rows, .. } = &mut ledger.about;
+    problems.extend(reader.headers().into_iter().flatten().skip(FIRST_PROBLEM).map(plain));
+    problems.truncate(problems.iter().rposition(|name| name == "total").unwrap_or(0));
+    for cells in reader.into_records().flatten() {
+        let Some(pupil) = cells.get(1).map(plain) else { continue };
+        let row = rows.entry(pupil).or_default();
+        for (problem, points) in problems.iter().zip(cells.iter().skip(FIRST_PROBLEM)) {
             if let Ok(points) = points.replace(',', ".").parse() {
-                sheet.points.insert((pupil.clone(), class::fold(problem)), points);
+                row.insert(problem.clone(), RecordedMark { points, ..RecordedMark::default() });
             }
         }
-        sheet.pupils.insert(pupil);
     }
-    sheet
-}
-
-/// Whether the folder has none of the files that only later versions write.
-pub fn is_of_version_2(folder: &Path) -> bool {
-    let later = [RECORD, VERDICTS, "report.html", "ranking.xlsx"];
-    !later.iter().any(|name| folder.join(name).exists())
-}
-
-/// Version 2 of the folder has no list of its files. Its sheet and pages are known by their first
-/// lines, and its inputs by the pages that name them.
-pub fn unlisted_files(folder: &Path) -> BTreeSet<String> {
-    let read = |name: &str| text::read_string(&folder.join(name)).unwrap_or_default();
-    let mut found = BTreeSet::new();
-    if !read("ranking.csv").starts_with(CSV_START) {
-        return found;
-    }
-    found.insert("ranking.csv".into());
-    let names = names_in(folder);
-    let mut pages = String::new();
-    for name in &names {
-        let Some(pupil) = name.strip_suffix(".txt") else { continue };
-        let page = read(name);
-        let title = page.lines().next().unwrap_or_default();
-        let total =
-            title.strip_prefix(&format!("{pupil}: ")).and_then(|rest| rest.strip_suffix(" points"));
-        if total.is_some_and(|total| total.parse::<f64>().is_ok()) {
-            found.insert(name.clone());
-            pages += &page;
-        }
-    }
-    for name in names.iter().filter(|name| name.starts_with("inputs/")) {
-        let stem = name.strip_suffix(".in").or(name.strip_suffix(".out"));
-        if stem.is_some_and(|stem| pages.contains(&format!("{stem}.in"))) {
-            found.insert(name.clone());
-        }
-    }
-    found
-}
-
-/// The files in `folder` at any depth, but for hidden ones.
-pub fn names_in(folder: &Path) -> Vec<String> {
-    let mut names = Vec::new();
-    for entry in
-        WalkDir::new(folder).into_iter().flatten().filter(|entry| !entry.file_type().is_dir())
-    {
-        let name = files::name_of(entry.path().strip_prefix(folder).unwrap_or(entry.path()));
-        if !name.split('/').any(class::is_hidden) {
-            names.push(name);
-        }
-    }
-    names
 }

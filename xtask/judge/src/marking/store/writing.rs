@@ -12,14 +12,14 @@ use crate::files::split;
 use crate::marking::marks::{Failure, Mark, MarkedProblem, Marks, Saved};
 use crate::marking::pages::{feedback, html, ranking};
 
-struct Writer {
-    results: Results,
+struct Writer<'a> {
+    results: &'a Results<'a>,
     /// What has been saved, by its stem and extension. Pupils who fail the same test share its files.
     tests: HashMap<(String, usize, &'static str), Option<String>>,
 }
 
 /// Gives the names of the files that are for the teacher.
-pub fn write(results: Results, class: &ClassSettings, marks: &mut Marks) -> Result<[String; 3]> {
+pub fn write(results: &Results, class: &ClassSettings, marks: &mut Marks) -> Result<Vec<String>> {
     let mut writer = Writer { results, tests: HashMap::new() };
     for pupil in &mut marks.pupils {
         let name = as_one_part(&pupil.name);
@@ -32,13 +32,12 @@ pub fn write(results: Results, class: &ClassSettings, marks: &mut Marks) -> Resu
         let page = feedback::page(&marks.problems, pupil, class.feedback);
         writer.results.write(&name, "txt", page.as_bytes())?;
     }
-    let mut results = writer.results;
-    let written = [
+    let written = vec![
         results.write("report", "html", html::page(&class.class_name, marks).as_bytes())?,
         results.write("ranking", "xlsx", &*ranking::workbook(marks)?)?,
         results.write("ranking", "csv", &*ranking::csv(marks)?)?,
     ];
-    results.commit(marks)?;
+
     Ok(written)
 }
 
@@ -48,7 +47,7 @@ fn as_one_part(name: &str) -> String {
     if name.starts_with('.') { format!("_{name}") } else { name }
 }
 
-impl Writer {
+impl Writer<'_> {
     fn save_sources(&mut self, folder: &str, mark: &mut Mark) -> Result<()> {
         // The best version is among both the sources and the versions.
         let mut saved = HashMap::<PathBuf, Option<String>>::new();

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::{anchor, mark_anchor, name, points};
+use super::{anchor, mark_anchor, name};
 use crate::files::shown::{escaped, escaped_lines};
 use crate::marking::marks::{Failure, Mark, MarkedProblem, Marks, Saved, Shown, SourceText, State};
 use crate::marking::pages::feedback;
@@ -24,7 +24,7 @@ pub fn card(marks: &Marks, index: usize) -> Markup {
             @for (number, (problem, mark)) in marks.problems.iter().zip(&pupil.marks).enumerate() {
                 div.mark id=(mark_anchor("pupil", index, number)) tabindex="-1" {
                     h4 {
-                        (name(&problem.name)) " " span.total { (points(mark)) " of " (round(problem.most)) } " "
+                        (name(&problem.name)) " " span.total { (mark.points()) " of " (round(problem.most)) } " "
                         span.quiet { (name(&pupil.name)) } " "
                         span.back {
                             "Back to the " (to_ranking) " or the "

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{anchor, mark_anchor, name, points};
+use super::{anchor, mark_anchor, name};
 use crate::files;
 use crate::files::shown::escaped;
 use crate::marking::marks::{Mark, MarkedProblem, Marks};
@@ -159,7 +159,7 @@ fn body(marks: &Marks, index: usize, columns: &[Column], is_first: bool) -> Mark
                     th.name {
                         a id=[id] href={ "#" (mark_anchor("pupil", pupil, index)) } { (name(&marks.pupils[pupil].name)) }
                     }
-                    td.points { (points(mark)) }
+                    td.points { (mark.points()) }
                     @match mark.why_not_run() {
                         Some(reason) => td.excuse colspan=(columns.len()) { (reason) },
                         None => @for column in columns { (cell(problem, mark, column)) },

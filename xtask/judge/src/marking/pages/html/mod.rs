@@ -89,7 +89,7 @@ fn ranking(marks: &Marks) -> Markup {
                         th.name { "Mean" }
                         td { (mean(marks.pupils.iter().map(MarkedPupil::total))) }
                         @for problem in 0..marks.problems.len() {
-                            td { (mean(marks.column(problem).filter_map(Mark::points))) }
+                            td { (mean(marks.column(problem).map(Mark::points))) }
                         }
                     }
                 }
@@ -127,7 +127,7 @@ fn row(rank: usize, index: usize, pupil: &MarkedPupil) -> Markup {
             @for (problem, mark) in pupil.marks.iter().enumerate() {
                 td {
                     @if let Some(word) = tag(mark) { small.tag { (word) } " " }
-                    a href={ "#" (mark_anchor("pupil", index, problem)) } { (points(mark)) }
+                    a href={ "#" (mark_anchor("pupil", index, problem)) } { (mark.points()) }
                 }
             }
         }
@@ -139,16 +139,12 @@ fn mean(points: impl Iterator<Item = f64>) -> String {
     format!("{:.1}", points.iter().sum::<f64>() / points.len().max(1) as f64)
 }
 
-fn points(mark: &Mark) -> String {
-    mark.points().map_or("–".into(), |points| points.to_string())
-}
-
 /// A word beside a mark that was changed by hand, or for which no test was run.
 fn tag(mark: &Mark) -> Option<&'static str> {
     match mark.state {
         _ if mark.change().is_some() => Some("adjusted"),
         State::Judged => None,
-        State::NotYetMarked => Some("not yet marked"),
+
         State::Absent(_) => Some("no source"),
         State::NotJudged(_) => Some("not judged"),
         State::CompileError { .. } => Some("CE"),
