@@ -4,11 +4,11 @@
 use std::collections::{HashMap, HashSet};
 
 use super::names::{Mention, Problems, bare_name, folder_name, split_extension};
-use super::rows::Work;
+use super::rows::PupilFile;
 use crate::files::split;
 
 /// Sets the claim of each of one pupil's files.
-pub fn make(works: &mut [Work], problems: &Problems, class_name: &str) {
+pub fn make(works: &mut [PupilFile], problems: &Problems, class_name: &str) {
     let paths = Vec::from_iter(works.iter().map(|work| format!("{}{}", work.above, work.below)));
     let mut clues = Clues { problems, with_named_source: HashSet::new(), projects: HashMap::new() };
     for (work, path) in works.iter().zip(&paths) {
@@ -30,9 +30,9 @@ struct Clues<'a> {
 }
 
 impl<'a> Clues<'a> {
-    fn add(&mut self, work: &Work, path: &'a str) {
+    fn add(&mut self, work: &PupilFile, path: &'a str) {
         if let Some(problem) =
-            self.problems.called(bare_name(path)).filter(|_| work.kind().is_source())
+            self.problems.called(bare_name(path)).filter(|_| work.kind.is_source())
         {
             self.with_named_source.extend(folders(path).map(|folder| (problem, folder)));
         }
@@ -45,7 +45,7 @@ impl<'a> Clues<'a> {
     }
 
     /// `path` is the file's, without the pupil's name.
-    fn claim(&self, work: &Work, path: &str) -> Option<Mention> {
+    fn claim(&self, work: &PupilFile, path: &str) -> Option<Mention> {
         let problems = self.problems;
         // The teacher made the folders above the pupil, so `b/Ana/a.cpp` is for `b`.
         let by_teacher = folders(&work.above).find_map(|own| problems.with_title(last_part(own)));

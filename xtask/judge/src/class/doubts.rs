@@ -5,9 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Error, Result, anyhow};
 
 use super::names::{Problems, bare_name, folder_name};
-use super::rows::{Rows, Work};
+use super::roster::Roster;
+use super::rows::{File, PupilFile, Rows};
+use super::whole_names::Search;
 use super::{Known, people};
 use crate::files::split;
+use crate::rules::words::key;
 
 pub struct Doubt {
     cause: String,
@@ -38,24 +41,10 @@ impl Doubt {
 }
 
 /// `max/Max Pop.c` was read as Pop's, but there is a Max Pop. `cut` has each such name.
-pub fn cut_too_much(cut: &BTreeMap<&str, String>, rows: &Rows) -> Option<String> {
-    let pupils = BTreeSet::from_iter(rows.by_pupil.keys().map(|name| people::sorted_words(name)));
-    let whole = cut.keys().find(|whole| pupils.contains(&people::sorted_words(whole)))?;
+pub fn cut_too_much(cut: &BTreeSet<&str>, rows: &Rows) -> Option<String> {
+    let pupils = Roster::of(rows.by_pupil.keys());
+    let whole = cut.iter().find(|whole| !pupils.called(&key(whole)).is_empty())?;
     Some(format!("`{whole}` may be a pupil's name, or hold a problem's"))
-}
-
-/// What is left of `Dan_Rus_sum_fixed` may be Dan Rus. `cut` are the pupils that were found so.
-pub fn warn_of_longer_names(cut: BTreeSet<String>, rows: &mut Rows) {
-    let all = Vec::from_iter(rows.by_pupil.keys().map(|name| (name, people::sorted_words(name))));
-    for (longer, words) in all.iter().filter(|(name, _)| cut.contains(*name)) {
-        for (shorter, own) in &all {
-            if (1..words.len()).contains(&own.len()) && people::is_within(own, words) {
-                rows.warnings.push(format!(
-                    "{shorter} and {longer} have a row each; if they are one pupil, write a class list"
-                ));
-            }
-        }
-    }
 }
 
 /// The first of a path's folders that could be called after a person.
@@ -64,18 +53,30 @@ pub fn personal_folder(path: &str, problems: &Problems) -> Option<String> {
     folders.find_map(|folder| people::personal_part(folder, problems))
 }
 
-pub fn require_pupils(rows: &mut Rows, known: Known) -> Result<()> {
-    let doubt = groups_of_pupils(rows, known.problems)
-        .or_else(|| pupil_within_a_row(rows, known.problems))
-        .or_else(|| dated_row(rows));
+/// `paths` are those of the class's entries, and the `roster` has the names of the rows.
+pub fn require_pupils(
+    rows: &mut Rows,
+    paths: &[&str],
+    roster: &Roster,
+    known: Known,
+) -> Result<()> {
+    let mut doubt = rows.near_namesakes(roster).map(|[one, other]| {
+        Doubt::among(rows, format!("{one} and {other} may be one pupil or two"))
+    });
+    if known.pattern.is_none() {
+        doubt = doubt
+            .or_else(|| groups_of_pupils(rows, known.problems))
+            .or_else(|| pupil_within_a_row(rows, paths, roster, known))
+            .or_else(|| dated_row(rows));
+    }
     doubt.map_or(Ok(()), |doubt| Err(doubt.error(rows, known)))
 }
 
 /// Folders such as `day1` each hold several people's solutions to one problem. If only a few rows
 /// look so, they get a warning.
 fn groups_of_pupils(rows: &mut Rows, problems: &Problems) -> Option<Doubt> {
-    let in_folder = |work: &Work| personal_folder(&work.below, problems);
-    let in_file = |work: &Work| people::personal_part(bare_name(&work.below), problems);
+    let in_folder = |work: &PupilFile| personal_folder(&work.below, problems);
+    let in_file = |work: &PupilFile| people::personal_part(bare_name(&work.below), problems);
     let by_folders = rivals(rows, &in_folder);
     for (groups, pattern) in [(&by_folders, "*/{pupil}"), (&rivals(rows, &in_file), "*/{pupil}_*")]
     {
@@ -101,15 +102,15 @@ fn groups_of_pupils(rows: &mut Rows, problems: &Problems) -> Option<Doubt> {
     None
 }
 
-fn is_source(work: &Work) -> bool {
-    work.kind().is_source()
+fn is_source(work: &PupilFile) -> bool {
+    work.kind.is_source()
 }
 
 /// The rows in which all the sources for some problem bear people's names, and several, with those
 /// names.
 fn rivals(
     rows: &Rows,
-    person: &dyn Fn(&Work) -> Option<String>,
+    person: &dyn Fn(&PupilFile) -> Option<String>,
 ) -> BTreeMap<String, BTreeSet<String>> {
     let mut rivals = BTreeMap::<String, BTreeSet<String>>::new();
     for (row, works) in &rows.by_pupil {
@@ -126,26 +127,37 @@ fn rivals(
     rivals
 }
 
-/// Such as `late/Ana/sum.c` or `late/Ana_sum.c`, beside `Ana/`.
-fn pupil_within_a_row(rows: &Rows, problems: &Problems) -> Option<Doubt> {
-    let pupils = BTreeSet::from_iter(rows.by_pupil.keys().map(|name| people::sorted_words(name)));
+/// A file stays with the name that was proposed for it, so no other may be whole in its path, as in
+/// `late/Ana/sum.c` beside `Ana/`. A shorter one in the same words, as `Dan_Rus_sum_fixed` has, gets a warning.
+fn pupil_within_a_row(
+    rows: &mut Rows,
+    paths: &[&str],
+    roster: &Roster,
+    known: Known,
+) -> Option<Doubt> {
+    let mut warnings = BTreeSet::new();
     for (row, works) in &rows.by_pupil {
         for work in works.iter().filter(|work| is_source(work) && !work.is_downloaded) {
-            let stem =
-                Some(bare_name(&work.below)).filter(|stem| problems.mentioned_in(stem).is_some());
-            let folders = split(&work.below).0.split_terminator('/').map(folder_name);
-            for name in folders.chain(stem).filter_map(|part| people::personal_part(part, problems))
-            {
-                let words = people::sorted_words(&name);
-                if pupils.contains(&words) && words != people::sorted_words(row) {
-                    let cause = format!("{} lies among {row}'s files, but names {name}", work.name);
-                    let mut doubt = Doubt { pattern: "*/{pupil}", ..Doubt::among(rows, cause) };
-                    doubt.names.remove(row);
-                    return Some(doubt);
+            let path = &paths[work.entry][rows.wrapper.len()..];
+            let search = Search::new(File { entry: work.entry, path }, roster, known);
+            for hit in search.hits.iter().filter(|hit| !hit.is_a_problems) {
+                let name = roster.name(*hit.pupils.first()?);
+                if hit.pupils.iter().any(|&pupil| roster.name(pupil) == row)
+                    || people::personal_part(name, known.problems).is_none()
+                {
+                    continue;
+                } else if hit.field == work.above.matches('/').count() {
+                    warnings.insert(format!("{name} and {row} have a row each; if they are one pupil, write a class list"));
+                    continue;
                 }
+                let cause = format!("{path} lies among {row}'s files, but names {name}");
+                let mut doubt = Doubt { pattern: "*/{pupil}", ..Doubt::among(rows, cause) };
+                doubt.names.remove(row);
+                return Some(doubt);
             }
         }
     }
+    rows.warnings.extend(warnings);
     None
 }
 

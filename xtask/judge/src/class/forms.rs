@@ -1,4 +1,4 @@
-//! Finds whose each file is, where there is no class list, from the form that the class has.
+//! Proposes a pupil for each file, where there is no class list, from the form that the class has.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::doubts::{self, Doubt};
 use super::names::{FileKind, Problems, bare_name, folder_name};
 use super::platforms::Downloads;
-use super::rows::{File, Rows, Work};
+use super::rows::{File, PupilFile, Rows};
 use super::{Known, people};
 
 struct Forms<'a> {
@@ -17,8 +17,8 @@ struct Forms<'a> {
     problem_folders: BTreeMap<&'a str, usize>,
     has_pupil_folders: bool,
     rows: Rows,
-    /// Each name of a file or folder that a problem's was cut out of, with the pupil that is left.
-    cut: BTreeMap<&'a str, String>,
+    /// Each name of a file or folder that a problem's was cut out of.
+    cut: BTreeSet<&'a str>,
     /// The first thing that can be read in two ways.
     doubt: Option<String>,
 }
@@ -48,11 +48,11 @@ pub fn rows(files: &[File], known: Known) -> Result<Rows> {
             forms.rows.add_stray(file);
         }
     }
-    let Forms { mut rows, cut, doubt, .. } = forms;
+    let Forms { rows, cut, doubt, .. } = forms;
     if let Some(cause) = doubt.or_else(|| doubts::cut_too_much(&cut, &rows)) {
         return Err(Doubt::among(&rows, cause).error(&rows, known));
     }
-    doubts::warn_of_longer_names(cut.into_values().collect(), &mut rows);
+
     Ok(rows)
 }
 
@@ -133,15 +133,19 @@ impl<'a> Forms<'a> {
             }
             problem_folders.insert(top, problem);
         }
-        let cut = BTreeMap::new();
+        let cut = BTreeSet::new();
         Self { problems, downloads, problem_folders, has_pupil_folders, rows, cut, doubt }
     }
 
     /// Gives the file to its pupil. Returns none if it is nobody's.
     fn place(&mut self, file: File<'a>) -> Option<()> {
         if let Some(found) = self.downloads.get(file) {
-            let work = Work::new(file.entry, found.rest, found.above, found.rest);
-            self.rows.add(&self.downloads.pupil(found), file, Work { is_downloaded: true, ..work });
+            let work = PupilFile::new(file, found.above, found.rest);
+            self.rows.add(
+                &self.downloads.pupil(found),
+                file,
+                PupilFile { is_downloaded: true, ..work },
+            );
             return Some(());
         }
         if self.downloads.surround(file) {
@@ -155,12 +159,17 @@ impl<'a> Forms<'a> {
         Some(())
     }
 
-    fn in_a_folder(&mut self, file: File<'a>, top: &str, rest: &'a str) -> Option<(String, Work)> {
+    fn in_a_folder(
+        &mut self,
+        file: File<'a>,
+        top: &str,
+        rest: &'a str,
+    ) -> Option<(String, PupilFile)> {
         let Some(&problem) = self.problem_folders.get(top) else {
             // Where all folders are problems', so is one that nobody has solved.
             let is_unsolved = !self.has_pupil_folders && !self.problem_folders.is_empty();
             let is_problems = is_unsolved && self.problems.called(folder_name(top)).is_some();
-            let work = Work::new(file.entry, rest, "", rest);
+            let work = PupilFile::new(file, "", rest);
             return (!is_problems).then(|| (folder_name(top).into(), work));
         };
         let below = match rest.split_once('/') {
@@ -172,18 +181,17 @@ impl<'a> Forms<'a> {
         let mut occurrences = self.problems.occurrences(name).into_iter();
         let pupil = match occurrences.rfind(|found| found.problem == problem) {
             Some(found) => {
-                let pupil = people::around(name, &found.place);
-                self.cut.insert(name, pupil.clone().unwrap_or_default());
-                pupil?
+                self.cut.insert(name);
+                people::around(name, &found.place)?
             }
             None => people::tidied(name)?,
         };
-        Some((pupil, Work::new(file.entry, file.path, &format!("{top}/"), below)))
+        Some((pupil, PupilFile::new(file, &format!("{top}/"), below)))
     }
 
-    fn at_the_top(&mut self, file: File<'a>) -> Option<(String, Work)> {
+    fn at_the_top(&mut self, file: File<'a>) -> Option<(String, PupilFile)> {
         let stem = bare_name(file.path);
-        let work = |below| Work::new(file.entry, file.path, "", below);
+        let work = |below| PupilFile::new(file, "", below);
         if !file.may_be_work() {
             return None;
         }
@@ -199,7 +207,7 @@ impl<'a> Forms<'a> {
             self.doubt.get_or_insert(format!("{} names two problems", file.path));
         }
         let pupil = people::around(stem, &last.place)?;
-        self.cut.insert(stem, pupil.clone());
+        self.cut.insert(stem);
         Some((pupil, work(&stem[last.place.clone()])))
     }
 }

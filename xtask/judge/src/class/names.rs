@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result};
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 use crate::compile::language::Language;
 use crate::files::{some_of, split};
+use crate::rules::words::{self, key};
 
 const ARCHIVES: &str = "zip rar 7z tar gz tgz xz bz2";
 /// The extensions of languages that pupils use and this judge does not have.
@@ -16,7 +15,7 @@ const OTHER_LANGUAGES: &str =
 /// What lies beside a solution, and is never meant to be one.
 const BY_PRODUCTS: &str = "in out ok ans o obj class cbp layout depend cscope_file_list";
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum FileKind {
     Source,
     /// A source that Notepad has called `sum.cpp.txt`.
@@ -92,40 +91,19 @@ pub fn is_hidden(name: &str) -> bool {
     name.starts_with('.') || name == "__MACOSX"
 }
 
-/// `Pixel Digits`, `pixel_digits` and `pixel-digits` are one name.
-pub fn fold(name: &str) -> String {
-    lowercase(name).replace(['-', '_', ' '], "")
-}
-
 /// The one of the problems' `names` that `name` means. `a+b` and `a-b` differ only as they are spelt.
 pub fn find_problem<'a>(names: &'a [String], name: &str) -> Option<&'a String> {
     names
         .iter()
         .find(|known| *known == name)
-        .or_else(|| names.iter().find(|known| fold(known) == fold(name)))
-}
-
-/// What stays of a name whatever its letter case, separators and Unicode form.
-fn letters(text: &str) -> String {
-    lowercase(text).replace(|letter| !is_in_word(letter), "")
-}
-
-/// macOS writes `ș` as a letter and an accent, and older Romanian keyboards give it a cedilla.
-fn lowercase(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
-    }
-    String::from_iter(text.nfd()).to_lowercase().replace('\u{327}', "\u{326}")
-}
-
-fn is_in_word(letter: char) -> bool {
-    letter.is_alphanumeric() || !letter.is_ascii() && is_combining_mark(letter)
+        .or_else(|| names.iter().find(|known| key(known) == key(name)))
 }
 
 /// The known problems, each with the names that it goes by.
 pub struct Problems {
-    /// The first of a problem's names is its title.
-    names: Vec<Vec<String>>,
+    titles: Vec<String>,
+    /// The key of each name, with the index of its problem.
+    names: Vec<(String, usize)>,
     /// The indices of those whose solutions have no `main`, since a grader calls them.
     pub with_grader: Vec<usize>,
     /// So many of them, from the first, are to be marked.
@@ -162,30 +140,33 @@ impl Problems {
     /// another problem has it too.
     pub fn new(all: &[Vec<String>], marked: usize) -> Self {
         let mut names = Vec::new();
-        for own in all {
+        for (problem, its_names) in all.iter().enumerate() {
             let is_shared = |name: &String| {
-                let owners =
-                    all.iter().filter(|any| any.iter().any(|known| fold(known) == fold(name)));
-                owners.count() > 1
+                all.iter().filter(|any| find_problem(any, name).is_some()).count() > 1
             };
-            let others = own[1..].iter().filter(|name| !is_shared(name));
-            names.push([&own[0]].into_iter().chain(others).cloned().collect());
+            let others = its_names[1..].iter().filter(|name| !is_shared(name));
+            names.extend(others.chain(&its_names[..1]).map(|name| (key(name), problem)));
         }
-        Self { names, with_grader: Vec::new(), marked }
+        names.retain(|(name, _)| !name.is_empty());
+        Self {
+            titles: all.iter().map(|names| names[0].clone()).collect(),
+            names,
+            with_grader: Vec::new(),
+            marked,
+        }
     }
 
     pub fn title(&self, problem: usize) -> &str {
-        &self.names[problem][0]
+        &self.titles[problem]
     }
 
     pub fn with_title(&self, title: &str) -> Option<usize> {
-        self.called(title).filter(|&problem| fold(self.title(problem)) == fold(title))
+        self.called(title).filter(|&problem| key(self.title(problem)) == key(title))
     }
 
     pub fn require(&self, name: &str) -> Result<usize> {
-        let titles = Vec::from_iter(self.names.iter().map(|names| &names[0]));
         self.called(name).with_context(|| {
-            format!("there is no problem `{name}`; there are {}", some_of(&titles))
+            format!("there is no problem `{name}`; there are {}", some_of(&self.titles))
         })
     }
 
@@ -195,8 +176,10 @@ impl Problems {
 
     /// The problem that has this very name.
     pub fn called(&self, name: &str) -> Option<usize> {
-        let name = fold(name);
-        self.names.iter().position(|names| names.iter().any(|known| fold(known) == name))
+        let wanted = key(name);
+        let by_key =
+            || self.names.iter().find(|(known, _)| *known == wanted).map(|&(_, problem)| problem);
+        self.titles.iter().position(|title| title.eq_ignore_ascii_case(name)).or_else(by_key)
     }
 
     /// The problem of the longest name that is one or more whole words of `text`.
@@ -211,14 +194,18 @@ impl Problems {
 
     /// Each name that is one or more whole words of `text`, and no part of a longer one there.
     pub fn occurrences(&self, text: &str) -> Vec<Occurrence> {
-        let words = Vec::from_iter(
-            words(text).into_iter().map(|word| (letters(&text[word.clone()]), word)),
-        );
+        let words = words::words(text);
         let mut found = Vec::new();
-        for (problem, names) in self.names.iter().enumerate() {
-            for name in names.iter().map(|name| letters(name)) {
-                for place in (0..words.len()).filter_map(|first| spelling(&name, &words[first..])) {
-                    found.push(Occurrence { problem, place, letters: name.len() });
+        for first in 0..words.len() {
+            let mut run = String::new();
+            for word in &words[first..] {
+                run += &word.key;
+                for &(_, problem) in self.names.iter().filter(|(name, _)| *name == run) {
+                    found.push(Occurrence {
+                        problem,
+                        place: words[first].place.start..word.place.end,
+                        letters: run.len(),
+                    });
                 }
             }
         }
@@ -228,31 +215,6 @@ impl Problems {
                 .iter()
                 .any(|outer| outer != place && outer.start <= place.start && place.end <= outer.end)
         });
-        found.sort_by_key(|own| own.place.start);
         found
     }
-}
-
-/// The places of the runs of letters and digits.
-pub fn words(text: &str) -> Vec<Range<usize>> {
-    let mut words: Vec<Range<usize>> = Vec::new();
-    for (start, letter) in text.char_indices().filter(|&(_, letter)| is_in_word(letter)) {
-        let end = start + letter.len_utf8();
-        match words.last_mut() {
-            Some(word) if word.end == start => word.end = end,
-            _ => words.push(start..end),
-        }
-    }
-    words
-}
-
-/// The place of the first few `words`, if together they spell `name`.
-fn spelling(mut name: &str, words: &[(String, Range<usize>)]) -> Option<Range<usize>> {
-    for (word, place) in words {
-        name = name.strip_prefix(word)?;
-        if name.is_empty() {
-            return Some(words[0].1.start..place.end);
-        }
-    }
-    None
 }

@@ -7,7 +7,7 @@ use anyhow::{Error, Result, ensure};
 use regex_lite::{Regex, escape};
 
 use super::names::bare_name;
-use super::rows::{File, Rows, Work};
+use super::rows::{File, PupilFile, Rows};
 use crate::files::split;
 
 /// Such as `*/{pupil}`. It starts at the class's top.
@@ -52,9 +52,7 @@ impl PupilPattern {
                 rows.add_stray(file);
                 continue;
             }
-            let inside = after.strip_prefix('/').or_else(|| after.strip_prefix(".zip/"));
-            let name = inside.map_or(path.into(), |inside| format!("{above}{inside}"));
-            let work = Work::new(file.entry, &name, above, &format!("{before} {after}"));
+            let work = PupilFile::new(file, above, &format!("{before} {after}"));
             rows.add(&path[place], file, work);
         }
         rows

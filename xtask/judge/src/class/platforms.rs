@@ -1,7 +1,7 @@
-//! The downloads of Moodle, Canvas and Teams, in each of which a pattern says where the pupil's name
-//! stands.
+//! The downloads of learning platforms, in each of which a pattern says where the pupil's name stands.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -9,13 +9,36 @@ use regex_lite::Regex;
 use super::rows::File;
 use crate::files::split;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Platform {
+    Moodle,
+    Teams,
+    Blackboard,
+    Brightspace,
+    Canvas,
+}
+
+/// Each has a text that all its paths hold, and a pattern. Canvas's fits many a name by chance.
+#[rustfmt::skip]
+const PATTERNS: [(Platform, &str, &str); 5] = [
+    (Platform::Moodle, "_assignsubmission_", r"^(?<above>.*/)?(?<pupil>[^/]+)_(?<number>\d+)_assignsubmission_[a-z]+_?/?(?<rest>.*)$"),
+    (Platform::Teams, "Submitted files/", r"^(?<above>.*/)?Submitted files/(?<pupil>[^/]+)/(?<rest>(?:(?<task>[^/]+)/Version (?<serial>\d+)/)?.*)$"),
+    (Platform::Blackboard, "_attempt_", r"^(?<above>.*/)?[^/_]*_(?<pupil>[^/]+)_attempt_[\d-]+_?(?<rest>.*)$"),
+    (Platform::Brightspace, " - ", r"^(?<above>.*/)?(?<number>\d+)-\d+ - (?<pupil>[^/]+?) - [^/-]*\b20\d\d\b[^/-]*(?:- |/)(?<rest>.*)$"),
+    (Platform::Canvas, "_", r"^(?<above>(?:[^/]*/)*?)(?<pupil>[^/_]+)_(?:LATE_|late_)?(?<number>\d+)_(?<serial>\d{4,})_(?<rest>.+)$"),
+];
+
 /// What a platform's pattern finds in one path.
-pub struct Found<'a> {
+pub struct Download<'a> {
+    platform: Platform,
     /// The folders that lead to the download.
     pub above: &'a str,
-    pub pupil: &'a str,
+    pupil: &'a str,
+    /// Where the pupil's name stands, and the platform's fields after it.
+    pub place: Range<usize>,
+    pub fields: Range<usize>,
     /// It tells namesakes apart.
-    number: &'a str,
+    pub number: &'a str,
     /// The path as the pupil knows it.
     pub rest: &'a str,
     /// In Canvas, the number of the file. In Teams, the assignment and the number of its version.
@@ -23,12 +46,23 @@ pub struct Found<'a> {
     serial: &'a str,
 }
 
-fn found<'a>(pattern: &Regex, path: &'a str) -> Option<Found<'a>> {
-    let parts = pattern.captures(path)?;
+/// The first pattern that fits.
+pub fn find(path: &str) -> Option<Download<'_>> {
+    static COMPILED: LazyLock<[Regex; PATTERNS.len()]> = LazyLock::new(|| {
+        PATTERNS.map(|(.., pattern)| Regex::new(pattern).expect("a valid pattern"))
+    });
+    let mut possible =
+        PATTERNS.iter().zip(&*COMPILED).filter(|((_, text, _), _)| path.contains(text));
+    let (platform, parts) = possible
+        .find_map(|((platform, ..), pattern)| Some((*platform, pattern.captures(path)?)))?;
     let part = |name| parts.name(name).map_or("", |part| part.as_str());
-    Some(Found {
+    let place = parts.name("pupil")?.range();
+    Some(Download {
+        platform,
         above: part("above"),
         pupil: part("pupil"),
+        fields: place.end..path.len() - part("rest").len(),
+        place,
         number: part("number"),
         rest: part("rest"),
         task: part("task"),
@@ -36,40 +70,28 @@ fn found<'a>(pattern: &Regex, path: &'a str) -> Option<Found<'a>> {
     })
 }
 
-fn find_moodle(path: &str) -> Option<Found<'_>> {
-    static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"^(?<above>.*/)?(?<pupil>[^/]+)_(?<number>\d+)_assignsubmission_[a-z]+_?/?(?<rest>.*)$";
-        Regex::new(pattern).expect("a valid pattern")
-    });
-    path.contains("_assignsubmission_").then(|| found(&PATTERN, path))?
-}
-
-pub fn find_teams(path: &str) -> Option<Found<'_>> {
-    static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"^(?<above>.*/)?Submitted files/(?<pupil>[^/]+)/(?<rest>(?:(?<task>[^/]+)/Version (?<serial>\d+)/)?.*)$";
-        Regex::new(pattern).expect("a valid pattern")
-    });
-    path.contains("Submitted files/").then(|| found(&PATTERN, path))?
-}
-
-fn find_canvas(path: &str) -> Option<Found<'_>> {
-    static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"^(?<above>(?:[^/]*/)*?)(?<pupil>[^/_]+)_(?:LATE_|late_)?(?<number>\d+)_(?<serial>\d{4,})_(?<rest>.+)$";
-        Regex::new(pattern).expect("a valid pattern")
-    });
-    path.contains('_').then(|| found(&PATTERN, path))?
-}
-
-/// The first pattern that fits. Canvas's fits many a name by chance.
-pub fn find(path: &str) -> Option<Found<'_>> {
-    find_moodle(path).or_else(|| find_teams(path)).or_else(|| find_canvas(path))
+/// A downloaded file under the name that its pupil gave it, in a folder for that hand-in.
+pub fn own_name(path: &str) -> Option<String> {
+    static SECOND_UPLOAD: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^([^/]+)-\d+(\.\w+)$").expect("a valid pattern"));
+    let Download { platform, above, pupil, fields, rest, .. } = find(path)?;
+    Some(match platform {
+        Platform::Canvas => format!("{above}{pupil}/{}", SECOND_UPLOAD.replace(rest, "$1$2")),
+        _ => format!("{}/{rest}", path[..fields.end].trim_end_matches('/')),
+    })
 }
 
 /// Drops what Teams keeps besides each pupil's last version. Returns true if there was any.
 pub fn drop_older_versions(files: &mut Vec<File>) -> bool {
-    let version = |path| {
-        let found = find_teams(path)?;
-        Some(((found.pupil, found.task), found.serial.parse::<u64>().ok()?))
+    let version = |path: &str| {
+        let found = path
+            .contains("/Version ")
+            .then(|| find(path))?
+            .filter(|found| found.platform == Platform::Teams)?;
+        Some((
+            [found.above, found.pupil, found.task].map(String::from),
+            found.serial.parse::<u64>().ok()?,
+        ))
     };
     let mut last = HashMap::new();
     for (hand_in, number) in files.iter().filter_map(|file| version(file.path)) {
@@ -84,11 +106,11 @@ pub fn drop_older_versions(files: &mut Vec<File>) -> bool {
     files.len() < count
 }
 
-/// The downloads in a class.
+/// The downloads of Moodle, Teams and Canvas in a class without a list.
 #[derive(Default)]
 pub struct Downloads<'a> {
     /// By the file's entry.
-    found: HashMap<usize, Found<'a>>,
+    found: HashMap<usize, Download<'a>>,
     /// For each name, the numbers that it has in each download.
     numbers: BTreeMap<&'a str, BTreeMap<&'a str, BTreeSet<&'a str>>>,
     /// The folders that are downloads.
@@ -98,35 +120,28 @@ pub struct Downloads<'a> {
 impl<'a> Downloads<'a> {
     pub fn among(files: &[File<'a>]) -> Self {
         let mut downloads = Self::default();
-        let mut others = Vec::new();
+        let of_canvas = canvas_pupils(files);
         for &file in files {
-            match find_moodle(file.path).or_else(|| find_teams(file.path)) {
-                Some(found) => downloads.add(file, found),
-                None => others.push(file),
-            }
-        }
-        let of_canvas = canvas_pupils(&others);
-        for file in others {
-            let Some(found) = find_canvas(file.path) else { continue };
-            if of_canvas.get(found.above).is_some_and(|pupils| pupils.contains(found.pupil)) {
-                downloads.add(file, found);
+            let Some(found) = find(file.path) else { continue };
+            let is_of_canvas =
+                || of_canvas.get(found.above).is_some_and(|pupils| pupils.contains(found.pupil));
+            if matches!(found.platform, Platform::Moodle | Platform::Teams)
+                || found.platform == Platform::Canvas && is_of_canvas()
+            {
+                let by_download = downloads.numbers.entry(found.pupil).or_default();
+                by_download.entry(found.above).or_default().insert(found.number);
+                downloads.folders.insert(found.above);
+                downloads.found.insert(file.entry, found);
             }
         }
         downloads
-    }
-
-    fn add(&mut self, file: File, found: Found<'a>) {
-        let by_download = self.numbers.entry(found.pupil).or_default();
-        by_download.entry(found.above).or_default().insert(found.number);
-        self.folders.insert(found.above);
-        self.found.insert(file.entry, found);
     }
 
     pub fn is_empty(&self) -> bool {
         self.found.is_empty()
     }
 
-    pub fn get(&self, file: File) -> Option<&Found<'a>> {
+    pub fn get(&self, file: File) -> Option<&Download<'a>> {
         self.found.get(&file.entry)
     }
 
@@ -141,7 +156,7 @@ impl<'a> Downloads<'a> {
     }
 
     /// Two pupils of one name keep their numbers.
-    pub fn pupil(&self, found: &Found) -> String {
+    pub fn pupil(&self, found: &Download) -> String {
         let has_namesake = self.numbers[found.pupil].values().any(|numbers| numbers.len() > 1);
         if has_namesake { format!("{}_{}", found.pupil, found.number) } else { found.pupil.into() }
     }
@@ -169,7 +184,7 @@ fn canvas_pupils<'a>(files: &[File<'a>]) -> HashMap<&'a str, BTreeSet<&'a str>> 
     let mut owners = HashMap::new();
     let mut ruled_out = BTreeSet::new();
     for file in files.iter().filter(|file| file.may_be_work()) {
-        let Some(found) = find_canvas(file.path) else {
+        let Some(found) = find(file.path).filter(|found| found.platform == Platform::Canvas) else {
             ruled_out.insert(split(file.path).0);
             continue;
         };

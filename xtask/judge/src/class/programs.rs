@@ -1,15 +1,15 @@
 //! Finds which of a pupil's sources are programs, which are their helpers, and which are copies.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
 use super::names::{FileKind, Mention, Problems, bare_name, folder_name, is_zip, language_of};
-use super::rows::Work;
+use super::rows::PupilFile;
 use super::walk::Entry;
-use super::{HandIn, Pupil, Unassigned, Version};
+use super::{HandIn, Known, Pupil, Scaling, Unassigned, Version, platforms};
 use crate::compile::Source;
 use crate::files::{fingerprint::Fingerprint, some_of, split};
 
@@ -17,30 +17,34 @@ const MOST_VERSIONS: usize = 20;
 
 /// One of a pupil's sources.
 struct Candidate<'a> {
-    work: &'a Work,
+    work: &'a PupilFile,
     source: Source,
     /// Its own, or else that of the sources that it uses.
     claim: Option<Mention>,
     runs_alone: bool,
+    scaling: Option<&'a Scaling>,
     /// The pupil's other files that it is built with.
     uses: Vec<PathBuf>,
 }
 
+/// A source in C or C++ without a `main`, by its index among the candidates.
+struct LinkablePart {
+    index: usize,
+    defines: BTreeSet<String>,
+    names: BTreeSet<String>,
+}
+
 struct OwnFiles<'a> {
-    works: &'a [Work],
+    works: &'a [PupilFile],
     entries: &'a [Entry],
     problems: &'a Problems,
     candidates: Vec<Candidate<'a>>,
 }
 
-pub fn pupil(
-    name: String,
-    works: &[Work],
-    entries: &[Entry],
-    problems: &Problems,
-) -> Result<Pupil> {
+pub fn pupil(name: String, works: &[PupilFile], entries: &[Entry], known: Known) -> Result<Pupil> {
+    let problems = known.problems;
     let mut files = OwnFiles { works, entries, problems, candidates: Vec::new() };
-    files.find_candidates();
+    files.find_candidates(known);
     files.find_uses();
 
     let mut hand_ins = Vec::new();
@@ -60,37 +64,60 @@ pub fn pupil(
 }
 
 impl<'a> OwnFiles<'a> {
-    fn find_candidates(&mut self) {
-        let mut own_files = Vec::new();
-        for work in self.works.iter().filter(|work| work.kind().may_be_needed()) {
+    fn find_candidates(&mut self, known: Known<'a>) {
+        let mut own_files: Vec<(String, PathBuf)> = Vec::new();
+        for work in self.works.iter().filter(|work| work.kind.may_be_needed()) {
             let Entry { name, path, .. } = &self.entries[work.entry];
-            // A download may have put the pupil's name before the file's own.
-            own_files.push((format!("{}{}", split(name).0, split(&work.name).1), path.clone()));
+            let restored = work.is_downloaded.then(|| platforms::own_name(name)).flatten();
+            let restored =
+                restored.filter(|restored| own_files.iter().all(|(taken, _)| taken != restored));
+            own_files.push((restored.unwrap_or(name.clone()), path.clone()));
         }
         let own_files: Arc<[_]> = own_files.into();
         for work in self.works {
             let entry = &self.entries[work.entry];
-            if !work.kind().is_source() || entry.trouble.is_some() {
+            if !work.kind.is_source() || entry.trouble.is_some() {
                 continue;
             }
             let source = Source {
-                name: work.name.clone(),
-                language: language_of(&work.name),
+                name: entry.name.clone(),
+                language: language_of(&entry.name),
                 own_files: Some(own_files.clone()),
                 ..Source::new(&entry.path)
             };
             let runs_alone = source.runs_alone();
             let claim = work.claim;
-            self.candidates.push(Candidate { work, source, claim, runs_alone, uses: Vec::new() });
+            self.candidates.push(Candidate {
+                work,
+                source,
+                claim,
+                runs_alone,
+                scaling: known.settings.scaling_of(&entry.name),
+                uses: Vec::new(),
+            });
         }
         // Of two versions with the same points, the one with the plainer name is shown.
         let zips = |name: &str| name.split('/').filter(|part| is_zip(part)).count();
-        self.candidates.sort_by_key(|own| (zips(&own.work.name), own.work.name.len()));
+        self.candidates
+            .sort_by_key(|program| (zips(&program.source.name), program.source.name.len()));
     }
 
     fn find_uses(&mut self) {
+        let mut parts = Vec::new();
+        for (index, part) in self
+            .candidates
+            .iter()
+            .enumerate()
+            .filter(|(_, part)| !part.runs_alone && part.source.is_linked())
+        {
+            parts.push(LinkablePart {
+                index,
+                defines: part.source.defined_names(),
+                names: part.source.names(),
+            });
+        }
         for index in 0..self.candidates.len() {
-            let helpers = self.linked_with(&self.candidates[index]);
+            let helpers = self.linked_with(&self.candidates[index], &parts);
             let own = &mut self.candidates[index];
             own.source.helpers = helpers;
             own.uses =
@@ -108,28 +135,25 @@ impl<'a> OwnFiles<'a> {
     }
 
     /// The sources without a `main` that lie beside a program in C or C++, and belong to it.
-    fn linked_with(&self, program: &Candidate) -> Vec<PathBuf> {
-        if !program.runs_alone || !program.source.is_linked() {
+    fn linked_with(&self, program: &Candidate, parts: &[LinkablePart]) -> Vec<PathBuf> {
+        if parts.is_empty() || !program.runs_alone || !program.source.is_linked() {
             return Vec::new();
         }
-        let folder = |own: &Candidate| split(&self.entries[own.work.entry].name).0;
-        let is_part = |own: &&Candidate| {
-            !own.runs_alone && own.source.is_linked() && folder(own) == folder(program)
-        };
-        let parts = Vec::from_iter(self.candidates.iter().filter(is_part));
+        let mut open = Vec::from_iter(parts);
+        open.retain(|part| {
+            split(&self.candidates[part.index].source.name).0 == split(&program.source.name).0
+        });
+        let mut names = program.source.names();
         let mut linked = Vec::new();
-        for part in &parts {
-            let others = parts.iter().filter(|other| other.work.entry != part.work.entry);
-            let mut callers = others.map(|other| &other.source).chain([&program.source]);
-            let belongs = match (program.work.claim, part.work.claim) {
-                (Some(own), Some(other)) => own == other,
-                _ => {
-                    callers.any(|caller| !caller.names().is_disjoint(&part.source.defined_names()))
-                }
-            };
-            if belongs {
-                linked.push(part.source.file.clone());
+        while let Some(next) = open.iter().position(|part| {
+            match (program.work.claim, self.candidates[part.index].work.claim) {
+                (Some(problem), Some(other)) => problem == other,
+                _ => !part.defines.is_disjoint(&names),
             }
+        }) {
+            let part = open.remove(next);
+            names.extend(part.names.iter().cloned());
+            linked.push(self.candidates[part.index].source.file.clone());
         }
         linked
     }
@@ -153,7 +177,9 @@ impl<'a> OwnFiles<'a> {
         let mut programs = Vec::from_iter(wanted);
         if programs.len() > 1 {
             let mut seen = HashSet::new();
-            programs.retain(|program| seen.insert(content(program)));
+            programs.retain(|program| {
+                seen.insert((content(program), program.scaling.map(|scaling| &scaling.folder)))
+            });
         }
         programs
     }
@@ -189,11 +215,11 @@ impl<'a> OwnFiles<'a> {
             own_files: Some(own_files.collect()),
             ..program.source.clone()
         };
-        Version { path: program.work.name.clone(), source }
+        Version { path: program.source.name.clone(), source, scaling: program.scaling.cloned() }
     }
 
     fn hand_in(&self, problem: usize) -> HandIn {
-        let is_pinned = |work: &Work| work.pinned_to.contains(&problem);
+        let is_pinned = |work: &PupilFile| work.pinned_to.contains(&problem);
         let mut versions = Vec::from_iter(self.candidates.iter().filter(|own| is_pinned(own.work)));
         if !self.works.iter().any(is_pinned) {
             versions = self.programs(|own| own.claim == Some(Mention::Of(problem)));
@@ -210,18 +236,20 @@ impl<'a> OwnFiles<'a> {
         {
             return HandIn::OnlySource(self.version(only).into());
         }
-        let is_near = |work: &&Work| {
-            work.kind() != FileKind::ByProduct && work.claim == Some(Mention::Of(problem))
+        let is_near = |work: &&PupilFile| {
+            work.kind != FileKind::ByProduct && work.claim == Some(Mention::Of(problem))
         };
         let mut near = Vec::from_iter(self.works.iter().filter(is_near));
         if self.works.is_empty() {
             return HandIn::Absent("nothing was handed in".into());
-        } else if !self.works.iter().any(|work| work.kind().may_be_work()) {
+        } else if !self.works.iter().any(|work| work.kind.may_be_work()) {
             near = self.works.iter().collect();
         } else if near.is_empty() {
             return HandIn::Absent("no source for it was found".into());
         }
-        let names = near.iter().map(|work| format!("{}{}", work.name, self.obstacle(work)));
+        let names = near
+            .iter()
+            .map(|work| format!("{}{}", self.entries[work.entry].name, self.obstacle(work)));
         HandIn::Unusable(format!(
             "no source for it was found, only {}",
             some_of(&Vec::from_iter(names))
@@ -240,7 +268,7 @@ impl<'a> OwnFiles<'a> {
             }
         }
         let mut unassigned = Vec::new();
-        for work in self.works.iter().filter(|work| work.kind().may_be_work()) {
+        for work in self.works.iter().filter(|work| work.kind.may_be_work()) {
             let entry = &self.entries[work.entry];
             let problem = work.claim.and_then(Mention::problem);
             let is_told = problem.is_some_and(|problem| {
@@ -252,9 +280,8 @@ impl<'a> OwnFiles<'a> {
                     split(&work.above).0.split('/').chain(split(&work.below).0.split('/'));
                 let folder = folders.find(|folder| folder.contains(char::is_alphanumeric));
                 unassigned.push(Unassigned {
-                    called: folder.map_or(bare_name(&work.name), folder_name).trim().into(),
+                    called: folder.map_or(bare_name(&work.below), folder_name).trim().into(),
                     path,
-                    name: work.name.clone(),
                     obstacle: self.obstacle(work),
                 });
             }
@@ -262,8 +289,8 @@ impl<'a> OwnFiles<'a> {
         unassigned
     }
 
-    fn obstacle(&self, work: &Work) -> String {
-        match (&self.entries[work.entry].trouble, work.kind()) {
+    fn obstacle(&self, work: &PupilFile) -> String {
+        match (&self.entries[work.entry].trouble, work.kind) {
             (Some(trouble), _) => format!(" (it cannot be opened: {trouble})"),
             (None, FileKind::Archive) => " (it cannot be opened: only a zip can)".into(),
             (None, FileKind::OtherLanguage) => " (its language is not supported)".into(),

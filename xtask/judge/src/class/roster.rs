@@ -1,160 +1,118 @@
-//! The class list, and the one rule that finds a listed name in a text.
+//! The pupils, and the names that each goes by.
 
-use std::collections::HashMap;
-use std::ops::Range;
+use std::collections::{BTreeSet, HashMap};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::people::{self, Word};
+use crate::files::some_of;
 
-/// A name that is run together is sought in so many neighbouring words.
-const MOST_WORDS: usize = 6;
+use crate::rules::words::{self, key, sorted_letters};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Roster {
-    /// As they are spelt in the list.
-    pub pupils: Vec<String>,
-    pub names: Vec<Name>,
-    /// These two find the few names that may stand in a text, however long the list is.
-    by_rarest_word: HashMap<String, Vec<usize>>,
-    by_letters: HashMap<Vec<char>, Vec<usize>>,
-}
-
-/// One of the names that a pupil goes by.
-pub struct Name {
-    pub pupil: usize,
-    pub text: String,
-    /// In sorted order.
-    pub words: Vec<String>,
-}
-
-/// A name that stands in a text, and the places of its words there.
-pub struct Hit<'a> {
-    pub name: &'a Name,
-    pub places: Vec<Range<usize>>,
+    /// Each pupil's names as they are spelt, that of the row first.
+    pub pupils: Vec<Vec<String>>,
+    /// The keys of each name's words, and its pupil. Few names have the same letters, however long
+    /// the list is.
+    by_letters: HashMap<Vec<char>, Vec<(Vec<String>, usize)>>,
 }
 
 impl Roster {
-    /// Each line is a pupil, whose other names follow an `=`.
-    pub fn parse(list: &str) -> Result<Self> {
+    /// Each of the `rows` is a pupil with that one name.
+    pub fn of<'a>(rows: impl IntoIterator<Item = &'a String>) -> Self {
         let mut roster = Self::default();
+        for name in rows {
+            roster.add(roster.pupils.len(), name);
+        }
+        roster
+    }
+
+    /// Gives a name to a pupil, who is a new one if the index is past the last.
+    pub fn add(&mut self, pupil: usize, name: &str) {
+        self.pupils.resize(self.pupils.len().max(pupil + 1), Vec::new());
+        self.pupils[pupil].push(name.into());
+        let keys = Vec::from_iter(words::words(name).into_iter().map(|word| word.key));
+        self.by_letters.entry(sorted_letters(&keys.concat())).or_default().push((keys, pupil));
+    }
+
+    /// Adds a class list. Each line is a pupil, whose other names follow an `=`. It may be one who
+    /// is here already.
+    pub fn add_list(&mut self, list: &str) -> Result<()> {
+        let earlier = self.pupils.len();
         for line in list.lines().filter(|line| !line.trim().is_empty()) {
-            let (own, others) = line.split_once('=').unwrap_or((line, ""));
-            let others = others.split(',').filter(|other| !other.trim().is_empty());
-            let first = roster.names.len();
-            for text in [own].into_iter().chain(others) {
-                // A spreadsheet puts a tab between two columns.
-                let text = Vec::from_iter(text.split_whitespace()).join(" ");
-                let words = people::sorted_words(&text);
-                ensure!(!words.is_empty(), "a name in `{}` has no letter or digit", line.trim());
-                roster.names.push(Name { pupil: roster.pupils.len(), text, words });
-            }
-            roster.pupils.push(roster.names[first].text.clone());
-        }
-        ensure!(!roster.pupils.is_empty(), "it lists nobody");
-        roster.make_indices();
-        for name in &roster.names {
-            if let Some(other) = roster.whole_names(&name.text).find(|own| own.pupil != name.pupil)
+            let (first, others) = line.split_once('=').unwrap_or((line, ""));
+            let known = self.spelt(&key(first)).into_iter().find(|&pupil| pupil < earlier);
+            let pupil = known.unwrap_or(self.pupils.len());
+            for name in [first]
+                .into_iter()
+                .chain(others.split(',').filter(|other| !other.trim().is_empty()))
             {
-                bail!(
-                    "`{}` and `{}` cannot be told apart; add a word that only one of them has in the files",
-                    name.text,
-                    other.text
+                let name = spaced(name);
+                ensure!(
+                    !key(&name).is_empty(),
+                    "a name in `{}` has no letter or digit",
+                    line.trim()
                 );
-            }
-        }
-        Ok(roster)
-    }
-
-    fn make_indices(&mut self) {
-        let mut counts = HashMap::<&str, usize>::new();
-        for word in self.names.iter().flat_map(|name| &name.words) {
-            *counts.entry(word).or_default() += 1;
-        }
-        for (index, name) in self.names.iter().enumerate() {
-            if let Some(rarest) = name.words.iter().min_by_key(|word| counts[word.as_str()]) {
-                self.by_rarest_word.entry(rarest.clone()).or_default().push(index);
-            }
-            self.by_letters.entry(sorted_letters(&name.words.concat())).or_default().push(index);
-        }
-    }
-
-    /// The listed spelling of the pupil who goes by this name.
-    pub fn spelling(&self, name: &str) -> Option<&str> {
-        Some(&self.pupils[self.whole_names(name).next()?.pupil])
-    }
-
-    /// The names that are all of `text`.
-    fn whole_names(&self, text: &str) -> impl Iterator<Item = &Name> {
-        let words = people::words(text);
-        let hits = self.hits(&words);
-        hits.into_iter().filter(move |hit| hit.places.len() == words.len()).map(|hit| hit.name)
-    }
-
-    /// Each name whose words all stand among `words`, in any order, apart or run together.
-    pub fn hits(&self, words: &[Word]) -> Vec<Hit<'_>> {
-        let mut hits = Vec::new();
-        for first in 0..words.len() {
-            hits.extend(self.run_together(&words[first..]));
-        }
-        for (word, _) in words {
-            for &index in self.by_rarest_word.get(word).into_iter().flatten() {
-                let name = &self.names[index];
-                hits.extend(places_of(&name.words, words).map(|places| Hit { name, places }));
-            }
-        }
-        hits
-    }
-
-    /// The names that the first few `words` spell.
-    fn run_together(&self, words: &[Word]) -> Vec<Hit<'_>> {
-        let mut hits = Vec::new();
-        let mut run = String::new();
-        let mut places = Vec::new();
-        for (word, place) in words.iter().take(MOST_WORDS) {
-            // `elev1_2` is not `elev12`.
-            if run.ends_with(char::is_numeric) && word.starts_with(char::is_numeric) {
-                break;
-            }
-            run += word;
-            places.push(place.clone());
-            for &index in self.by_letters.get(&sorted_letters(&run)).into_iter().flatten() {
-                let name = &self.names[index];
-                if is_spelt_by(&run, &name.words) {
-                    hits.push(Hit { name, places: places.clone() });
+                let owners = self.spelt(&key(&name));
+                let rival = owners.iter().find(|&&other| other != pupil);
+                let rival = rival.map(|&other| self.name(other));
+                ensure!(
+                    rival.is_none(),
+                    "`{name}` cannot be told apart from a name of {}; add a word that only one of them has in the files",
+                    rival.unwrap_or_default()
+                );
+                if owners.is_empty() {
+                    self.add(pupil, &name);
                 }
             }
         }
-        hits
+        Ok(())
     }
-}
 
-fn sorted_letters(text: &str) -> Vec<char> {
-    let mut letters = Vec::from_iter(text.chars());
-    letters.sort_unstable();
-    letters
-}
+    pub fn name(&self, pupil: usize) -> &str {
+        &self.pupils[pupil][0]
+    }
 
-/// Whether `run` is all of `words`, one after another in some order.
-fn is_spelt_by(run: &str, words: &[String]) -> bool {
-    for (index, word) in words.iter().enumerate() {
-        let is_repeat = words[..index].contains(word);
-        if let Some(rest) = run.strip_prefix(word).filter(|_| !is_repeat)
-            && is_spelt_by(rest, &[&words[..index], &words[index + 1..]].concat())
-        {
-            return true;
+    fn having(&self, key: &str, fits: impl Fn(&[String]) -> bool) -> BTreeSet<usize> {
+        let names = self.by_letters.get(&sorted_letters(key)).into_iter().flatten();
+        names.filter(|(words, _)| !key.is_empty() && fits(words)).map(|&(_, pupil)| pupil).collect()
+    }
+
+    /// Those with a name of this very key.
+    pub fn spelt(&self, key: &str) -> BTreeSet<usize> {
+        self.having(key, |words| words.concat() == key)
+    }
+
+    /// Those with such a name but for its order and for missing accents.
+    pub fn spelt_loosely(&self, key: &str) -> BTreeSet<usize> {
+        self.having(key, |name| {
+            words::is_loosely(key, &Vec::from_iter(name.iter().map(String::as_str)))
+        })
+    }
+
+    /// Those whom words with this key may mean. The listed order and accents win.
+    pub fn called(&self, key: &str) -> BTreeSet<usize> {
+        let exact = self.spelt(key);
+        if exact.is_empty() { self.spelt_loosely(key) } else { exact }
+    }
+
+    /// The name of the row of the one pupil who goes by `name`.
+    pub fn spelling(&self, name: &str) -> Option<&str> {
+        match Vec::from_iter(self.called(&key(name)))[..] {
+            [pupil] => Some(self.name(pupil)),
+            _ => self.pupils.iter().map(|names| names[0].as_str()).find(|row| *row == name),
         }
     }
-    run.is_empty() && words.is_empty()
+
+    pub fn require(&self, name: &str) -> Result<&str> {
+        let rows = || some_of(&Vec::from_iter(self.pupils.iter().map(|names| &names[0])));
+        self.spelling(name).with_context(|| {
+            format!("there is no pupil `{name}`, or more than one; there are {}", rows())
+        })
+    }
 }
 
-/// Where each of `wanted` stands among `words`, if all do.
-fn places_of(wanted: &[String], words: &[Word]) -> Option<Vec<Range<usize>>> {
-    let mut places = Vec::new();
-    for own in wanted {
-        let (_, place) =
-            words.iter().find(|(word, place)| word == own && !places.contains(place))?;
-        places.push(place.clone());
-    }
-    Some(places)
+/// A spreadsheet may put tabs and other spaces between words.
+pub fn spaced(name: &str) -> String {
+    Vec::from_iter(name.split_whitespace()).join(" ")
 }

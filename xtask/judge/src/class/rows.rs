@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::names::{FileKind, Mention};
-use super::people;
+use super::roster::Roster;
+use crate::rules::words::key;
 
 /// A path in the class. A folder's ends in `/`, and an opened zip is a folder.
 #[derive(Clone, Copy)]
@@ -24,11 +25,9 @@ impl File<'_> {
 }
 
 /// One of a pupil's files.
-#[derive(Clone, Debug, Default)]
-pub struct Work {
+pub struct PupilFile {
     pub entry: usize,
-    /// Its path as the pupil knows it.
-    pub name: String,
+    pub kind: FileKind,
     /// The folders above the pupil's name, and the rest of its path without that name. These say
     /// which problem it is for.
     pub above: String,
@@ -40,25 +39,25 @@ pub struct Work {
     pub pinned_to: Vec<usize>,
 }
 
-impl Work {
-    pub fn new(entry: usize, name: &str, above: &str, below: &str) -> Self {
+impl PupilFile {
+    pub fn new(file: File, above: &str, below: &str) -> Self {
         Self {
-            entry,
-            name: name.into(),
+            entry: file.entry,
+            kind: FileKind::of(file.path),
             above: above.into(),
             below: below.into(),
-            ..Self::default()
+            is_downloaded: false,
+            claim: None,
+            pinned_to: Vec::new(),
         }
-    }
-
-    pub fn kind(&self) -> FileKind {
-        FileKind::of(&self.name)
     }
 }
 
 #[derive(Default)]
 pub struct Rows {
-    pub by_pupil: BTreeMap<String, Vec<Work>>,
+    pub by_pupil: BTreeMap<String, Vec<PupilFile>>,
+    pub roster: Roster,
+    pub ignored: Vec<String>,
     /// The entries of the files that are nobody's.
     pub strays: Vec<usize>,
     /// The folders around all the pupils, which were passed over.
@@ -69,7 +68,7 @@ pub struct Rows {
 
 impl Rows {
     /// A folder gives the pupil a row, and nothing in it.
-    pub fn add(&mut self, pupil: &str, file: File, work: Work) {
+    pub fn add(&mut self, pupil: &str, file: File, work: PupilFile) {
         let works = self.by_pupil.entry(pupil.into()).or_default();
         if !file.is_folder() {
             works.push(work);
@@ -82,38 +81,52 @@ impl Rows {
         }
     }
 
-    /// Names that differ only in how they are typed are one pupil, unless two hand in the same
+    /// Names that differ only in letter case or separators are one pupil, unless two hand in the same
     /// problem. A second download is the first one's pupil in any case.
     pub fn join_spellings(&mut self) {
         for name in Vec::from_iter(self.by_pupil.keys().cloned()) {
-            let first = people::without_copy_mark(&name);
-            if first != name && self.by_pupil.contains_key(first) {
+            let first = name.rsplit_once('(').map_or("", |(first, _)| first.trim_end());
+            if key(first) == key(&name) && self.by_pupil.contains_key(first) {
                 self.join(&[first.into(), name.clone()]);
             }
         }
-        for key in people::KEYS {
-            let mut spellings = BTreeMap::<String, Vec<String>>::new();
-            for name in self.by_pupil.keys() {
-                spellings.entry(key(name)).or_default().push(name.clone());
-            }
-            spellings.remove("");
-            for names in spellings.values().filter(|names| names.len() > 1) {
-                let handed_in = Vec::from_iter(names.iter().flat_map(|name| self.handed_in(name)));
-                if BTreeSet::from_iter(&handed_in).len() == handed_in.len() {
-                    self.join(names);
-                } else {
-                    self.notes.push(format!(
-                        "{} hand in the same problem, so they are different pupils",
-                        names.join(" and ")
-                    ));
-                }
+        let mut spellings = BTreeMap::<String, Vec<String>>::new();
+        for name in self.by_pupil.keys() {
+            spellings.entry(key(name)).or_default().push(name.clone());
+        }
+        spellings.remove("");
+        for names in spellings.values().filter(|names| names.len() > 1) {
+            if self.share_a_problem(names) {
+                self.notes.push(format!(
+                    "{} hand in the same problem, so they are different pupils",
+                    names.join(" and ")
+                ));
+            } else {
+                self.join(names);
             }
         }
     }
 
+    /// Two names that differ just in accents or in order, and may be one pupil's.
+    pub fn near_namesakes(&self, roster: &Roster) -> Option<[String; 2]> {
+        let with_sources = self.by_pupil.keys().filter(|name| !self.handed_in(name).is_empty());
+        let mut pairs = with_sources.flat_map(|name| {
+            roster
+                .spelt_loosely(&key(name))
+                .into_iter()
+                .map(|other| [name.clone(), roster.name(other).into()])
+        });
+        pairs.find(|pair| key(&pair[0]) != key(&pair[1]) && !self.share_a_problem(pair))
+    }
+
+    fn share_a_problem(&self, names: &[String]) -> bool {
+        let handed_in = Vec::from_iter(names.iter().flat_map(|name| self.handed_in(name)));
+        BTreeSet::from_iter(&handed_in).len() < handed_in.len()
+    }
+
     /// The problems that a pupil's sources claim. If they claim none, that counts as one too.
     fn handed_in(&self, pupil: &str) -> BTreeSet<Option<usize>> {
-        let sources = self.by_pupil[pupil].iter().filter(|work| work.kind().is_source());
+        let sources = self.by_pupil[pupil].iter().filter(|work| work.kind.is_source());
         let mut problems = BTreeSet::from_iter(sources.map(|work| work.claim?.problem()));
         if problems.len() > 1 {
             problems.remove(&None);

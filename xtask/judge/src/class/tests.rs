@@ -21,20 +21,25 @@ struct Setup<'a> {
 const ALL: Setup = Setup { problems: &PROBLEMS, marked: 5, list: "", pattern: None };
 const ONE: Setup = Setup { marked: 1, ..ALL };
 
+fn below_the_top(path: &str) -> &str {
+    path.split_once('/').map_or(path, |(_, rest)| rest)
+}
+
 impl Setup<'_> {
     fn read(self, paths: &[&str]) -> Result<Class> {
         let names = self.problems.iter().map(|names| names.split(' ').map(String::from).collect());
         let problems = Problems::new(&Vec::from_iter(names), self.marked);
         let text = format!("pupils = '''{}'''", self.list.replace('|', "\n"));
         let text = if self.list.is_empty() { "" } else { &text };
-        let mut settings = ClassSettings::of_keys(Keys::of_text("settings".into(), text))?;
+        let mut settings =
+            ClassSettings::of_keys(Keys::of_text("settings".into(), text), Path::new(""))?;
         settings.class_name = "class".into();
         let pattern = self.pattern.map(|text| text.parse().unwrap());
         let entry =
             |path: &&str| Entry { name: path.to_string(), path: path.into(), trouble: None };
         let entries = Vec::from_iter(paths.iter().map(entry));
         let known = Known { problems: &problems, settings: &settings, pattern: pattern.as_ref() };
-        into_class(&entries, rows_of(&entries, known)?, &problems)
+        into_class(&entries, rows_of(&entries, known)?, known)
     }
 
     /// Shows each row as `PUPIL:PROBLEM=FILE+FILE`, with `!` for an only source. A problem whose files
@@ -49,8 +54,10 @@ impl Setup<'_> {
             let mut parts = Vec::new();
             for (names, hand_in) in self.problems.iter().zip(&hand_ins) {
                 let problem = names.split(' ').next().unwrap();
-                let files = Vec::from_iter(hand_in.versions().iter().map(|version| &*version.path))
-                    .join("+");
+                let files = Vec::from_iter(
+                    hand_in.versions().iter().map(|version| below_the_top(&version.path)),
+                )
+                .join("+");
                 match hand_in {
                     HandIn::Absent(_) => {}
                     HandIn::Unusable(_) => parts.push(format!("{problem}=?")),
@@ -59,7 +66,7 @@ impl Setup<'_> {
                     HandIn::Versions(_) => parts.push(format!("{problem}={files}")),
                 }
             }
-            parts.extend(unassigned.iter().map(|file| format!("?{}", file.name)));
+            parts.extend(unassigned.iter().map(|file| format!("?{}", below_the_top(&file.path))));
             shown.push(format!("{name}:{}", parts.join(",")));
         }
         shown.extend(class.stray_work.iter().map(|path| format!("??{path}")));
@@ -135,9 +142,16 @@ fn a_download_is_known_by_the_whole_class() {
 #[test]
 fn a_pupil_has_one_row() {
     ALL.check_rows(&[
-        ("Ana_Pop_sum.py|ana-pop_max.py|Pop Ana_b.c", "Ana Pop:sum,max,b"),
+        ("Ana_Pop_sum.py|ana-pop_max.py|AnaPop_b.c", "Ana Pop:sum,max,b"),
         ("Ana/sum.c|ANA/sum.c", "ANA:sum|Ana:sum"),
-        ("sum/Ștefan.c|max/S\u{326}tefan.c|sah/Ştefan.c|b/Stefan.c", "Stefan:sum,max,sah,b"),
+        ("sum/Ștefan.c|max/S\u{326}tefan.c|sah/Ştefan.c", "S\u{326}tefan:sum,max,sah"),
+        ("sum/Ștefan.c|b/Stefan.c", "stop: may be one pupil or two"),
+        ("Ana Pop/sum.c|Pop Ana/b.c", "stop: may be one pupil or two"),
+        ("Li Wei/sum.c|Wei Li/sum.c", "Li Wei:sum|Wei Li:sum"),
+        (
+            "pc1_12/sum.c|pc11_2/b.c|Văn Hùng/sum.c|Văn Hưng/b.c",
+            "pc1_12:sum|pc11_2:b|Văn Hùng:sum|Văn Hưng:b",
+        ),
         ("Ana.zip/sum.c|Ana (1).zip/sum.c|Ana (1).zip/b.c", "Ana:sum,b"),
         ("Dan_Rus_sum_v2.py|Dan_Rus_max.py", "Dan Rus:sum,max"),
         ("Dan_Rus_sum_fixed.py|Dan_Rus_max.py", "Dan Rus:max|Dan Rus fixed:sum|warning"),
@@ -181,7 +195,11 @@ fn with_a_list_a_file_is_that_pupils_whose_name_stands_in_its_path() {
         ("week1/ana_pop_sum.c|week1/Ana Pop/b.c", "Ana Pop:sum,b|Ștefan Rus:"),
         ("popana_48_9011_sum.c|Tema_steve09_attempt_1_b.c", "Ana Pop:sum|Ștefan Rus:b"),
         ("sum/Ana Pop/b.c|max-russtefan/src/main.c", "Ana Pop:sum|Ștefan Rus:max"),
-        ("dragon/sum.c|Ana/b.cs", "stop: dragon/sum.c fits nobody\n  Ana/b.cs fits nobody"),
+        (
+            "dragon/sum.c|Ana/b.cs",
+            "stop: Ana/b.cs fits nobody; if that is Ana Pop, write `Ana Pop = Ana`",
+        ),
+        ("w/Ana Pop/b.c|w/Stefan I Rus/b.c", "stop: write `Ștefan Rus = steve09, Stefan I Rus`"),
         ("Ana Pop/steve09_sum.c", "stop: fits Ana Pop and Ștefan Rus"),
     ]);
     listed("Ana Pop|Ana Maria Pop")
@@ -192,7 +210,7 @@ fn with_a_list_a_file_is_that_pupils_whose_name_stands_in_its_path() {
         ("Max/max.c", "Dan:|Max:max"),
     ]);
     listed("elev 1|elev 12").check_rows(&[("elev1_2_9011_b.c", "elev 1:b|elev 12:")]);
-    for list in ["Ana Pop|Pop Ána", "Ana Pop|Dan = popana", "Ana|ana"] {
+    for list in ["Ana Pop|Dan = anapop", "Ana|ana"] {
         listed(list).check_rows(&[("x.jpg", "stop: cannot be told apart")]);
     }
 }
@@ -235,13 +253,14 @@ fn each_source_claims_one_problem_and_all_that_do_are_versions() {
 #[test]
 fn what_tools_make_is_passed_over() {
     for tool in [
-        "venv/pyvenv.cfg|sum/venv/Lib/a.py|sum/venv/bin/sum.py",
+        "venv/pyvenv.cfg|sum/venv/Lib/a.py|sum/venv/Lib/site-packages/sum.py",
         "pyvenv.cfg|sum/Scripts/a.py",
         "cmake-build-debug/a.c|sum/CMakeFiles/a.c|sum/node_modules/a/a.js",
         "Cargo.toml|sum/target/a.rs",
     ] {
         ALL.check_files(&[(&format!("sum/a.py|sum/{tool}"), "sum=sum/a.py")]);
     }
+    ALL.check_files(&[("pyvenv.cfg|scripts/sum.py", "sum=scripts/sum.py")]);
     ALL.check_files(&[("target/sum.c|lib/max.c", "sum=target/sum.c,max=lib/max.c")]);
 }
 
@@ -255,7 +274,7 @@ const FORMS: [&str; 9] = [
     "{problem}/{pupil}/main.c",
     "{pupil}_#_assignsubmission_file_/{problem}.c",
     "{pupil}_#_99%_{problem}.c",
-    "Student Work/Submitted files/{pupil}/Tema/Version 1/{problem}.c",
+    "Student PupilFile/Submitted files/{pupil}/Tema/Version 1/{problem}.c",
 ];
 
 #[test]
@@ -370,11 +389,13 @@ fn judged(setup: Setup, paths: &[String], problems: usize) -> Option<BTreeSet<St
     for pupil in class.pupils {
         for (problem, hand_in) in pupil.hand_ins.iter().enumerate().take(problems) {
             if let HandIn::Versions(sources) = hand_in {
-                judged.extend(
-                    sources.iter().map(|own| {
-                        format!("{} {problem} {:?}", fold(&pupil.name), own.source.file)
-                    }),
-                );
+                judged.extend(sources.iter().map(|own| {
+                    format!(
+                        "{} {problem} {:?}",
+                        crate::rules::words::key(&pupil.name),
+                        own.source.file
+                    )
+                }));
             }
         }
     }
@@ -403,4 +424,109 @@ fn neither_other_files_nor_naming_the_problems_change_what_is_judged() {
         assert!(with_other == whole || with_other.is_none() && setup.list.is_empty(), "{paths:?}");
     }
     assert!(with_sources > 500, "{with_sources}");
+}
+
+#[test]
+fn anything_less_than_a_whole_name_stops_the_run() {
+    for (list, paths) in [
+        ("Ana Pop", "Ana Maria Pop/sum.py"),
+        ("Ana Pop", "Pop Ana - Maria/sum.py"),
+        ("Ana Pop", "Ana Pop 2/sum.py"),
+        ("Li Na", "Lina Wu/sum.py"),
+        ("Ana Pop = ana", "ana.russ09_sum.py"),
+        ("Max", "Eva Lup/max.py"),
+        ("Max", "Eva Lup/max/max.py"),
+        ("Max|Dan", "sum/Dan.c|sum/Eva Lup/max.py"),
+        ("Ion|Ion Max", "Ion_max.py"),
+        ("1|2|3", "4/sum (2).py"),
+        ("1|2|3", "4/sum_2.py"),
+        ("Ion Pop", "Ion Pop_11_#file_/sum.c|Ion Pop_12_#file_/b.c"),
+        ("Văn Hùng|Văn Hưng", "Van Hung/sum.c"),
+        ("Văn Hùng", "Văn Hưng/sum.c"),
+        ("apop|drus", "homework-apop/sum.c"),
+        ("apop|drus", "homework-apop/sum.c|tema-drus/sum.c"),
+    ] {
+        Setup { list, ..ALL }.check_rows(&[(paths, "stop: gives no single pupil")]);
+    }
+    Setup { list: "1. Ana Pop", ..ALL }
+        .check_rows(&[("Ana Pop/b.c", "stop: numbering or second column")]);
+}
+
+#[test]
+fn a_whole_name_may_have_these_beside_it() {
+    for (list, paths, rows) in [
+        (
+            "A = Ion Pop 11|B = Ion Pop 12",
+            "Ion Pop_11_#file_/sum.c|Ion Pop_12_#file_/max.c",
+            "A:sum|B:max",
+        ),
+        ("Li Wei|Wei Li", "Li Wei/sum.c|WeiLi/b.c", "Li Wei:sum|Wei Li:b"),
+        ("elev 1|elev 2", "elev_2_sum (1).py", "elev 1:|elev 2:sum"),
+        ("Ana May|Ana Pop", "41-7 - Ana Pop - May 1, 2026 900 AM/b.c", "Ana May:|Ana Pop:b"),
+        ("李雷|王明", "2024001王明/b.c|李雷sum.py", "李雷:sum|王明:b"),
+        ("apop|drus", "homework-apop/sum.c|homework-drus/b.c", "apop:sum|drus:b"),
+        ("Ana", "07 Ana v2/sum.c|Ana_2026_b.c", "Ana:sum,b"),
+        (
+            "Ana",
+            "1/Submitted files/Ana/T/Version 2/sum.c|2/Submitted files/Ana/T/Version 1/b.c",
+            "Ana:sum,b",
+        ),
+    ] {
+        Setup { list, ..ALL }.check_rows(&[(paths, rows)]);
+    }
+    Setup { problems: &["lab1", "lab12"], marked: 2, ..ALL }
+        .check_rows(&[("A/lab1 (2).py|Z/lab12.c", "A:lab1|Z:lab12")]);
+}
+
+/// The layouts that only a list can read. `$` is the name as a login.
+const LISTED_FORMS: [&str; 3] = [
+    "Tema 7_$_attempt_2026-12-01-10-15-00_{problem}.c",
+    "#-77 - {pupil} - May 9, 2026 1015 AM/{problem}.c",
+    "$_LATE_#_99%_{problem}-1.c",
+];
+
+#[test]
+fn a_near_namesake_has_a_row_of_its_own_or_stops_the_run() {
+    const WORDS: [&str; 9] = ["Ana", "Maria", "Pop", "Popa", "May", "Hùng", "Hưng", "Dan", "王"];
+    let mut random = Rng::with_seed(43);
+    for _ in 0..40 {
+        // Each has a set of words that nobody else has, so no order can make one another.
+        let mut sets = BTreeSet::new();
+        while sets.len() < 6 {
+            sets.insert(BTreeSet::from_iter(
+                random.choose_multiple(WORDS, 3).into_iter().skip(random.usize(..3)),
+            ));
+        }
+        let mut people = Vec::from_iter(sets.into_iter().map(|set| Vec::from_iter(set)));
+        random.shuffle(&mut people);
+        let listed = Vec::from_iter(people[1..].iter().map(|words| words.join(" ")));
+        let setup =
+            Setup { problems: &["sum", "max"], marked: 2, list: &listed.join("|"), pattern: None };
+        for form in FORMS.iter().chain(&LISTED_FORMS) {
+            let mut paths = Vec::new();
+            for (number, words) in people.iter_mut().enumerate() {
+                random.shuffle(words);
+                let path = form
+                    .replace("{pupil}", &words.join(" "))
+                    .replace('$', &words.join(".").to_lowercase());
+                let path = path.replace("{problem}", setup.problems[number % 2]);
+                paths.push(format!("week/{}", path.replace(['#', '%'], &format!("40{number}"))));
+            }
+            let with_stranger = setup.show(&paths.join("|"), false);
+            assert!(
+                with_stranger.contains(&format!("{} fits nobody", paths[0])),
+                "{listed:?}: {with_stranger}"
+            );
+            let rows = listed
+                .iter()
+                .zip(1..)
+                .map(|(name, number)| format!("{name}:{}", setup.problems[number % 2]));
+            let shown = setup.show(&paths[1..].join("|"), false);
+            assert_eq!(
+                BTreeSet::from_iter(shown.split('|').map(String::from)),
+                rows.collect(),
+                "{paths:?}"
+            );
+        }
+    }
 }

@@ -15,10 +15,12 @@ impl<'a> ToolFolders<'a> {
         Self(paths.iter().copied().collect())
     }
 
-    /// Whether `path` lies in one. A top folder is a pupil's, whatever it is called.
-    pub fn hold(&self, path: &str) -> bool {
-        let mut ends = path.match_indices('/').skip(1);
-        ends.any(|(slash, _)| self.is_one(&path[..slash]))
+    /// The one that `path` lies in. A top folder is a pupil's, whatever it is called.
+    pub fn holding<'p>(&self, path: &'p str) -> Option<&'p str> {
+        path.match_indices('/')
+            .skip(1)
+            .map(|(slash, _)| &path[..slash])
+            .find(|folder| self.is_one(folder))
     }
 
     fn is_one(&self, folder: &str) -> bool {

@@ -27,6 +27,8 @@ pub struct Walk<'a> {
     pub passed_over: Vec<PathBuf>,
     pub entries: Vec<Entry>,
     pub notes: Vec<String>,
+    /// A note on each zip whose names may be garbled.
+    pub garbled: Vec<String>,
 }
 
 impl Walk<'_> {
@@ -44,7 +46,7 @@ impl Walk<'_> {
     fn unpack(&mut self, file: &Path, name: &str) -> Result<PathBuf> {
         let unpacked = zip::unpack(file, self.scratch)?;
         if unpacked.has_guessed_names {
-            self.notes.push(format!(
+            self.garbled.push(format!(
                 "the names in {name} are in a code page of Windows, and may be garbled"
             ));
         }
@@ -55,7 +57,9 @@ impl Walk<'_> {
     fn folder(&mut self, folder: &Path, prefix: &str, zips: usize) -> Result<()> {
         let mut walk =
             WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+        let mut links = files::LinksToFolders::default();
         while let Some(step) = walk.next() {
+            links.count(&step)?;
             let (path, is_folder) = match step {
                 Ok(entry) => (entry.path().to_path_buf(), entry.file_type().is_dir()),
                 // A link that leads nowhere is kept, so that judging it says why.

@@ -76,8 +76,11 @@ impl BuildRules {
         Ok(())
     }
 
+    pub fn slow_language_factor(&self) -> f64 {
+        self.slow_language_factor.unwrap_or(self.home.slow_language_factor)
+    }
+
     pub(super) fn time_factor(&self, language: &Language) -> f64 {
-        let factor = self.slow_language_factor.unwrap_or(self.home.slow_language_factor);
-        if language.is_slow { factor } else { 1.0 }
+        if language.is_slow { self.slow_language_factor() } else { 1.0 }
     }
 }

@@ -13,7 +13,7 @@ pub mod zip;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use fs_err::{self as fs, File};
 use walkdir::DirEntry;
 use xxhash_rust::xxh3::Xxh3Default;
@@ -51,6 +51,26 @@ pub fn walked_file(step: walkdir::Result<DirEntry>) -> Result<Option<PathBuf>> {
             Some(path) if path.is_symlink() => Ok(Some(path.into())),
             _ => Err(error.into()),
         },
+    }
+}
+
+/// Ends a walk through folders that link to each other, in which the paths have no end.
+#[derive(Default)]
+pub struct LinksToFolders(usize);
+
+impl LinksToFolders {
+    pub fn count(&mut self, step: &walkdir::Result<DirEntry>) -> Result<()> {
+        const MOST_LOOPS: usize = 300;
+        const MOST_LINKS: usize = 10_000;
+        self.0 += match step {
+            Ok(entry) => usize::from(entry.path_is_symlink() && entry.file_type().is_dir()),
+            Err(error) => error.loop_ancestor().map_or(0, |_| MOST_LINKS / MOST_LOOPS),
+        };
+        ensure!(
+            self.0 <= MOST_LINKS,
+            "too many links lead to folders, or from one to another; remove those links"
+        );
+        Ok(())
     }
 }
 

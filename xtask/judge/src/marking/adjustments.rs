@@ -4,28 +4,20 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
 
-use super::marks::Adjustment;
-use crate::class::{Class, ClassSettings, Problems, fold};
+use crate::class::{Adjust, Class, ClassSettings, Problems};
 
-/// By the pupil's name and the problem's folded one.
-pub struct Adjustments(HashMap<(String, String), Adjustment>);
+/// By the names of the pupil and the problem.
+pub struct Adjustments(HashMap<(String, String), Adjust>);
 
 impl Adjustments {
     pub fn resolve(settings: &ClassSettings, class: &Class, problems: &Problems) -> Result<Self> {
-        let pupils = Vec::from_iter(class.pupils.iter().map(|pupil| pupil.name.as_str()));
         let mut by_mark = HashMap::new();
         for adjust in &settings.adjusts {
             let place = || adjust.place.clone();
-            let pupil =
-                pupils[settings.require_pupil(&adjust.pupil, &pupils).with_context(place)?];
+            let pupil = class.roster.require(&adjust.pupil).with_context(place)?;
             let problem = problems.title(problems.require(&adjust.problem).with_context(place)?);
-            let adjustment = Adjustment {
-                change: adjust.change,
-                source: adjust.source.clone(),
-                why: adjust.why.clone(),
-            };
             ensure!(
-                by_mark.insert((pupil.into(), fold(problem)), adjustment).is_none(),
+                by_mark.insert((pupil.into(), problem.into()), adjust.clone()).is_none(),
                 "{}: {pupil}'s mark for {problem} is adjusted twice; put all of it into one entry",
                 adjust.place
             );
@@ -33,7 +25,7 @@ impl Adjustments {
         Ok(Self(by_mark))
     }
 
-    pub fn of(&self, pupil: &str, problem: &str) -> Option<&Adjustment> {
-        self.0.get(&(pupil.into(), fold(problem)))
+    pub fn of(&self, pupil: &str, problem: &str) -> Option<&Adjust> {
+        self.0.get(&(pupil.into(), problem.into()))
     }
 }

@@ -102,8 +102,7 @@ impl Plan<'_> {
             for version in pupil.hand_ins[index].versions() {
                 let submission = self.judge.submission(task, &version.source)?;
                 own_places.push(*places.entry(submission.hash.clone()).or_insert_with(|| {
-                    let name = format!("{}'s {}", pupil.name, version.path);
-                    submissions.push(Submission { name, ..submission });
+                    submissions.push(Submission { name: version.path.clone(), ..submission });
                     submissions.len() - 1
                 }));
             }

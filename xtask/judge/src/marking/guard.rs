@@ -107,6 +107,21 @@ impl<'a> Guard<'a> {
         changes
     }
 
+    /// A warning for each mark that `points` holds below the judged one, which has now risen.
+    pub fn held_down(&self, today: &Record) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for (pupil, problem, mark) in self.earlier_marks() {
+            if let Some(RecordedMark { points, judged: Some(judged), .. }) =
+                self.successor(today, pupil, problem)
+                && judged > points
+                && *judged > mark.judged.unwrap_or(mark.points)
+            {
+                warnings.push(format!("{pupil} now earns {judged} for {problem}, but an [[adjust]] holds the mark at {points}"));
+            }
+        }
+        warnings
+    }
+
     /// Those, and a line for each row or problem that came, went or was renamed.
     pub fn changes(&self, today: &Record) -> Vec<String> {
         let mut changes =

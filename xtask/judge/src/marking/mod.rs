@@ -139,7 +139,9 @@ impl<'a> Plan<'a> {
 
         let mut notes = [notes::on_hand_ins(self), notes::on_marks(&marks)].concat();
         marks.notes = [notes.clone(), notes::routine(self)].concat();
-        let changes = (!self.earlier.record.rows.is_empty()).then(|| self.guard().changes(&record));
+        let guard = self.guard();
+        let changes = (!self.earlier.record.rows.is_empty()).then(|| guard.changes(&record));
+        marks.class_warnings.extend(guard.held_down(&record));
         let results = Results::new(out, &self.earlier)?;
         notes.extend(results.notes());
         let written = store::write(&results, &self.settings, &mut marks)?;
@@ -189,7 +191,7 @@ fn add_points(record: &mut Record, marks: &Marks) {
             let recorded = row.entry(problem.name.clone()).or_default();
             recorded.points = mark.points();
             recorded.judged =
-                matches!(mark.change(), Some(Change::Points(_))).then(|| round(mark.earned));
+                matches!(mark.change(), Some(Change::Points(_))).then(|| round(mark.scaled()));
         }
     }
 }

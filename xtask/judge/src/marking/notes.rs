@@ -58,6 +58,12 @@ pub fn on_hand_ins(plan: &Plan) -> Vec<String> {
         }
     }
     notes.extend(plan.class.stray_work.iter().map(|path| not_assigned(path)));
+    if let (Some(sheet), Some(roster)) = (&plan.settings.sheet, &plan.settings.roster) {
+        let added = Vec::from_iter(roster.pupils[sheet.rows.len()..].iter().map(|names| &names[0]));
+        notes.extend((!added.is_empty()).then(|| {
+            format!("the roster, and so the gradebook, lacks {}", counted(&added, "pupil"))
+        }));
+    }
     with_versions.dedup();
     if !with_versions.is_empty() {
         notes.push(format!("the best of several versions counts for {}", with_versions.join(", ")));
@@ -69,7 +75,10 @@ pub fn on_hand_ins(plan: &Plan) -> Vec<String> {
 pub fn routine(plan: &Plan) -> Vec<String> {
     let others = &plan.class.other_strays;
     let note = || format!("the class also holds {}", counted(others, "other file"));
-    Vec::from_iter((!others.is_empty()).then(note))
+    let ignored = &plan.class.ignored;
+    let of_ignored =
+        (!ignored.is_empty()).then(|| format!("`ignore` leaves out {}", ignored.join(", ")));
+    (!others.is_empty()).then(note).into_iter().chain(of_ignored).collect()
 }
 
 pub fn on_marks(marks: &Marks) -> Vec<String> {

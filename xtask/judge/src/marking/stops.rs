@@ -15,14 +15,10 @@ use crate::settings::SUFFIX;
 impl Plan<'_> {
     pub(super) fn guard(&self) -> Guard<'_> {
         Guard::new(&self.earlier.record, &self.today, |name| {
-            let spelling = {
-                let names =
-                    Vec::from_iter(self.class.pupils.iter().map(|pupil| pupil.name.as_str()));
-                names[self.settings.find_pupil(name, &names)?]
-            };
+            let spelling = self.class.roster.spelling(name)?;
             // Without a list, two spellings that each had a row were two pupils.
             let was_another =
-                !self.settings.has_list() && self.earlier.record.rows.contains_key(spelling);
+                self.settings.roster.is_none() && self.earlier.record.rows.contains_key(spelling);
             (!was_another).then(|| spelling.into())
         })
     }

@@ -270,7 +270,7 @@ impl Judge {
     ) -> Result<Vec<Judgement>> {
         let entries = self.for_each(batch, |submission| {
             bar.inc(1);
-            self.start(task, submission).with_context(|| submission.doing())
+            self.start(task, submission)
         })?;
 
         // Cases start in order, so that those before a time-out are never the ones skipped.
@@ -293,8 +293,9 @@ impl Judge {
             Code::Source(source) => task.problem.solution(source.clone()),
             Code::Built(built) => return Ok(InProgress::new(task, submission, built.clone())),
         };
+        let build = || self.compiler.build(&source).with_context(|| submission.doing());
         let (Some(kept), Some(hash)) = (&task.kept, &submission.hash) else {
-            return Ok(InProgress::new(task, submission, self.compiler.build(&source)?));
+            return Ok(InProgress::new(task, submission, build()?));
         };
         if let Some(built) = kept.build(hash, &source) {
             let entry =
@@ -309,7 +310,7 @@ impl Judge {
             }
             kept.forget(hash);
         }
-        let built = self.compiler.build(&source)?;
+        let built = build()?;
         // A source that is saved meanwhile must not leave its runs under the old one's hash.
         if self.compiler.hash_of(&source, &kept.rules)? == *hash {
             kept.keep_build(hash, &built);

@@ -40,7 +40,9 @@ impl Listing {
 
     pub fn of_folder(folder: &Path) -> Result<Self> {
         let mut paths = BTreeMap::new();
+        let mut links = files::LinksToFolders::default();
         for step in WalkDir::new(folder).follow_links(true) {
+            links.count(&step)?;
             if let Some(path) = files::walked_file(step)? {
                 paths.insert(files::name_of(path.strip_prefix(folder)?), path);
             }

@@ -1,5 +1,7 @@
 //! Tells whose each test is, where several problems share a folder. It looks at names alone.
 
+use crate::rules::words::{self, NUMBER};
+
 /// The words that say nothing of a test's problem.
 const PLAIN_WORDS: [&str; 12] = [
     "sample", "samples", "example", "ex", "test", "tests", "testcase", "case", "in", "inp",
@@ -52,18 +54,16 @@ pub fn owners(solution: &str, sources: &[&str], tests: &[&str]) -> Vec<Owner> {
 
 /// `A_brute` solves `A`.
 pub fn first_word(stem: &str) -> &str {
-    stem.split(|letter: char| !letter.is_alphanumeric())
-        .find(|word| !word.is_empty())
-        .unwrap_or(stem)
+    words::words(stem).first().map_or(stem, |word| &stem[word.place.clone()])
 }
 
 /// Such as `7`, `sample-2` or `in3`.
 fn is_nameless(test: &str) -> bool {
-    let test = test.to_lowercase();
-    let numbers = test.split(|letter: char| !letter.is_numeric()).filter(|run| !run.is_empty());
-    let mut words =
-        test.split(|letter: char| !letter.is_alphabetic()).filter(|run| !run.is_empty());
-    numbers.count() <= 1 && words.all(|word| PLAIN_WORDS.contains(&word))
+    let words = words::words(test);
+    let mut pieces =
+        words.iter().flat_map(|word| word.key.split(|letter: char| !letter.is_alphabetic()));
+    words::joined(&words).matches(NUMBER).count() <= 1
+        && pieces.all(|piece| piece.is_empty() || PLAIN_WORDS.contains(&piece))
 }
 
 /// `a1`, `a_big` and `test_a_2` are named after `a`, but neither is `ab1`, nor `p10` after `p1`.
@@ -71,19 +71,15 @@ fn is_named_after(test: &str, stem: &str) -> bool {
     if is_nameless(test) {
         return test.eq_ignore_ascii_case(stem);
     }
-    let test = test.to_lowercase();
-    let stem = stem.to_lowercase();
-    let starts_so = |name: &str| {
-        name.strip_prefix(&stem).is_some_and(|rest| {
-            let goes_on_counting =
-                stem.ends_with(char::is_numeric) && rest.starts_with(char::is_numeric);
-            !rest.starts_with(char::is_alphabetic) && !goes_on_counting
+    let words = words::words(test);
+    let stem = words::key(stem);
+    let starts_at = |first: usize| {
+        let mut runs = (first + 1..=words.len()).map(|end| words::joined(&words[first..end]));
+        runs.any(|run| {
+            run.strip_prefix(&stem).is_some_and(|rest| rest.is_empty() || rest.starts_with(NUMBER))
         })
     };
-    match test.split_once(['-', '_', '.', ' ']) {
-        Some((word, rest)) if PLAIN_WORDS.contains(&word) => starts_so(&test) || starts_so(rest),
-        _ => starts_so(&test),
-    }
+    !stem.is_empty() && (starts_at(0) || PLAIN_WORDS.contains(&&*words[0].key) && starts_at(1))
 }
 
 #[cfg(test)]

@@ -9,5 +9,6 @@ pub mod pattern;
 pub mod points;
 pub mod protocol;
 mod verdict;
+pub mod words;
 
 pub use self::verdict::Verdict;

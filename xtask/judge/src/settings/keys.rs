@@ -128,6 +128,13 @@ impl Keys {
         value.ok_or_else(|| self.mistake(key, &format!("{key} = {example}"), "it is missing"))
     }
 
+    /// Takes the table `[key]`.
+    pub fn take_table(&mut self, key: &'static str) -> Result<Option<Self>> {
+        let table = self
+            .take(key, &format!("a table: write [{key}] on a line of its own, above its keys"))?;
+        Ok(table.map(|table| self.within(table, key)))
+    }
+
     /// Takes the tables that each start with `[[key]]`.
     pub fn take_tables(&mut self, key: &'static str) -> Result<Option<Vec<Self>>> {
         self.known.push(key);
@@ -176,9 +183,16 @@ impl Keys {
             self.place_of(key),
             self.known.join(", ")
         );
-        if let Some((table, _)) = self.path.split_once('.') {
-            error +=
-                &format!("\nIf it is not meant for this [[{table}]], move it above the first one.");
+        match self.path.split_once('.') {
+            Some((table, "")) => {
+                error += &format!("\nIf it is not meant for [{table}], move it above that.")
+            }
+            Some((table, _)) => {
+                error += &format!(
+                    "\nIf it is not meant for this [[{table}]], move it above the first one."
+                )
+            }
+            None => {}
         }
         bail!(error)
     }

@@ -48,7 +48,7 @@ fn a_class_gets_a_ranking_and_a_page_each() {
         "\u{FEFF}rank,pupil,sum,week,total\n1,Ștefan,60,100,160\n2,Dan,60,0,60\n3,'=Ana,40,0,40\n3,Bob,40,0,40\n"
     );
     for (pupil, part) in [
-        ("Ștefan", "sum: 60 of 100 points, from SUM.c"),
+        ("Ștefan", "sum: 60 of 100 points, from Ștefan/SUM.c"),
         ("Ștefan", "First failure: WA on test 2: expected `8`, got `7`"),
         ("=Ana", "week.c:1:1: error"),
         ("Bob", "no source for it was found"),
@@ -117,7 +117,7 @@ fn a_dry_run_shows_the_matches_and_writes_nothing() {
     workshop.write("class/Ana/sum (1).c", "");
     workshop.write("class/Ana/max.c", "");
     fs::create_dir(workshop.path("class/Bob")).unwrap();
-    let shown = "Ana\n  sum  sum (1).c\nBob\n  sum  (nothing was handed in)\n";
+    let shown = "Ana\n  sum  Ana/sum (1).c\nBob\n  sum  (nothing was handed in)\n";
     assert!(
         !workshop.expect("grade class sum --tests contest --dry-run", 0, &[shown]).contains("max")
     );
@@ -132,7 +132,7 @@ fn a_project_is_linked_with_its_helpers_but_not_with_its_drafts() {
     workshop.write("class/Ana/a/one.c", "int one(void) { return 1; }");
     workshop.write("class/Ana/a/brute.c", c_program(""));
     workshop.write("class/Bob/a.py.txt", ECHO);
-    let versions = "    a/main.c: 100 points\n    a/brute.c: 0 points\n";
+    let versions = "    Ana/a/main.c: 100 points\n    Ana/a/brute.c: 0 points\n";
     workshop.expect(GRADE, 0, &["1  Ana    100", "1  Bob    100"]);
     assert!(workshop.read("marks/Ana.txt").ends_with(versions));
 }
@@ -197,7 +197,7 @@ fn marking_again_leaves_nothing_stale_and_touches_no_other_file() {
     workshop.write("marks/Bob.txt", "mine");
     workshop.write("marks/ranking.xlsx", "mine");
     workshop.expect(GRADE, 0, &["ranking (2).xlsx"]);
-    const HIDDEN: &str = ".judge-results|.judge-verdicts";
+    const HIDDEN: &str = ".judge-results|.judge-runs|a96faf705af16834e6c632b61e964e1f|runs";
     let rest = "ranking (2).xlsx|ranking.csv|ranking.xlsx|report.html";
     assert_eq!(
         files_in(&workshop.path("marks")),

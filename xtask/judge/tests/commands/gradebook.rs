@@ -46,9 +46,10 @@ fn the_best_version_counts_and_each_is_saved() {
         ("Dan/sum.py", "print( 1 )"),
         ("Eva/sum.py", HALF),
     ]);
-    let parts = ["versions counts for Ana\n", "the same source, but for white space: Dan, Eva"];
+    let parts =
+        ["versions counts for Ana\n", "the same source, but for white space: Ana, Dan, Eva"];
     assert!(!workshop.expect(GRADE, 0, &parts).contains("not assigned"));
-    let versions = "counts:\n    sum (1).py: 100 points\n    sum.py: 50 points\n";
+    let versions = "counts:\n    Ana/sum (1).py: 100 points\n    Ana/sum.py: 50 points\n";
     assert!(workshop.read("marks/Ana.txt").ends_with(versions));
     assert!(!workshop.read("marks/Dan.txt").contains("Eva"));
 

@@ -86,7 +86,7 @@ fn a_source_is_built_without_its_classmates() {
     symlink("../../contest/sum/1.ok", workshop.path("class/Lia/a.h")).unwrap();
     fs::create_dir(workshop.path("class/Ada")).unwrap();
     symlink("../Ana/sum.c", workshop.path("class/Ada/sum.c")).unwrap();
-    workshop.expect(GRADE, 0, &["only sum.c (it cannot be opened: it is a link to a file"]);
+    workshop.expect(GRADE, 0, &["only Ada/sum.c (it cannot be opened: it is a link to a file"]);
     assert_eq!(totals(&workshop), "Ana 100, Dan 100, Ion 100, Ada 0, Bob 0, Eva 0, Lia 0");
 }
 
@@ -153,7 +153,7 @@ fn a_checker_that_fails_on_one_pupil_stops_nobody() {
     );
 
     workshop.script("checker", "exit 9");
-    workshop.expect(&format!("{call} --jobs 1"), 2, &["judging Ana's sum.c: the checker"]);
+    workshop.expect(&format!("{call} --jobs 1"), 2, &["judging Ana/sum.c: the checker"]);
     let call = format!("{GRADE} --interactor checker --protocol testlib");
     workshop.expect(&call, 2, &["the interactor checker failed"]);
     workshop.script("checker", r#"read sum; [ "$sum" = 7 ] || exit 9"#);

@@ -23,6 +23,7 @@ mod packages;
 mod practice;
 mod reports;
 mod results_folder;
+mod roster;
 #[cfg(target_os = "linux")]
 mod sealed;
 mod stress;

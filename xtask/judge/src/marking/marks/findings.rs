@@ -1,6 +1,6 @@
 //! What a class's marks show when they are seen together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{MarkedProblem, Marks};
 
@@ -56,12 +56,13 @@ impl Marks {
     pub fn same_sources(&self, problem: usize) -> Vec<Vec<&str>> {
         let mut by_likeness = BTreeMap::<&str, Vec<&str>>::new();
         for pupil in &self.pupils {
-            if let Some(likeness) = &pupil.marks[problem].likeness {
+            for likeness in BTreeSet::from_iter(&pupil.marks[problem].likenesses) {
                 by_likeness.entry(likeness).or_default().push(&pupil.name);
             }
         }
         let mut sets = Vec::from_iter(by_likeness.into_values().filter(|names| names.len() > 1));
         sets.sort();
+        sets.dedup();
         sets
     }
 }

@@ -7,7 +7,7 @@ use super::{
     Test, TestResult, Version,
 };
 use crate::class::{self, Class, HandIn};
-use crate::compile::NotBuilt;
+use crate::compile::{NotBuilt, Source};
 use crate::files::shown::{escaped, printable};
 use crate::files::{fingerprint::Fingerprint, some_of, text};
 use crate::pipeline::evidence::Start;
@@ -33,7 +33,7 @@ impl Marks {
         let mut marks = Self { class_warnings: class.warnings.clone(), ..Self::default() };
         for pupil in &class.pupils {
             let names = Vec::from_iter(
-                pupil.unassigned.iter().map(|file| format!("{}{}", file.name, file.obstacle)),
+                pupil.unassigned.iter().map(|file| format!("{}{}", file.path, file.obstacle)),
             );
             let unassigned = (!names.is_empty()).then(|| some_of(&names));
             marks.pupils.push(MarkedPupil {
@@ -73,14 +73,21 @@ impl MarkedProblem {
             });
         }
         let origin = if task.time_origin == TimeOrigin::Derived { " (derived)" } else { "" };
+        let time = task.limits.time;
+        let slow = time.mul_f64(task.problem.build.slow_language_factor());
+        let of_slow = if slow == time {
+            String::new()
+        } else {
+            format!(" ({} ms for Python and Java)", slow.as_millis())
+        };
         Self {
             name: name.into(),
             notes: task.notes().cloned().collect(),
             comparison: explain::comparison(task),
             proof,
             limits: format!(
-                "{} ms{origin}, {} MB",
-                task.limits.time.as_millis(),
+                "{} ms{origin}{of_slow}, {} MB",
+                time.as_millis(),
                 megabytes(task.limits.memory)
             ),
             convention: (task.problem.files != Files::default())
@@ -101,7 +108,12 @@ impl Mark {
             HandIn::Unusable(why) => return Self::unjudged(task, State::NotJudged(one_line(why))),
             _ => hand_in.versions(),
         };
-        let merit = |index: usize| (judgements[index].points(), judgements[index].program.is_ok());
+        let times = |index: usize| versions[index].scaling.as_ref().map(|scaling| scaling.times);
+        let merit = |index: usize| {
+            let scaled =
+                judgements[index].points().unwrap_or_default() * times(index).unwrap_or(1.0);
+            (scaled, judgements[index].program.is_ok(), times(index).is_none())
+        };
         let mut best = 0;
         let mut judged = Vec::new();
         for (index, (version, judgement)) in versions.iter().zip(judgements).enumerate() {
@@ -111,11 +123,14 @@ impl Mark {
             judged.push(Version {
                 name: version.path.clone(),
                 earned: judgement.points().unwrap_or_default(),
+                times: times(index),
                 is_compile_error: judgement.program.as_ref().is_err_and(NotBuilt::is_compile_error),
                 file: Saved::of(&version.source.file),
             });
         }
         let mut mark = Self::judged(&versions[best], judgements[best]);
+        mark.scaling.clone_from(&versions[best].scaling);
+        mark.likenesses.extend(versions.iter().filter_map(|version| likeness(&version.source)));
         let is_unsure =
             |other: &usize| *other != best && judgements[*other].count(Verdict::CheckerFailed) > 0;
         if let Some(other) = (0..versions.len()).find(is_unsure)
@@ -164,14 +179,13 @@ impl Mark {
         if judgement.task.problem.build.home.minds_spacing {
             on_runs.extend(rows::spacing_remark(judgement));
         }
-        let sources = sources(version);
+
         Self {
             state: state(judgement),
             earned: points.earned(&judgement.credits()),
             by_group: points.by_group(&judgement.credits()),
             results,
-            likeness: likeness(&sources),
-            sources,
+            sources: sources(version),
             usage: rows::usage(judgement),
             remarks: rows::remarks_on_source(judgement).into_iter().map(about_it).collect(),
             remarks_on_runs: on_runs.into_iter().map(about_it).collect(),
@@ -235,9 +249,10 @@ fn sources(class::Version { path, source, .. }: &class::Version) -> Vec<SourceTe
 }
 
 /// Two pupils' sources have the same if they differ only in white space. Blank ones have none.
-fn likeness(sources: &[SourceText]) -> Option<String> {
+fn likeness(source: &Source) -> Option<String> {
     let mut letters = String::new();
-    for file in sources.iter().filter_map(|source| source.file.original.as_ref()) {
+    let files = source.own_files_in_use().into_iter().map(|(_, file)| file).chain([&*source.file]);
+    for file in files.filter(|file| file.is_file()) {
         letters.extend(text::read_string(file).ok()?.split_whitespace());
     }
     let mut print = Fingerprint::default();

@@ -70,6 +70,38 @@ impl Mark {
         (rest != 0.0).then_some(rest)
     }
 
+    /// Why a group does not pay in full although its own tests pass, for each such group.
+    pub fn why_unpaid(&self, problem: &MarkedProblem) -> Vec<String> {
+        let mut reasons = Vec::new();
+        for (group, &earned) in problem.groups.iter().zip(&self.by_group) {
+            let passed =
+                self.verdicts(group).filter(|&verdict| verdict == Verdict::Accepted).count();
+            let failed = self.failed_among(group.needs.iter(), problem);
+            if group.test.is_none()
+                && passed == group.tests.len()
+                && earned == 0.0
+                && group.worth > 0.0
+            {
+                let needed =
+                    if failed.is_empty() { "other tests".into() } else { some_of(&failed) };
+                reasons.push(format!("{} needs {needed}, which failed.", escaped(&group.name)));
+            }
+        }
+        reasons
+    }
+
+    /// The names of those `groups` in which a test has failed.
+    fn failed_among<'a>(
+        &self,
+        groups: impl Iterator<Item = &'a usize>,
+        problem: &MarkedProblem,
+    ) -> Vec<String> {
+        let groups = BTreeSet::from_iter(groups).into_iter().map(|&index| &problem.groups[index]);
+        let failed =
+            groups.filter(|group| self.verdicts(group).any(|verdict| verdict != Verdict::Accepted));
+        failed.map(|group| escaped(&group.name)).collect()
+    }
+
     fn verdicts(&self, group: &MarkedGroup) -> impl Iterator<Item = Verdict> {
         group.tests.iter().filter_map(|&test| Some(self.result(test)?.verdict))
     }
@@ -108,13 +140,8 @@ impl Mark {
             let count = all.iter().filter(|&&own| own == verdict).count();
             verdicts += &format!(", {count} × {}", verdict.code());
         }
-        let needed = BTreeSet::from_iter(like.groups.iter().flat_map(|(_, group)| &group.needs));
-        let mut failed = Vec::new();
-        for group in needed.into_iter().map(|&other| &problem.groups[other]) {
-            if self.verdicts(group).any(|verdict| verdict != Verdict::Accepted) {
-                failed.push(escaped(&group.name));
-            }
-        }
+        let failed =
+            self.failed_among(like.groups.iter().flat_map(|(_, group)| &group.needs), problem);
         if all.len() < count {
             verdicts += &format!(", {} not run, as they could earn nothing", count - all.len());
         } else if passed == count && earned == 0.0 && worth > 0.0 && failed.is_empty() {

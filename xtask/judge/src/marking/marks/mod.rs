@@ -7,7 +7,7 @@ mod reading;
 
 use std::path::PathBuf;
 
-use crate::class::Change;
+use crate::class::{Adjust, Scaling};
 use crate::pipeline::evidence::Start;
 use crate::rules::Verdict;
 
@@ -80,9 +80,11 @@ pub struct Mark {
     pub sources: Vec<SourceText>,
     /// Each program that was judged, the one that counts first, if there were several.
     pub versions: Vec<Version>,
-    /// A hash of the sources without their white space.
-    pub likeness: Option<String>,
-    pub adjustment: Option<Adjustment>,
+    /// For each version, a hash of its files without their white space.
+    pub likenesses: Vec<String>,
+    /// What the teacher has said of the folder of the version that counts, and of this mark.
+    pub scaling: Option<Scaling>,
+    pub adjustment: Option<Adjust>,
     pub usage: Option<String>,
     /// Sentences on how the source was chosen, and on what it does.
     pub remarks: Vec<String>,
@@ -127,17 +129,10 @@ pub struct SourceText {
 pub struct Version {
     pub name: String,
     pub earned: f64,
+    /// What its folder multiplies that by.
+    pub times: Option<f64>,
     pub is_compile_error: bool,
     pub file: Saved,
-}
-
-/// What the teacher has said of a mark.
-#[derive(Clone)]
-pub struct Adjustment {
-    pub change: Option<Change>,
-    /// The path in the class of the one source that counts.
-    pub source: Option<String>,
-    pub why: Option<String>,
 }
 
 /// The failure that is explained.

@@ -1,10 +1,9 @@
 //! What the pages read off the marks.
 
 use super::{
-    Adjustment, Failure, Mark, MarkedProblem, MarkedPupil, Marks, Saved, Shown, State, TestResult,
-    Version,
+    Failure, Mark, MarkedProblem, MarkedPupil, Marks, Saved, Shown, State, TestResult, Version,
 };
-use crate::class::Change;
+use crate::class::{Adjust, Change, Scaling};
 use crate::files::number_of;
 use crate::rules::points::round;
 
@@ -47,9 +46,14 @@ impl Mark {
     pub fn worth(&self) -> f64 {
         match self.change() {
             Some(Change::Points(points)) => points,
-            Some(Change::Times(factor)) => factor * self.earned,
-            None => self.earned,
+            Some(Change::Times(factor)) => factor * self.scaled(),
+            None => self.scaled(),
         }
+    }
+
+    /// What was judged, times what its folder says.
+    pub fn scaled(&self) -> f64 {
+        self.earned * self.scaling.as_ref().map_or(1.0, |scaling| scaling.times)
     }
 
     pub fn change(&self) -> Option<Change> {
@@ -63,17 +67,32 @@ impl Mark {
 
     /// One line on what the teacher has changed, with the judged mark and the reason.
     pub fn by_hand(&self) -> Option<String> {
-        let Adjustment { change, source, why } = self.adjustment.as_ref()?;
-        let judged = round(self.earned);
-        let mut parts = Vec::new();
-        parts.extend(source.as_ref().map(|source| format!("chose {source}")));
-        parts.extend(change.map(|change| match change {
-            Change::Points(_) => format!("changed the judged {judged} to {}", round(self.worth())),
-            Change::Times(factor) => format!("multiplied the judged {judged} by {factor}"),
-        }));
-        let why = why.as_ref().map(|why| Vec::from_iter(why.split_whitespace()).join(" "));
-        let end = why.map_or(".".into(), |why| format!(": {why}"));
-        Some(format!("The teacher {}{end}", parts.join(", and ")))
+        let sentence = |deeds: Vec<String>, why: &Option<String>| {
+            let why = why.as_ref().map(|why| Vec::from_iter(why.split_whitespace()).join(" "));
+            format!(
+                "The teacher {}{}",
+                deeds.join(", and "),
+                why.map_or(".".into(), |why| format!(": {why}"))
+            )
+        };
+        let mut sentences = Vec::new();
+        let mut before = format!("the judged {}", round(self.earned));
+        if let Some(Scaling { folder, times, why, .. }) = &self.scaling {
+            sentences.push(sentence(
+                vec![format!("multiplied {before} by {times}, as all work in {folder}")],
+                why,
+            ));
+            before = format!("that {}", round(self.scaled()));
+        }
+        if let Some(Adjust { change, source, why, .. }) = &self.adjustment {
+            let mut deeds = Vec::from_iter(source.as_ref().map(|source| format!("chose {source}")));
+            deeds.extend(change.map(|change| match change {
+                Change::Points(_) => format!("changed {before} to {}", self.points()),
+                Change::Times(factor) => format!("multiplied {before} by {factor}"),
+            }));
+            sentences.push(sentence(deeds, why));
+        }
+        (!sentences.is_empty()).then(|| sentences.join(" "))
     }
 
     /// The pupil's files that are saved, each with its name.
@@ -113,7 +132,8 @@ impl Version {
     /// Such as `33.33 points`.
     pub fn outcome(&self) -> String {
         let reason = if self.is_compile_error { ", CE" } else { "" };
-        format!("{} points{reason}", round(self.earned))
+        let times = self.times.map(|times| format!(", times {times}")).unwrap_or_default();
+        format!("{} points{times}{reason}", round(self.earned))
     }
 }
 

@@ -1,8 +1,11 @@
 //! A class's ranking: on screen, as a plain sheet and as a workbook.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use rust_xlsxwriter::{Format, Workbook};
 
+use crate::class::Sheet;
 use crate::files::shown::{escaped, padding, widest};
 use crate::files::text::BYTE_ORDER_MARK;
 use crate::marking::marks::{MarkedPupil, Marks};
@@ -60,16 +63,43 @@ pub fn table(marks: &Marks) -> String {
     table
 }
 
-/// Excel needs the byte order mark to see UTF-8, and an apostrophe not to see a formula.
 pub fn csv(marks: &Marks) -> Result<Vec<u8>> {
+    to_csv(rows(marks), b',')
+}
+
+/// The school's own sheet with the marks after its columns. Its pupils are the first of the `roster`.
+pub fn gradebook(marks: &Marks, sheet: &Sheet, roster: &[Vec<String>]) -> Result<Vec<u8>> {
+    let texts = |cells: &[String]| Vec::from_iter(cells.iter().cloned().map(Cell::Text));
+    let mut ranked = rows(marks)
+        .into_iter()
+        .map(|mut row| (row[PUPIL_COLUMN].text(), row.split_off(PUPIL_COLUMN + 1)));
+    let mut rows = vec![texts(&sheet.header)];
+    rows[0].extend(ranked.next().into_iter().flat_map(|(_, headings)| headings));
+    let mut by_pupil = HashMap::<_, _>::from_iter(ranked);
+    for (cells, names) in sheet.rows.iter().zip(roster) {
+        rows.push(
+            texts(cells)
+                .into_iter()
+                .chain(by_pupil.remove(&names[0]).unwrap_or_default())
+                .collect(),
+        );
+    }
+    to_csv(rows, sheet.separator)
+}
+
+/// Excel needs the byte order mark to see UTF-8, and an apostrophe not to see a formula.
+fn to_csv(rows: Vec<Vec<Cell>>, separator: u8) -> Result<Vec<u8>> {
     let as_text = |cell: &Cell| match cell {
         Cell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
             format!("'{text}")
         }
+        // Semicolons part the cells where a comma is the decimal sign.
+        Cell::Number(_) if separator == b';' => cell.text().replace('.', ","),
         _ => cell.text(),
     };
-    let mut sheet = csv::Writer::from_writer(BYTE_ORDER_MARK.to_vec());
-    for row in rows(marks) {
+    let mut sheet =
+        csv::WriterBuilder::new().delimiter(separator).from_writer(BYTE_ORDER_MARK.to_vec());
+    for row in rows {
         sheet.write_record(row.iter().map(as_text))?;
     }
     Ok(sheet.into_inner()?)

@@ -32,12 +32,19 @@ pub fn write(results: &Results, class: &ClassSettings, marks: &mut Marks) -> Res
         let page = feedback::page(&marks.problems, pupil, class.feedback);
         writer.results.write(&name, "txt", page.as_bytes())?;
     }
-    let written = vec![
+    let mut written = vec![
         results.write("report", "html", html::page(&class.class_name, marks).as_bytes())?,
         results.write("ranking", "xlsx", &*ranking::workbook(marks)?)?,
         results.write("ranking", "csv", &*ranking::csv(marks)?)?,
     ];
 
+    if let (Some(sheet), Some(roster)) = (&class.sheet, &class.roster) {
+        written.push(results.write(
+            "gradebook",
+            "csv",
+            &*ranking::gradebook(marks, sheet, &roster.pupils)?,
+        )?);
+    }
     Ok(written)
 }
 

@@ -32,6 +32,9 @@ pub fn card(marks: &Marks, index: usize) -> Markup {
                         }
                     }
                     (one_mark(problem, mark))
+                    @if let (Some(names), true) = (&pupil.unassigned, mark.sources.is_empty()) {
+                        p.note { "Named for no problem, and so not judged: " (escaped(names)) }
+                    }
                 }
             }
         }

@@ -83,7 +83,7 @@ pub fn section(marks: &Marks, index: usize) -> Markup {
             }
             p.legend { @for (sign, style, meaning) in looks { span { b class=(style) { (sign) } (meaning) } " " } }
             @for (number, columns) in columns.chunks(per_table).enumerate() {
-                div.scrolls { table.grid { (head(problem, columns)) (body(marks, index, columns, number == 0)) } }
+                div.scrolls { table.grid { (head(marks, index, columns)) (body(marks, index, columns, number == 0)) } }
             }
         }
     }
@@ -99,7 +99,17 @@ pub fn codes() -> Markup {
     }
 }
 
-fn head(problem: &MarkedProblem, columns: &[Column]) -> Markup {
+fn head(marks: &Marks, index: usize, columns: &[Column]) -> Markup {
+    let problem = &marks.problems[index];
+    let passed = |test: usize| {
+        let verdicts =
+            Vec::from_iter(marks.column(index).filter_map(|mark| Some(mark.result(test)?.verdict)));
+        format!(
+            "{}/{}",
+            verdicts.iter().filter(|&&verdict| verdict == Verdict::Accepted).count(),
+            verdicts.len()
+        )
+    };
     let label = |column: &Column| column.test.map(|test| files::split(&problem.tests[test].name).1);
     let is_upright =
         columns.iter().filter_map(label).any(|label| label.chars().count() > SHORT_NAME);
@@ -130,6 +140,11 @@ fn head(problem: &MarkedProblem, columns: &[Column]) -> Markup {
                     }
                 }
             }
+            tr.passed {
+                th.name { "Passed, of those run" }
+                td {}
+                @for column in columns { td { @if let Some(test) = column.test { (passed(test)) } } }
+            }
             tr.worth {
                 th.name { "Worth" }
                 td.points { (round(problem.most)) }
@@ -146,10 +161,7 @@ fn head(problem: &MarkedProblem, columns: &[Column]) -> Markup {
 /// The links back from the cards lead to the table that `is_first`.
 fn body(marks: &Marks, index: usize, columns: &[Column], is_first: bool) -> Markup {
     let problem = &marks.problems[index];
-    let passed = |test: usize| {
-        let results = marks.column(index).filter_map(|mark| mark.result(test));
-        results.filter(|result| result.verdict == Verdict::Accepted).count()
-    };
+
     html! {
         tbody {
             @for (_, pupil) in marks.ranking() {
@@ -164,12 +176,9 @@ fn body(marks: &Marks, index: usize, columns: &[Column], is_first: bool) -> Mark
                         Some(reason) => td.excuse colspan=(columns.len()) { (reason) },
                         None => @for column in columns { (cell(problem, mark, column)) },
                     }
+                    @let reasons = [mark.why_unpaid(problem), mark.by_hand().iter().map(|line| escaped(line)).collect()].concat();
+                    @if !reasons.is_empty() { td.why { (reasons.join(" ")) } }
                 }
-            }
-            tr.summary {
-                th.name { "Passed, of " (marks.pupils.len()) }
-                td {}
-                @for column in columns { td { @if let Some(test) = column.test { (passed(test)) } } }
             }
         }
     }

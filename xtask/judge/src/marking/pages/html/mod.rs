@@ -3,7 +3,10 @@
 mod card;
 mod grid;
 
+use std::ops::{Range, RangeInclusive};
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use unicode_width::UnicodeWidthStr;
 
 use crate::files::shown::escaped;
 use crate::marking::marks::{Mark, MarkedPupil, Marks, State};
@@ -73,29 +76,48 @@ fn ranking(marks: &Marks) -> Markup {
     html! {
         section #ranking {
             h2 { "Ranking" }
-            div.scrolls { table.ranking {
+            @for problems in ranking_parts(marks) { div.scrolls { table.ranking {
                 thead { tr {
                     th { "Rank" }
                     th.name { "Pupil" }
                     th { "Total" small { "of " (round(most)) } }
-                    @for problem in &marks.problems {
+                    @for problem in &marks.problems[problems.clone()] {
                         th.title { (name(&problem.name)) small { "of " (round(problem.most)) } }
                     }
                 } }
                 tbody {
-                    @for (rank, index) in marks.ranking() { (row(rank, index, &marks.pupils[index])) }
+                    @for (rank, index) in marks.ranking() { (row(rank, index, &marks.pupils[index], problems.clone())) }
                     tr.summary {
                         td {}
                         th.name { "Mean" }
                         td { (mean(marks.pupils.iter().map(MarkedPupil::total))) }
-                        @for problem in 0..marks.problems.len() {
-                            td { (mean(marks.column(problem).map(Mark::points))) }
-                        }
+                        @for problem in problems { td { (mean(marks.column(problem).map(Mark::points))) } }
                     }
                 }
-            } }
+            } } }
         }
     }
+}
+
+/// The problems of each table of the ranking, so that it fits a sheet of paper.
+fn ranking_parts(marks: &Marks) -> Vec<Range<usize>> {
+    /// In letters of a heading.
+    const ROOM: usize = 110;
+    const WIDTHS: RangeInclusive<usize> = 7..=30;
+    let mut parts: Vec<Range<usize>> = Vec::new();
+    let mut room = 0;
+    for (index, problem) in marks.problems.iter().enumerate() {
+        let width = (problem.name.width() + 1).clamp(*WIDTHS.start(), *WIDTHS.end());
+        match parts.last_mut() {
+            Some(part) if width <= room => part.end += 1,
+            _ => {
+                parts.push(index..index + 1);
+                room = ROOM;
+            }
+        }
+        room -= width;
+    }
+    parts
 }
 
 /// What was said of the hand-ins, and by what rules each problem was marked.
@@ -118,13 +140,14 @@ fn notes(marks: &Marks) -> Markup {
     }
 }
 
-fn row(rank: usize, index: usize, pupil: &MarkedPupil) -> Markup {
+fn row(rank: usize, index: usize, pupil: &MarkedPupil, problems: Range<usize>) -> Markup {
+    let id = (problems.start == 0).then(|| anchor("rank", index));
     html! {
         tr {
             td { (rank) }
-            th.name { a id=(anchor("rank", index)) href={ "#" (anchor("pupil", index)) } { (name(&pupil.name)) } }
+            th.name { a id=[id] href={ "#" (anchor("pupil", index)) } { (name(&pupil.name)) } }
             td.total { (pupil.total()) }
-            @for (problem, mark) in pupil.marks.iter().enumerate() {
+            @for (problem, mark) in problems.clone().zip(&pupil.marks[problems]) {
                 td {
                     @if let Some(word) = tag(mark) { small.tag { (word) } " " }
                     a href={ "#" (mark_anchor("pupil", index, problem)) } { (mark.points()) }
@@ -142,7 +165,7 @@ fn mean(points: impl Iterator<Item = f64>) -> String {
 /// A word beside a mark that was changed by hand, or for which no test was run.
 fn tag(mark: &Mark) -> Option<&'static str> {
     match mark.state {
-        _ if mark.change().is_some() => Some("adjusted"),
+        _ if mark.change().is_some() || mark.scaling.is_some() => Some("adjusted"),
         State::Judged => None,
 
         State::Absent(_) => Some("no source"),
