@@ -66,7 +66,7 @@ impl Console {
     }
 
     pub fn fail(&self, text: &str) {
-        println!("{} {}", bad("FAIL"), escaped(text));
+        println!("{} {}", bad("FAIL"), escaped_lines(text).replace('\n', "\n    "));
     }
 
     pub fn error(&self, error: &anyhow::Error) {

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::check::{self, Check};
 use super::{Console, Flags, Host, from_here};
-use crate::files::{number_of, quoted};
+use crate::files::{number_of, quoted, some_of};
 use crate::making::{self, Made};
 use crate::report::summary::Summary;
 
@@ -22,20 +22,29 @@ pub struct Args {
 pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summary> {
     let checking = check::Args::of_package(&args.tests, &args.flags);
     let check = Check::start(&checking, host, console)?;
-    let Made { inputs, answers, removed, model, notes } =
+    let Made { inputs, answers, changes, model, notes } =
         making::make(&args.tests, &args.flags.settings()?, &check.judge)?;
     for note in &notes {
         check.console.note(note);
     }
-    let mut done = format!(
+    check.console.say(&format!(
         "made {} and {} in {}",
         number_of(inputs, "input"),
         number_of(answers, "answer"),
         quoted(&from_here(&args.tests))
-    );
-    if removed > 0 {
-        done += &format!(", and removed {}", number_of(removed, "file"));
+    ));
+    for (what, names) in
+        [("new", &changes.new), ("changed", &changes.changed), ("gone", &changes.gone)]
+    {
+        if !names.is_empty() {
+            check.console.say(&format!("  {what}: {}", some_of(names)));
+        }
     }
-    check.console.say(&done);
+    for program in &changes.unrepeatable {
+        check.console.warn(&format!(
+            "{program} gave other files than last time, although nothing that they are made from has changed; \
+             does it use the clock, or random numbers without a seed?"
+        ));
+    }
     check.after_making(&args.tests, model)
 }

@@ -54,6 +54,12 @@ pub fn is_machine_code(file: &Path) -> bool {
         .is_ok_and(|start| start.len() == 4 && EXECUTABLE_STARTS.contains(&&*start))
 }
 
+/// Whether a file starts as a script or an executable of any system does.
+pub fn is_executable(file: &Path) -> bool {
+    first_bytes(&Source::new(file))
+        .is_ok_and(|start| EXECUTABLE_STARTS.iter().any(|known| start.starts_with(known)))
+}
+
 /// What decides whether a language's tools pass their trial on a trivial source.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Trial {
@@ -144,7 +150,7 @@ impl Compiler {
             if source.is_tool && start.starts_with(b"#!") && cfg!(unix) {
                 return script(source).map(Ok);
             }
-            if EXECUTABLE_STARTS.iter().any(|known| start.starts_with(known)) {
+            if is_executable(&source.file) {
                 return self.executable(source).map(Ok);
             }
             let reason = format!("it is no executable, and none of {}", language::list());

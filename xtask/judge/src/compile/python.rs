@@ -45,6 +45,12 @@ impl Source {
         !self.compiler(language)[0].to_string_lossy().contains("pypy")
     }
 
+    /// PyPy is some versions behind, and so refuses what its author's Python takes.
+    pub fn remark_on_refusal(&self) -> Option<String> {
+        let remark = "was read by PyPy (pypy3), which may lack newer syntax such as `match`; $PYTHON can name another interpreter";
+        (self.remark_on_python().is_some() && !self.is_interpreted()).then(|| remark.into())
+    }
+
     /// Says which Python ran, where that was the judge's choice and not the user's.
     pub(super) fn remark_on_python(&self) -> Option<&'static str> {
         if !self.wants_pypy() || named_compiler(self.language?).is_some() {

@@ -5,6 +5,7 @@ use std::path::{Component, Path};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 /// A hidden file with that list, and with what its command keeps `about` the folder.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -88,4 +89,12 @@ impl Present {
 /// Whether a relative path leads nowhere but down.
 pub fn stays_inside(name: &str) -> bool {
     Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+}
+
+/// Whether `text` is a report of `--json`. That lies where its user likes, so no list has it.
+pub fn is_json_report(text: &[u8]) -> bool {
+    let Ok(Value::Object(report)) = serde_json::from_slice(text) else { return false };
+    let solutions = report.get("solutions").and_then(Value::as_array);
+    report.keys().all(|key| key == "solutions" || key == "faults")
+        && solutions.is_some_and(|all| all.iter().all(|solution| solution["cases"].is_array()))
 }

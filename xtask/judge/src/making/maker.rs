@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::plan::Step;
 use crate::compile::Program;
-use crate::pipeline::{Judge, Recorded, Submission, Tools};
-use crate::problem::{self, Problem};
+use crate::pipeline::{Judge, Recorded, Submission, Task, Tools};
+use crate::problem::{self, Case, Problem};
 use crate::process::Limits;
 use crate::report::explain;
 use crate::settings::Origin;
@@ -47,7 +47,12 @@ impl Maker<'_> {
             Origin::Printed(generator) | Origin::Written(generator, _) => generator,
         };
         let inputs = Vec::from_iter(steps.iter().map(|step| (&step.recipe.origin, &*step.input)));
-        self.judge.run_generator(&self.tools, &inputs).with_context(|| {
+        let made = self.judge.run_generator(&self.tools, &inputs).and_then(|()| {
+            let is_empty = |step: &&Step| step.input.metadata().is_ok_and(|input| input.len() == 0);
+            ensure!(!steps.iter().any(is_empty), "it gave an empty input");
+            Ok(())
+        });
+        made.with_context(|| {
             format!("the generator `{}` failed on test {}", generator.shown, first.case.name)
         })
     }
@@ -56,13 +61,22 @@ impl Maker<'_> {
     pub fn validate_and_answer(&self) -> Result<HashMap<String, Recorded>> {
         let bar = progress::bar("answering", self.steps.len());
         let recorded = Mutex::new(HashMap::new());
+        let dialogues = self.task_of_dialogues()?;
         self.judge.until_an_error(self.steps.iter(), |step| {
             let input = problem::as_plain_text(&step.input, &self.judge.scratch)?;
             self.validate(step, &input)?;
             if let Some(model) = &self.model {
-                let run = self.answer(model, step, &input)?;
+                let run =
+                    self.answer(model, step, &input, dialogues.as_deref()).map_err(|cause| {
+                        anyhow!(
+                            "the model {} failed on test {}: {cause:#}{}",
+                            model.name,
+                            step.case.name,
+                            step.whence()
+                        )
+                    })?;
                 let mut recorded = recorded.lock().expect("no thread panics while it holds this");
-                recorded.insert(step.case.name.clone(), run);
+                recorded.extend(run.map(|run| (step.case.name.clone(), run)));
             }
             bar.inc(1);
             Ok(())
@@ -81,24 +95,37 @@ impl Maker<'_> {
         Ok(())
     }
 
-    fn answer(&self, model: &Program, step: &Step, input: &Path) -> Result<Recorded> {
+    /// Where the answers are an interactor's logs, the task on which the model talks to it.
+    fn task_of_dialogues(&self) -> Result<Option<Arc<Task>>> {
+        if self.model.is_none() || self.problem.comparison.interactor().is_none() {
+            return Ok(None);
+        }
+        let unanswered = self.steps.iter().map(|step| Case { answer: None, ..step.as_made() });
+        self.judge.task(self.problem.with_cases(unanswered.collect())).map(Some)
+    }
+
+    /// A dialogue cannot be replayed, so it gives no run.
+    fn answer(
+        &self,
+        model: &Program,
+        step: &Step,
+        input: &Path,
+        dialogues: Option<&Task>,
+    ) -> Result<Option<Recorded>> {
         let own = model.limits(self.problem.limits);
         // A model that is merely too slow still gives its answers, and the check then shows its time.
         let time = self.tools.limits.time.max(own.time);
         let limits = Limits { time, output: self.tools.limits.output, ..own };
-        match self.judge.solve_into(&step.output, model, &self.problem.files, input, limits) {
-            Ok(usage) => {
-                Ok(Recorded { cpu: usage.cpu, memory: usage.memory, output: step.output.clone() })
+        if let Some(task) = dialogues {
+            if step.makes_answer {
+                let case = Case { cleaned_input: Some(input.into()), ..step.as_made() };
+                fs_err::write(&step.output, self.judge.log_of(task, model, &case, limits)?)?;
             }
-            Err(cause) => {
-                bail!(
-                    "the model {} failed on test {}: {cause:#}{}",
-                    model.name,
-                    step.case.name,
-                    step.whence()
-                )
-            }
+            return Ok(None);
         }
+        let usage =
+            self.judge.solve_into(&step.output, model, &self.problem.files, input, limits)?;
+        Ok(Some(Recorded { usage, output: step.output.clone() }))
     }
 
     /// Fails unless the model gives the answers that were there already.

@@ -59,9 +59,9 @@ pub fn steps<'a>(
     problem: &'a Problem,
     folder: &Path,
     made: &Present,
+    needs_answers: bool,
     workshop: &Path,
 ) -> Result<Vec<Step<'a>>> {
-    let needs_answers = problem.comparison.interactor().is_none();
     let mut steps = Vec::new();
     for (index, case) in problem.cases.iter().enumerate() {
         let recipe = case.recipe.as_deref();

@@ -116,6 +116,11 @@ fn add_hints(judgement: &mut Judgement, code: &Code) {
     if judgement.program.is_ok() && source.own_files.is_some() {
         judgement.habits.extend(habits::on_a_second_process(&source.text()));
     }
+    if judgement.program.is_err() {
+        judgement
+            .habits
+            .extend(judgement.task.problem.solution(source.clone()).remark_on_refusal());
+    }
     if source.is_python_2() {
         judgement.habits.push(
             "is Python 2, and only Python 3 is supported; write `print(…)`, `input()` and `range`"

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use fs_err as fs;
 
 use super::case::bad_ending;
@@ -10,6 +10,7 @@ use super::checker::{self, Call, Question};
 use super::evidence::Recording;
 use super::report::Ruling;
 use super::run::{Run, RunFolder};
+use super::tools::require_success;
 use super::{Judge, Task};
 use crate::compile::Program;
 use crate::files::text;
@@ -39,6 +40,26 @@ impl Judge {
         let limits = solution.limits(task.limits);
         let (.., dialogue) = self.converse(interactor, solution, limits, question, Some(&file))?;
         Ok(Some(Recording { file, end: dialogue.end }))
+    }
+
+    /// The interactor's log of a right solution's run on a case that has no answer yet.
+    pub fn log_of(
+        &self,
+        task: &Task,
+        solution: &Program,
+        case: &Case,
+        limits: Limits,
+    ) -> Result<Vec<u8>> {
+        let interactor = task.interactor.as_ref().expect("the task is interactive");
+        let question =
+            Question { task, case, answer: b"", output: b"", solution: &solution.origin };
+        let (call, _, dialogue) = self.converse(interactor, solution, limits, question, None)?;
+        if !dialogue.was_cut_short {
+            require_success(solution, &dialogue.solution, limits)?;
+        }
+        let decision = call.interpret(dialogue.interactor, String::new(), |_| true).decision?;
+        ensure!(decision.credit.is_accepted(), "the interactor refuses it: {}", decision.message);
+        Ok(fs::read(&call.output)?)
     }
 
     fn converse<'a>(

@@ -84,6 +84,8 @@ pub struct Submission {
     pub code: Code,
     /// Whether even the cases after several time-outs are run, which cannot change the points.
     pub runs_every_case: bool,
+    /// Whether a checker's failure on it is an outcome, so that the others are still judged.
+    pub may_fail_checker: bool,
     /// By the name of the case, the runs that it has had already and need not repeat.
     pub recorded: HashMap<String, Recorded>,
     /// What its kept runs are known by, if its task keeps any.
@@ -102,7 +104,14 @@ impl Submission {
     }
 
     fn new(name: String, code: Code) -> Self {
-        Self { name, code, runs_every_case: false, recorded: HashMap::new(), hash: None }
+        Self {
+            name,
+            code,
+            runs_every_case: false,
+            may_fail_checker: false,
+            recorded: HashMap::new(),
+            hash: None,
+        }
     }
 
     /// How an error starts that stops its judging.
@@ -335,7 +344,9 @@ impl Judge {
         let mut tally = entry.tally();
         tally.add(index, judged.outcome, evidence);
         match tally.checker_failure() {
-            Some(failure) if self.purpose == Purpose::Checking => {
+            Some(failure)
+                if self.purpose == Purpose::Checking && !entry.submission.may_fail_checker =>
+            {
                 Err(anyhow!("{failure}").context(entry.submission.doing()))
             }
             _ => Ok(true),

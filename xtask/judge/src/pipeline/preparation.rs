@@ -56,7 +56,9 @@ impl Judge {
         task.faults = faults(&task);
 
         let build = |role, program: Option<&Supplied>| {
-            program.map(|program| self.build_supplied(role, program, &task.problem)).transpose()
+            program
+                .map(|program| self.build_needed(role, &task.problem.tool(role, program)?))
+                .transpose()
         };
         task.checker = build("checker", task.problem.comparison.checker())?;
         task.interactor = build("interactor", task.problem.comparison.interactor())?;

@@ -42,7 +42,13 @@ impl Judge {
     pub fn prove(&self, task: &Arc<Task>) -> Result<Proof> {
         let models = match &task.problem.model {
             Some(Model::None) => Vec::new(),
-            Some(Model::File(source)) => vec![&**source],
+            Some(Model::File(model)) => {
+                vec![
+                    model
+                        .source()
+                        .map_err(|reason| anyhow!("the model {}: {reason}", model.name()))?,
+                ]
+            }
             None => task.right_solutions(),
         };
         self.prove_by(task, models)

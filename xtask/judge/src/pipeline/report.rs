@@ -113,11 +113,22 @@ impl Fault {
 }
 
 impl Judgement {
+    /// A compiler's trouble is no verdict.
     pub fn require_compiler(&self) -> Result<()> {
         match &self.program {
             Err(NotBuilt::NoCompiler(trouble)) => bail!("{trouble}"),
             _ => Ok(()),
         }
+    }
+
+    /// The same, and neither is a checker's.
+    pub fn require_verdicts(&self) -> Result<()> {
+        for (_, outcome) in self.results() {
+            if let Some(Fault::CheckerFailed(failure)) = outcome.fault.as_deref() {
+                bail!("while judging {}: {failure}", self.name);
+            }
+        }
+        self.require_compiler()
     }
 
     /// The cases that were run.
@@ -176,6 +187,12 @@ impl Judgement {
                 .map(|(case, outcome)| (&*case.name, outcome.verdict()))
                 .collect(),
             passes_all: self.passes_all(),
+            is_accepted: self.passes_all()
+                || self
+                    .task
+                    .problem
+                    .points()
+                    .is_some_and(|points| points.is_accepted(&self.credits())),
             points: self.points(),
             most_points: self.task.problem.points().map(|points| points.most()),
         }

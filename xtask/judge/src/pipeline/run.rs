@@ -2,7 +2,6 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::Result;
 use fs_err as fs;
@@ -37,8 +36,7 @@ pub enum Traces {
 /// A run that ended well, with more time than the problem allows.
 #[derive(Clone)]
 pub struct Recorded {
-    pub cpu: Duration,
-    pub memory: u64,
+    pub usage: Usage,
     /// The file with its answer.
     pub output: PathBuf,
 }
@@ -46,13 +44,9 @@ pub struct Recorded {
 impl Recorded {
     /// The run that it would have been under these `limits`.
     pub(super) fn replay(&self, files: &Files, limits: Limits) -> Result<Run> {
-        let Self { cpu, memory, ref output } = *self;
-        let ending =
-            if cpu > limits.time { Ending::Exceeded(Limit::Cpu) } else { Ending::Exited(0) };
-        let usage = Usage { ending, cpu, memory, stderr: String::new() };
         let mut run = Run {
-            usage,
-            stdout: fs::read(output)?,
+            usage: self.usage.under(limits),
+            stdout: fs::read(&self.output)?,
             file: None,
             flooded: None,
             traces: Traces::Names(Vec::new()),

@@ -58,7 +58,8 @@ impl Judge {
         let mut on_all = Vec::new();
         let mut submissions = Vec::new();
         for &(own, source) in solutions {
-            let submission = Submission::of_source(source.clone());
+            let submission =
+                Submission { may_fail_checker: true, ..Submission::of_source(source.clone()) };
             match &own.timed {
                 Timed::OnAll => {
                     on_all.push(own);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use fs_err as fs;
 use tempfile::TempDir;
 
@@ -54,23 +54,10 @@ impl Judge {
                 distinct.push((role, &command.program));
             }
         }
-        let built = self
-            .for_each(&distinct, |(role, program)| self.build_supplied(role, program, problem))?;
+        let built = self.for_each(&distinct, |(role, program)| {
+            self.build_needed(role, &problem.tool(role, program)?)
+        })?;
         Ok(Tools::new(built, problem.tool_time()))
-    }
-
-    /// Builds one of a problem's own programs, with the problem's headers.
-    pub(super) fn build_supplied(
-        &self,
-        role: &str,
-        program: &Supplied,
-        problem: &Problem,
-    ) -> Result<Program> {
-        let unusable = |reason| anyhow!("the {role} {}: {reason}", program.name());
-        let mut source = program.source().map_err(unusable)?.clone();
-        source.include.push(Path::new(".").join(&source.file).with_file_name(""));
-        source.include.extend(problem.header_folders.clone());
-        self.build_tool(role, &source)
     }
 
     /// Runs a generator once. Each of the `inputs` is made by it in that way, and goes to that path.
@@ -82,9 +69,11 @@ impl Judge {
         self.print_from(&folder.path, printed, &program, tools.limits)?;
         for (origin, input) in inputs {
             if let Origin::Written(_, name) = origin {
-                let file = folder.path.join(name);
-                ensure!(stays_inside(name) && file.is_file(), "it did not write {name}");
-                fs::rename(file, input)?;
+                // Polygon's own scripts try a number with zeros before it too.
+                let mut spellings =
+                    (1..=3).map(|width| folder.path.join(format!("{name:0>width$}")));
+                let file = spellings.find(|file| stays_inside(name) && file.is_file());
+                fs::rename(file.with_context(|| format!("it did not write {name}"))?, input)?;
             }
         }
         Ok(())
@@ -99,8 +88,11 @@ impl Judge {
         input: &Path,
     ) -> Result<Option<String>> {
         let path = validator.takes_path.then_some(path::absolute(input)?);
-        let program =
+        let mut program =
             tools.program(validator).with_arguments(path).with_arguments(&validator.arguments);
+        program.variables.extend(
+            validator.variables.iter().map(|(name, value)| (name.to_string(), value.into())),
+        );
         let folder = self.work_folder(validator)?;
         let stdout = self.scratch.file(b"")?;
         let usage =
@@ -157,8 +149,10 @@ impl Judge {
             Place::Fresh(given) => given,
         };
         let fresh = self.scratch.folder()?;
-        for file in given {
-            files::copy(file, &fresh.path().join(file.file_name().context("it has no name")?))?;
+        for (name, file) in given.iter() {
+            let copy = fresh.path().join(name);
+            fs::create_dir_all(copy.with_file_name(""))?;
+            files::copy(file, &copy)?;
         }
         Ok(WorkFolder { path: fresh.path().into(), _fresh: Some(fresh) })
     }
@@ -209,7 +203,7 @@ struct WorkFolder {
     _fresh: Option<TempDir>,
 }
 
-fn require_success(program: &Program, usage: &Usage, limits: Limits) -> Result<()> {
+pub(super) fn require_success(program: &Program, usage: &Usage, limits: Limits) -> Result<()> {
     match usage.ending {
         Ending::Exited(0) => Ok(()),
         Ending::Exceeded(Limit::Memory) => bail!("it was stopped at {} MB", limits.memory >> 20),

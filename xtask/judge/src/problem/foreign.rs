@@ -1,59 +1,109 @@
-//! Knows the settings of other judges, which this one does not read. To mark their tests as loose
-//! ones would invent the limits and the points.
+//! Tests are loose only if nothing among them says otherwise. To judge another judge's package as
+//! loose tests would invent its limits and its points, and leave out its checker.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use anyhow::Result;
 use regex_lite::Regex;
 
+use super::formats::kilonova;
 use super::layout;
 use super::listing::Listing;
+use crate::compile::{self, language::Language};
+use crate::files::{self, text, written};
 
-/// The end of a file's path, its judge, and the keys of which one shows that it is that judge's.
-const FOREIGN: [(&str, &str, &str); 10] = [
-    ("init.yml", "DMOJ", "test_cases|archive"),
-    ("config.yml", "sinol", r"scores|time_limits?|memory_limits?|sinol_\w+|timeLimit"),
-    (
-        "config.yaml",
-        "Hydro",
-        r"checker_type|checker|interactor|subtasks|cases|time|memory|filename|score",
-    ),
-    ("problem.json", "TPS", "time_limit|memory_limit"),
-    ("subtasks.json", "TPS", "subtasks"),
-    ("gen/cases.gen", "task-maker", ""),
-    ("task.toml", "task-maker", "time_limit|memory_limit"),
-    ("problem.conf", "UOJ", "n_tests|use_builtin_judger"),
-    ("data.yml", "SYZOJ", "subtasks|inputFile"),
-    ("settings.cfg", "Themis", ""),
+const SETTINGS_EXTENSIONS: [&str; 10] =
+    ["yaml", "yml", "toml", "json", "xml", "ini", "conf", "cfg", "config", "properties"];
+/// The keys that speak of limits, points, a checker, subtasks or a list of tests.
+const KEYS: &str = r"[\w.-]*(?:limit|timeout|scor(?:e|ing)|points|checker|interactor|validat|judg|subtask|test_?cases|(?:in|out)(?:put)?_?file)[\w.-]*|time|memory|cases|(?:n_)?tests|n_input|archive|filename|(?:sinol|special)_\w+";
+/// Settings that have no keys: the recipes of task-maker, Themis's compressed file, and DOMjudge's
+/// bare number.
+const WITHOUT_KEYS: [&str; 3] = ["/gen/cases.gen", "/settings.cfg", "/.timelimit"];
+/// In a task of CMS, these overrule the files that are read.
+const OF_TASK_MAKER: [&str; 2] = ["/gen/cases.gen", "/task.toml"];
+/// The words in the name of a folder of a checker or a validator.
+const TOOL_FOLDERS: [&str; 10] = [
+    "check",
+    "checker",
+    "checkers",
+    "chk",
+    "cor",
+    "spj",
+    "interactor",
+    "validator",
+    "validators",
+    "verifier",
 ];
+/// Keys come early, and a large file is slow to search.
+const MOST_LINES: usize = 2000;
 
-/// The same for the formats that are read, where the tests are not in their usual place.
-const MISPLACED: [(&str, &str, &str); 5] = [
-    ("problem.yaml", "Kattis", "limits|type|validation|validator_flags"),
-    ("domjudge-problem.ini", "DOMjudge", r"timelimit|special_\w+"),
-    ("problem.xml", "Polygon", "<judging"),
-    ("task.yaml", "CMS", "time_limit|timeout|n_input"),
-    ("info.toml", "Library Checker", "timelimit"),
-];
+/// The files that say how the tests are judged, and that no reader takes.
+#[derive(Default)]
+pub struct Unread {
+    pub settings: Vec<String>,
+    pub programs: Vec<String>,
+}
 
-/// Each such file, in words. `is_package` says whether the tests are read as one of the known formats.
-pub fn unread_files(listing: &Listing, is_package: bool) -> Result<Vec<String>> {
-    let misplaced = if is_package { &[][..] } else { &MISPLACED };
-    let mut unread = Vec::new();
-    for name in listing.names() {
+/// `is_package` says whether the tests are read as one of the formats with a file of their own.
+pub fn unread_files(listing: &Listing, is_package: bool) -> Result<Unread> {
+    let names = listing.names();
+    let mut tests = HashSet::new();
+    for (input, answer) in layout::pair(&names).tests {
+        tests.extend(answer.into_iter().flat_map(|answer| [input, answer]));
+    }
+    let kilonovas_root = kilonova::root(&names);
+    let mut unread = Unread::default();
+    for name in names {
         let path = format!("/{}", name.to_lowercase());
-        for (end, judge, keys) in FOREIGN.iter().chain(misplaced) {
-            if !path.strip_suffix(end).is_some_and(|folder| folder.ends_with('/'))
-                || layout::is_clutter(name)
-            {
-                continue;
-            }
-            let key =
-                Regex::new(&format!(r#"(?m)(^|[{{,>])\s*["']?({keys})["']?\s*([:=>]|\s[\w"])"#))?;
-            if keys.is_empty() || key.is_match(&listing.file(name)?.text) {
-                unread.push(format!("{}, with settings of {judge},", listing.show(name)));
-            }
+        let is_hidden = files::split(&path).0.contains("/.");
+        let is_read =
+            tests.contains(name) || kilonovas_root.is_some_and(|root| kilonova::takes(name, root));
+        if is_hidden || is_read || layout::is_clutter(name) {
+            continue;
+        }
+        let is_among = |ends: &[&str]| ends.iter().any(|end| path.ends_with(end));
+        if is_package && !is_among(&OF_TASK_MAKER) {
+            continue;
+        }
+        if is_among(&WITHOUT_KEYS) || speaks_of_judging(listing, name)? {
+            unread.settings.push(listing.show(name));
+        } else if lies_among_tools(&path) && is_program(listing, name) {
+            unread.programs.push(listing.show(name));
         }
     }
     Ok(unread)
+}
+
+fn speaks_of_judging(listing: &Listing, name: &str) -> Result<bool> {
+    static KEY: LazyLock<Regex> = LazyLock::new(|| {
+        let forms = [
+            format!(r#"(?:^|[\s{{,])["']?(?:{KEYS})["']?\s*[:=]"#),
+            format!(r"<(?:{KEYS})[\s/>]"),
+            format!(r"^(?:{KEYS})\s+\w+$"),
+            format!(r"^\[+(?:{KEYS})\]"),
+            r"^type\W+(?:pass-fail|scoring|interactive|multi-pass|submit-answer)".into(),
+        ];
+        Regex::new(&format!("(?i){}", forms.join("|"))).expect("a valid pattern")
+    });
+    let is_settings = SETTINGS_EXTENSIONS
+        .iter()
+        .any(|end| files::has_extension(name.trim_end_matches(".orig"), end));
+    if !is_settings || !listing.path(name).is_some_and(|path| path.is_file()) {
+        return Ok(false);
+    }
+    let text = listing.file(name)?.text;
+    Ok(!written::is_json_report(text.as_bytes())
+        && text::statements(&text).take(MOST_LINES).any(|(_, line)| KEY.is_match(line)))
+}
+
+fn lies_among_tools(path: &str) -> bool {
+    let mut words = files::split(path).0.split(|letter: char| !letter.is_alphabetic());
+    words.any(|word| TOOL_FOLDERS.contains(&word))
+}
+
+fn is_program(listing: &Listing, name: &str) -> bool {
+    Language::of(name).is_some() || listing.path(name).is_some_and(compile::is_executable)
 }
 
 /// A settings file to start from, for tests of which one is called `first_test`.

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use super::formats::file::PackageFile;
 use super::layout::Pairing;
 use super::{Case, CaseKind, Defect, layout};
-use crate::compile::{Source, Supplied};
+use crate::compile::{self, Source, Supplied};
 use crate::files::{self, scratch::Scratch, text, zip};
 use crate::settings::{DEFAULTS, SUFFIX};
 
@@ -114,10 +114,12 @@ impl Listing {
     }
 
     pub fn program(&self, name: &str) -> Supplied {
-        let Some(path) = self.path(name) else {
+        let Some(path) = self.path(name).filter(|path| path.is_file()) else {
             return Supplied::unusable(self.show(name), "the package lacks this file");
         };
-        let source = Source { name: self.show(name), ..Source::new(path) };
+        let mut source = Source { name: self.show(name), ..Source::new(path) };
+        // A link such as `valida.py` may lead to `/bin/true`.
+        source.language.take_if(|_| compile::is_machine_code(path));
         if source.is_python_2() { Supplied::unusable(source.name, PYTHON_2) } else { source.into() }
     }
 

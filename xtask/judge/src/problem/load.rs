@@ -37,12 +37,17 @@ pub fn load(
     let stored = match tests {
         Tests::At(location) => {
             part.clone_from(&location.part);
-            read::stored(location, scratch)?
+            read::stored(location, flags, scratch)?
         }
-        Tests::ToMake(location, replaceable) => read::to_make(location, replaceable, scratch)?,
-        Tests::Made(suite) => Stored { suite: *suite, own: None, defaults: None },
+        Tests::ToMake(location, replaceable) => {
+            read::to_make(location, replaceable, flags, scratch)?
+        }
+        Tests::Made(suite) => Stored { suite: *suite, own: None, defaults: None, made: None },
     };
-    let Stored { mut suite, mut own, defaults } = stored;
+    let Stored { mut suite, mut own, defaults, made } = stored;
+    let flags_of_files =
+        own.iter().chain(&defaults).flat_map(|layer| &layer.settings.compiler_flags);
+    let written_flags = flags_of_files.flat_map(|flags| flags.written.clone()).collect();
     if let (Some(own), Some(defaults)) = (&mut own, &defaults) {
         own.settings.loosen_by(&defaults.settings);
     }
@@ -72,7 +77,19 @@ pub fn load(
         own.is_some() || defaults.is_some() || manifest.is_some() || suite.is_package;
     let is_tool_explained = own.is_some() || settings.comparison.is_some();
     let unexplained_tool = suite.possible_tools.first().filter(|_| !is_tool_explained).cloned();
-    Ok(Problem { part, origins, has_settings, unexplained_tool, ..settle(suite, settings)? })
+    let generated = settings.recipes.clone();
+    let problem = Problem {
+        part,
+        origins,
+        has_settings,
+        unexplained_tool,
+        written_flags,
+        ..settle(suite, settings)?
+    };
+    if let Some(made) = made {
+        made.require_up_to_date(&problem, &generated)?;
+    }
+    Ok(problem)
 }
 
 fn origin(layer: &Layer, taken: Vec<String>) -> Option<String> {
@@ -87,8 +104,7 @@ fn solutions(settings: &Settings, mut packaged: Vec<OwnSolution>) -> Vec<OwnSolu
         _ => false,
     };
     let mut named = settings.expected.clone();
-    if let Some(Model::File(source)) = &settings.model {
-        let model = Supplied::Source(source.clone());
+    if let Some(Model::File(model)) = settings.model.clone() {
         let is_listed = named.iter().any(|(own, _)| is_same(own, &model))
             || packaged.iter().any(|own| is_same(&own.program, &model));
         if !is_listed {
@@ -117,7 +133,7 @@ fn settle(suite: Suite, mut settings: Settings) -> Result<Problem> {
         slow_language_factor: settings.slow_language_factor,
         stack: settings.memory,
         flags: flags.words,
-        include: [flags.include, suite.build.include.clone()].concat(),
+        include: [&flags.include[..], &suite.build.include].concat(),
         grader: settings.grader.clone(),
         ..suite.build
     };
@@ -134,7 +150,8 @@ fn settle(suite: Suite, mut settings: Settings) -> Result<Problem> {
         build: Arc::new(build),
         model: settings.model,
         solutions,
-        header_folders: suite.header_folders,
+        header_folders: [flags.include, suite.header_folders].concat(),
+        written_flags: Vec::new(),
         also_called: settings.also_called,
         is_package: suite.is_package,
         has_settings: false,

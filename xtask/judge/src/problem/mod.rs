@@ -10,6 +10,7 @@ mod layout;
 mod listing;
 mod load;
 mod location;
+pub mod made;
 mod notes;
 mod ownership;
 mod paired;
@@ -21,11 +22,11 @@ mod suite;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 pub use self::beside::{place_for_a_test, require_solutions};
 pub use self::case::{Case, CaseKind, Defect};
@@ -59,8 +60,10 @@ pub struct Problem {
     pub model: Option<Model>,
     /// The solutions that come with the tests.
     pub solutions: Vec<OwnSolution>,
-    /// Where its own programs find `testlib.h`.
+    /// Where its own programs find headers such as `testlib.h`.
     pub header_folders: Vec<PathBuf>,
+    /// The `flags` of its settings files, as they are written.
+    pub written_flags: Vec<String>,
     /// Its other names, in the names of pupils' files.
     pub also_called: Vec<String>,
     /// Whether it comes from another judge.
@@ -120,7 +123,7 @@ impl Problem {
     /// The solution that gives the answers: the settings' model, or else the package's.
     pub fn answering_solution(&self) -> Option<Supplied> {
         if let Some(Model::File(model)) = &self.model {
-            return Some(Supplied::Source(model.clone()));
+            return Some(model.clone());
         }
         let right =
             self.solutions.iter().filter(|solution| !solution.is_users && solution.is_right(self));
@@ -140,6 +143,16 @@ impl Problem {
     /// A source, as it is built for this problem.
     pub fn solution(&self, source: Source) -> Source {
         Source { rules: self.build.clone(), ..source }
+    }
+
+    /// One of its own programs that is no solution, as it is built. `role` is for the error.
+    pub fn tool(&self, role: &str, program: &Supplied) -> Result<Source> {
+        let unusable = |reason| anyhow!("the {role} {}: {reason}", program.name());
+        let mut source = program.source().map_err(unusable)?.clone();
+        source.is_tool = true;
+        source.include.push(Path::new(".").join(&source.file).with_file_name(""));
+        source.include.extend(self.header_folders.clone());
+        Ok(source)
     }
 
     /// Fails if a solution that the settings name cannot be judged. A package's own may be passed over.

@@ -7,9 +7,9 @@ use anyhow::{Result, bail, ensure};
 
 use super::listing::Listing;
 use super::settings_files::{self, own_settings, settings_path};
-use super::{Case, Location, Suite, foreign, formats, inspect, layout, recipes};
-use crate::files::{counted, scratch::Scratch};
-use crate::settings::{DEFAULTS, Layer, Settings};
+use super::{Case, Location, Suite, foreign, formats, inspect, layout, made, recipes};
+use crate::files::{self, counted, scratch::Scratch};
+use crate::settings::{Comparison, DEFAULTS, Layer, Settings};
 
 /// What lies on the disk.
 pub struct Stored {
@@ -17,10 +17,11 @@ pub struct Stored {
     /// What `NAME.judge.toml` gives, and what `judge.toml` does.
     pub own: Option<Layer>,
     pub defaults: Option<Layer>,
+    pub made: Option<made::Found>,
 }
 
 /// A zip is unpacked in `scratch`.
-pub fn stored(location: &Location, scratch: &Scratch) -> Result<Stored> {
+pub fn stored(location: &Location, flags: &Settings, scratch: &Scratch) -> Result<Stored> {
     if !location.path.exists() {
         recipes::require_nothing_to_make(&location.path)?;
     }
@@ -28,16 +29,38 @@ pub fn stored(location: &Location, scratch: &Scratch) -> Result<Stored> {
         Some(names) => Listing::of_files(&location.path, names),
         None => Listing::open(&location.path, scratch)?,
     };
-    let stored = from_listing(location, &listing, scratch)?;
-    match stored.suite.unmade {
-        Some(refusal) => bail!(refusal),
-        None => Ok(stored),
+    let mut stored = from_listing(location, &listing, flags, scratch)?;
+    if let Some(refusal) = stored.suite.unmade {
+        bail!(refusal);
     }
+    // Without recipes there is nothing that the tests could differ from.
+    if stored.own.is_some() || stored.suite.is_package {
+        stored.made = find_ledger(&listing)?;
+    }
+    Ok(stored)
+}
+
+fn find_ledger(listing: &Listing) -> Result<Option<made::Found>> {
+    let ledgers = listing.names().into_iter().filter(|name| files::split(name).1 == made::NAME);
+    let Some(name) = ledgers.min_by_key(|name| name.len()) else { return Ok(None) };
+    let root = files::split(name).0;
+    let path = listing.path(name).expect("it is listed");
+    Ok(Some(made::Found {
+        ledger: made::read(path)?,
+        path: path.into(),
+        root: root.into(),
+        advice: formats::how_to_make(&listing.within(root)),
+    }))
 }
 
 /// The same as if the `replaceable` files were gone, and the tests of `[generate]` were there. Each
 /// test that can be made or answered has its recipe.
-pub fn to_make(location: &Location, replaceable: &[String], scratch: &Scratch) -> Result<Stored> {
+pub fn to_make(
+    location: &Location,
+    replaceable: &[String],
+    flags: &Settings,
+    scratch: &Scratch,
+) -> Result<Stored> {
     let folder = &location.path;
     let own = own_settings(&settings_path(folder)?)?;
     let generated = own.map(|own| own.settings.recipes).unwrap_or_default();
@@ -49,31 +72,34 @@ pub fn to_make(location: &Location, replaceable: &[String], scratch: &Scratch) -
     listing.remove(replaceable);
     let planned = generated.iter().flat_map(|recipe| [&recipe.input, &recipe.answer]);
     listing.relocate(planned.map(|name| (name.clone(), folder.join(name))).collect());
-    let mut stored = from_listing(location, &listing, scratch)?;
+    let mut stored = from_listing(location, &listing, flags, scratch)?;
     recipes::attach(generated, &listing, &mut stored.suite)?;
     Ok(stored)
 }
 
-fn from_listing(location: &Location, listing: &Listing, scratch: &Scratch) -> Result<Stored> {
+fn from_listing(
+    location: &Location,
+    listing: &Listing,
+    flags: &Settings,
+    scratch: &Scratch,
+) -> Result<Stored> {
     let package = formats::find(listing)?;
-    let unread = foreign::unread_files(listing, package.is_some())?;
+    let mut unread = foreign::unread_files(listing, package.is_some())?;
+    if flags.comparison.as_ref().is_some_and(Comparison::has_program) {
+        unread.programs.clear();
+    }
     let own_path = own_settings_path(location, package.is_some())?;
     refuse_settings_inside(listing, &own_path)?;
     let own = own_settings(&own_path)?;
     if let Some(own) = &own {
         recipes::require_made(own, &own_path, listing)?;
     }
-    if let (Some(file), None) = (unread.first(), &own) {
-        let tests = layout::pair(&listing.names()).tests;
-        bail!(
-            "{file} is not read, so the limits and points are unknown. Put them in {}, such as:\n\n{}",
-            own_path.display(),
-            foreign::example(tests.first().map_or("1", |(input, _)| layout::case_name(input)))
-        );
+    if own.is_none() {
+        require_all_read(&unread, listing, &own_path)?;
     }
 
     let mut suite = formats::read(listing, package, scratch)?;
-    for file in unread {
+    for file in unread.settings {
         suite.notes.push(format!("{file} is not read; {} stands in for it", own_path.display()));
     }
     let mut defaults = settings_files::defaults(&own_path)?;
@@ -89,7 +115,23 @@ fn from_listing(location: &Location, listing: &Listing, scratch: &Scratch) -> Re
     inspect::find_blank_answers(&mut suite);
     inspect::note_repeats(&mut suite)?;
     inspect::clean_inputs(&mut suite, scratch)?;
-    Ok(Stored { suite, own, defaults })
+    Ok(Stored { suite, own, defaults, made: None })
+}
+
+fn require_all_read(unread: &foreign::Unread, listing: &Listing, own_path: &Path) -> Result<()> {
+    let unknown = match (unread.settings.first(), unread.programs.first()) {
+        (Some(file), _) => format!(
+            "{file} has settings that are not read, so the limits and points are unknown. Put them"
+        ),
+        (None, Some(file)) => format!(
+            "{file} may be a checker, so it is unknown what is right. Give --checker, or put the settings"
+        ),
+        (None, None) => return Ok(()),
+    };
+    let tests = layout::pair(&listing.names()).tests;
+    let example =
+        foreign::example(tests.first().map_or("1", |(input, _)| layout::case_name(input)));
+    bail!("{unknown} in {}, such as:\n\n{example}", own_path.display())
 }
 
 /// Tests that were found beside a solution take its settings file, unless they have settings of

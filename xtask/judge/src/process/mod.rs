@@ -91,6 +91,8 @@ enum Request {
 pub struct Usage {
     pub ending: Ending,
     pub cpu: Duration,
+    /// How long it waited, which counts for the limit on the clock.
+    pub asleep: Duration,
     /// The peak resident bytes of its largest process.
     pub memory: u64,
     /// The end of standard error.
@@ -100,14 +102,21 @@ pub struct Usage {
 impl Usage {
     /// A program may pass a limit just before it ends, so what it has `used` in all is checked too.
     fn of(ending: Ending, used: Used, limits: Limits, stderr: String) -> Self {
-        let Used { cpu, memory, .. } = used;
+        let Used { cpu, asleep, memory, .. } = used;
         let ending = match ending {
             Ending::Exceeded(_) => ending,
             _ => limits
                 .passed_by(Used { cpu, memory, ..Used::default() })
                 .map_or(ending, Ending::Exceeded),
         };
-        Self { ending, cpu, memory, stderr }
+        Self { ending, cpu, asleep, memory, stderr }
+    }
+
+    /// The same run, had it been under these `limits`.
+    pub fn under(&self, limits: Limits) -> Self {
+        let Self { cpu, asleep, memory, .. } = *self;
+        let passed = limits.passed_by(Used { cpu, asleep, memory, output: 0 });
+        Self { ending: passed.map_or(self.ending.clone(), Ending::Exceeded), ..self.clone() }
     }
 }
 

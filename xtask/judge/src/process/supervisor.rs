@@ -63,6 +63,8 @@ fn command(launch: &Launch) -> Command {
         command.env_clear().envs(env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
     }
     command.env("PATH", super::search_path());
+    // Otherwise Python goes through a set of strings in another order on each run.
+    command.env("PYTHONHASHSEED", "0");
     // Java opens a path with diacritics only under such a locale.
     command.env("LC_ALL", "C.UTF-8").envs(launch.variables.clone());
     command

@@ -175,7 +175,7 @@ impl Running {
                 break;
             }
         }
-        let used = Used { cpu: self.cpu, memory: self.memory, ..Used::default() };
+        let used = Used { cpu: self.cpu, asleep: self.asleep, memory: self.memory, output: 0 };
         Ok(Usage::of(ending, used, self.limits, self.log.end()))
     }
 

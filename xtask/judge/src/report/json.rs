@@ -1,7 +1,6 @@
 //! Outcomes for other programs to read.
 
 use serde::Serialize;
-use serde_json::Value;
 
 use super::{explain, rows};
 use crate::pipeline::Judgement;
@@ -41,14 +40,6 @@ struct Case<'a> {
 pub fn render(judgements: &[Judgement], faults: &[String]) -> String {
     let report = Report { solutions: judgements.iter().map(solution).collect(), faults };
     serde_json::to_string_pretty(&report).expect("all its keys are strings") + "\n"
-}
-
-/// Whether `text` is what [`render`] writes.
-pub fn is_report(text: &[u8]) -> bool {
-    let Ok(Value::Object(report)) = serde_json::from_slice(text) else { return false };
-    let solutions = report.get("solutions").and_then(Value::as_array);
-    report.keys().all(|key| key == "solutions" || key == "faults")
-        && solutions.is_some_and(|all| all.iter().all(|solution| solution["cases"].is_array()))
 }
 
 fn solution(judgement: &Judgement) -> Solution<'_> {

@@ -11,6 +11,8 @@ pub struct Achieved<'a> {
     /// The name and verdict of each case that was run.
     pub verdicts: Vec<(&'a str, Verdict)>,
     pub passes_all: bool,
+    /// Whether its judge calls it accepted, which Kattis may although some cases fail.
+    pub is_accepted: bool,
     pub points: Option<f64>,
     pub most_points: Option<f64>,
 }
@@ -67,6 +69,8 @@ enum Alternative {
     Rejected,
     SomePoints,
     Points(f64),
+    /// The points that a real judge gave, which are none also for a source that does not compile.
+    Scored(f64),
 }
 
 /// The names of Kattis's folders and of Polygon's tags, with `-` for `_`.
@@ -120,6 +124,11 @@ impl Expectation {
         Self { words: format!("{points} points"), alternatives, requirements: Vec::new() }
     }
 
+    /// What a real judge gave to a submission.
+    pub fn scored(points: f64) -> Self {
+        Self { alternatives: vec![Alternative::Scored(points)], ..Self::points(points) }
+    }
+
     pub fn requiring(words: &str, requirements: Vec<Requirement>) -> Self {
         Self { words: words.into(), alternatives: Vec::new(), requirements }
     }
@@ -131,7 +140,9 @@ impl Expectation {
         };
         match self.alternatives[..] {
             [Alternative::Accepted] => true,
-            [Alternative::Points(points)] => Some(round(points)) == most_points.map(round),
+            [Alternative::Points(points) | Alternative::Scored(points)] => {
+                Some(round(points)) == most_points.map(round)
+            }
             _ => self.requirements.iter().any(permits_only_right),
         }
     }
@@ -162,7 +173,10 @@ impl Expectation {
 
     /// Whether it can be told only where the tests carry points.
     pub fn needs_points(&self) -> bool {
-        matches!(self.alternatives[..], [Alternative::SomePoints | Alternative::Points(_)])
+        matches!(
+            self.alternatives[..],
+            [Alternative::SomePoints | Alternative::Points(_) | Alternative::Scored(_)]
+        )
     }
 
     pub fn holds(&self, achieved: &Achieved) -> bool {
@@ -176,13 +190,16 @@ impl Expectation {
             Alternative::Rejected => {
                 achieved.verdicts.iter().any(|&(_, got)| got != Verdict::Accepted)
             }
-            Alternative::SomePoints => Some(0.0) < earned && earned < most,
-            Alternative::Points(points) => earned == Some(round(points)),
+            Alternative::SomePoints => {
+                (achieved.is_accepted || Some(0.0) < earned) && earned < most
+            }
+            Alternative::Points(points) | Alternative::Scored(points) => {
+                earned == Some(round(points))
+            }
         };
         !achieved.verdicts.is_empty()
             && (self.alternatives.is_empty() || self.alternatives.iter().any(holds))
             && self.requirements.iter().all(|requirement| requirement.holds(achieved))
-            // A score of nothing is also what a source gets that does not compile.
-            || self.alternatives == [Alternative::Points(0.0)] && earned == Some(0.0)
+            || self.alternatives == [Alternative::Scored(0.0)] && earned == Some(0.0)
     }
 }

@@ -23,6 +23,8 @@ pub struct Points {
     pub rounding: Rounding,
     /// Full marks, if that is not what the groups add up to.
     pub most: Option<f64>,
+    /// When its judge calls a solution accepted, if that is not just when every case is.
+    pub accepted: Option<Condition>,
 }
 
 /// What a judge rounds, and to how many decimals.
@@ -203,6 +205,10 @@ impl Points {
         let Rounding::OfTotal(decimals) = self.rounding else { return total };
         let scale = 10_f64.powi(decimals);
         (total * scale).round_ties_even() / scale
+    }
+
+    pub fn is_accepted(&self, credits: &[Credit]) -> bool {
+        self.accepted.as_ref().is_some_and(|condition| Evaluation::new(credits).holds(condition))
     }
 
     /// Whether these credits earn all that can be earned.

@@ -87,6 +87,7 @@ impl Settings {
             words: [&first.words[..], &own.words].concat(),
             // The first folder that holds a header wins.
             include: [&own.include[..], &first.include].concat(),
+            written: [&first.written[..], &own.written].concat(),
         });
         true
     }

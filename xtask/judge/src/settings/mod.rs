@@ -20,7 +20,7 @@ pub use self::groups::Groups;
 pub use self::keys::Keys;
 pub use self::recipes::{Invocation, Origin, Place, Recipe};
 pub use self::values::{file_name, size_limit, stem, time_limit, time_limit_in_seconds, tolerance};
-use crate::compile::{Grader, Source, Supplied};
+use crate::compile::{Grader, Supplied};
 use crate::process::{Limits, MB};
 use crate::rules::expectation::Expectation;
 
@@ -61,12 +61,14 @@ pub struct CompilerFlags {
     pub words: Vec<String>,
     /// The folders of headers, which a confined compiler must be allowed to read.
     pub include: Vec<PathBuf>,
+    /// All of them as their author wrote them, which is the same on any computer.
+    pub written: Vec<String>,
 }
 
 /// The solution that proves the settings, in place of those that the package calls right.
 #[derive(Clone)]
 pub enum Model {
-    File(Box<Source>),
+    File(Supplied),
     None,
 }
 
@@ -136,11 +138,11 @@ impl Settings {
         let validators = self.validator.iter().chain(of_groups).map(Arc::as_ref);
         programs.extend(generators.chain(validators).map(|command| &*command.program));
 
+        if let Some(Model::File(model)) = &self.model {
+            programs.push(model);
+        }
         let sources = programs.into_iter().flat_map(Supplied::source);
         let mut files = Vec::from_iter(sources.map(|source| source.file.clone()));
-        if let Some(Model::File(model)) = &self.model {
-            files.push(model.file.clone());
-        }
         let graders = self.grader.iter().flat_map(|grader| grader.by_language.values());
         files.extend(graders.flatten().map(|(_, path)| path.clone()));
         files.dedup();

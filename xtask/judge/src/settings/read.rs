@@ -169,7 +169,8 @@ fn io(named: Files, has_stem: bool, uses_files: Option<bool>) -> Result<Option<I
 }
 
 fn compiler_flags(text: &str, folder: &Path) -> Result<CompilerFlags> {
-    let mut flags = CompilerFlags::default();
+    let written = text.split_whitespace().map(String::from).collect();
+    let mut flags = CompilerFlags { written, ..CompilerFlags::default() };
     let all = words(text)?;
     let mut words = all.iter().map(String::as_str);
     ensure!(
@@ -213,11 +214,7 @@ fn model(key: ModelKey, folder: &Path) -> Result<Model> {
     match key {
         ModelKey::Wanted(false) => Ok(Model::None),
         ModelKey::Wanted(true) => bail!("it must be a file's path in quotes, or false"),
-        ModelKey::File(path) => {
-            let file = folder.join(path);
-            ensure!(file.is_file(), "there is no file {}", file.display());
-            Ok(Model::File(Source::new(file).into()))
-        }
+        ModelKey::File(path) => Ok(Model::File(own_program(&folder.join(path)))),
     }
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use regex_lite::Regex;
 
 use super::Keys;
-use crate::compile::{Source, Supplied};
+use crate::compile::{Source, Supplied, language::Language};
 
 const MOST_TESTS: usize = 10_000;
 
@@ -22,14 +22,16 @@ pub struct Invocation {
     pub place: Place,
     /// Whether a validator gets the input's path before its arguments.
     pub takes_path: bool,
+    /// What a validator finds in its environment.
+    pub variables: Vec<(&'static str, String)>,
 }
 
 /// Where a command runs.
 #[derive(Clone, Debug)]
 pub enum Place {
     Folder(PathBuf),
-    /// In a fresh folder, with copies of these files.
-    Fresh(Vec<PathBuf>),
+    /// In a fresh folder, with copies of these files under these names.
+    Fresh(Arc<[(String, PathBuf)]>),
 }
 
 /// How one test is made. Its paths start from the folder of the tests.
@@ -66,7 +68,14 @@ impl Invocation {
     /// One of a package's, in a fresh folder. Its first word is `name`.
     pub fn new(name: &str, program: Arc<Supplied>, arguments: Vec<String>) -> Self {
         let shown = format!("{name} {}", arguments.join(" ")).trim_end().into();
-        Self { program, arguments, shown, place: Place::Fresh(Vec::new()), takes_path: false }
+        Self {
+            program,
+            arguments,
+            shown,
+            place: Place::Fresh([].into()),
+            takes_path: false,
+            variables: Vec::new(),
+        }
     }
 
     /// One from the settings in `folder`, where it also runs.
@@ -78,12 +87,25 @@ impl Invocation {
         {
             bail!("no shell reads the command, so `{sign}` has no meaning");
         }
+        let first = arguments.remove(0);
+        let mut program = own_program(&folder.join(&first));
+        let is_source = |word: &String| Language::of(word).is_some();
+        if let Some(source) = arguments.iter().position(is_source).filter(|_| !is_source(&first))
+            && program.source().is_err()
+        {
+            let advice = format!(
+                "the judge starts a source itself, so write `{}`",
+                arguments[source..].join(" ")
+            );
+            program = Supplied::unusable(first, format!("there is no such file; {advice}"));
+        }
         Ok(Self {
-            program: own_program(&folder.join(arguments.remove(0))).into(),
+            program: program.into(),
             arguments,
             shown: command.trim().into(),
             place: Place::Folder(path::absolute(Path::new(".").join(folder))?),
             takes_path: false,
+            variables: Vec::new(),
         })
     }
 }

@@ -29,13 +29,16 @@ pub fn tolerance(error: f64) -> Result<f64> {
     Ok(error)
 }
 
-/// Splits a command into words as a shell does, and puts the home folder for a leading `~/`.
+/// Splits a command into words as a shell does, and puts the home folder for a leading `~/`. A `#`
+/// starts no comment.
 pub fn words(command: &str) -> Result<Vec<String>> {
     // On Windows a backslash parts the folders of a path.
     let command = if cfg!(windows) { command.replace('\\', "/") } else { command.into() };
     let home = std::env::home_dir().unwrap_or_else(|| "~".into());
-    let mut words = shlex::split(&command).context("a quote is not closed")?;
+    // No argument can hold a zero, so one can hide the `#` from `shlex`.
+    let mut words = shlex::split(&command.replace('#', "\0")).context("a quote is not closed")?;
     for word in &mut words {
+        *word = word.replace('\0', "#");
         for flag in ["", "-I", "-L"] {
             if let Some(rest) = word.strip_prefix(flag).and_then(|path| path.strip_prefix("~/")) {
                 *word = format!("{flag}{}", home.join(rest).display());

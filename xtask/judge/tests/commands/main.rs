@@ -21,6 +21,7 @@ mod marking_again;
 mod own_trouble;
 mod packages;
 mod practice;
+mod recipes;
 mod reports;
 mod results_folder;
 mod roster;

@@ -5,14 +5,14 @@ use std::fs;
 
 use crate::workshop::{Workshop, c_program, has};
 
-const SETTINGS: &str = r#"model = "model"
+pub const SETTINGS: &str = r#"model = "model"
 validator = "valid 99"
 [generate]
 "a{1..2}" = "gen {}"
 "#;
 
 /// The answer is twice the input. The test `typed` has no answer yet.
-fn problem() -> Workshop {
+pub fn problem() -> Workshop {
     let workshop = Workshop::new();
     workshop.script("gen", "echo $1");
     workshop.script("model", "read n; echo debugging >&2; echo $((2 * n))");
@@ -31,7 +31,7 @@ fn contents(workshop: &Workshop, folder: &str) -> BTreeMap<String, String> {
 }
 
 /// Each file that is not hidden, as `NAME=TEXT`.
-fn tests_in(workshop: &Workshop, folder: &str) -> String {
+pub fn tests_in(workshop: &Workshop, folder: &str) -> String {
     let shown = contents(workshop, folder).into_iter().filter(|(name, _)| !name.starts_with('.'));
     Vec::from_iter(shown.map(|(name, text)| format!("{name}={}", text.trim()))).join(" ")
 }
@@ -40,14 +40,18 @@ fn tests_in(workshop: &Workshop, folder: &str) -> String {
 fn tests_follow_their_recipes() {
     let workshop = problem();
     workshop.expect("check --tests p --solution model", 2, &["a1, a2", "run `judge make p`"]);
-    workshop.expect("make p", 0, &["made 2 inputs and 3 answers", "1 passed"]);
+    workshop.expect(
+        "make p",
+        0,
+        &["made 2 inputs and 3 answers", "new: a1, a2, typed", "1 passed"],
+    );
     assert_eq!(
         tests_in(&workshop, "p"),
         "a1.in=1 a1.out=2 a2.in=2 a2.out=4 typed.in=7 typed.out=14"
     );
     workshop.edit("p.judge.toml", r#"{1..2}" = "gen {}"#, r#"{2..2}" = "gen 1{}"#);
     workshop.write("p/typed.in", "8");
-    workshop.expect("make p", 0, &["removed 2 files"]);
+    workshop.expect("make p", 0, &["changed: a2, typed\n  gone: a1\n"]);
     assert_eq!(tests_in(&workshop, "p"), "a2.in=12 a2.out=24 typed.in=8 typed.out=16");
     fs::remove_dir_all(workshop.path("p")).unwrap();
     fs::remove_dir_all(workshop.path("tests")).unwrap();
@@ -65,6 +69,7 @@ fn a_failure_leaves_the_folder_as_it_was() {
     let before = contents(&workshop, "p");
     for (file, body, parts) in [
         ("gen", "echo oops >&2; exit 3", &["`gen 1` failed on test a1", "oops"][..]),
+        ("gen", "true", &["`gen 1` failed on test a1", "an empty input"]),
         ("gen", "echo 10$1", &["test a1 is illegal", "`valid 99`", "too large", "`gen 1`"]),
         ("model", "echo lost >&2; exit 4", &["the model model failed on test a1", "lost"]),
     ] {
@@ -108,7 +113,7 @@ fn the_first_version_of_the_list_opens() {
         workshop.write(file, "");
     }
     workshop.write("p/.judge-made", list);
-    workshop.expect("make p", 0, &["removed 1 file"]);
+    workshop.expect("make p", 0, &["gone: old"]);
     assert!(workshop.path("tests/empty").exists());
     workshop.write("p/.judge-made", r#"{"version": 3}"#);
     workshop.expect("make p", 2, &["newer judge"]);
@@ -166,14 +171,14 @@ fn a_package_gets_the_tests_that_it_lacks() {
         <memory-limit>268435456</memory-limit><test-count>4</test-count>
         <input-path-pattern>tests/%d</input-path-pattern><answer-path-pattern>tests/%d.a</answer-path-pattern>
         <tests><test group="g"/><test cmd="gen 2" group="g"/><test cmd="gen" from-file="x" group="g"/>
-        <test cmd="gen" from-file="y" group="g"/></tests></testset></judging>
+        <test cmd="gen" from-file="4" group="g"/></tests></testset></judging>
         <files><executables><executable><source path="files/gen.sh"/></executable></executables></files>
         <assets><validators><validator><source path="files/valid.sh"/></validator></validators>
         <solutions><solution tag="main"><source path="main.c"/></solution></solutions></assets></problem>"#;
     workshop.write("polygon/problem.xml", xml);
     workshop.write("polygon/tests/1", "1\r\n");
     workshop.write("polygon/main.c", &twice);
-    workshop.write("polygon/files/gen.sh", "#!/bin/sh\necho $1; echo 3 > x; echo 4 > y");
+    workshop.write("polygon/files/gen.sh", "#!/bin/sh\necho $1; echo 3 > x; echo 4 > 04");
     workshop.write(
         "polygon/files/valid.sh",
         "#!/bin/sh\n[ \"$*\" = '--testset tests --group g' ] && grep -qx '[1-4]'",
@@ -186,13 +191,21 @@ fn a_package_gets_the_tests_that_it_lacks() {
     workshop.write("cms/gen/GEN", "#ST: 30\n#COPY: att/a.in\n#ST: 70\n2 # two\n");
     workshop.write("cms/att/a.in", "1");
     workshop.write("cms/att/a.out", "2");
-    workshop.write("cms/gen/generator", "#!/bin/sh\necho $1");
-    workshop.write("cms/gen/valida.sh", "#!/bin/sh\ngrep -q $2 \"$1\"");
+    workshop.write("cms/gen/generator", "#!/bin/sh\ngrep $1 gen/words.txt");
+    workshop.write("cms/gen/words.txt", "2\n3\n");
+    workshop.write(
+        "cms/gen/valida.sh",
+        "#!/bin/sh\ngrep -q $2 \"$1\" && [ $TM_SUBTASK = $(($2 - 1)) ]",
+    );
     workshop.write("cms/sol/solution.c", &twice);
     workshop.expect("make cms", 0, &["subtask 1: 30 of 30, subtask 2: 70 of 70"]);
     assert_eq!(tests_in(&workshop, "cms/output"), "output0.txt=2 output1.txt=4");
     workshop.edit("cms/gen/GEN", "2 # two", "3");
+    workshop.expect("check --tests cms", 2, &["the recipe of input/input1.txt has changed"]);
     workshop.expect("make cms", 2, &["test input/input1 is illegal"]);
+    fs::remove_file(workshop.path("cms/gen/valida.sh")).unwrap();
+    std::os::unix::fs::symlink("/usr/bin/true", workshop.path("cms/gen/valida.py")).unwrap();
+    workshop.expect("make cms", 0, &["changed: input/input1"]);
 }
 
 /// A block after "as `NAME`:" is a file. In any other, the lines after a `$` command are what it prints.

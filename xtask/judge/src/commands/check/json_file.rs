@@ -6,8 +6,7 @@ use anyhow::{Context, Result, ensure};
 use fs_err as fs;
 
 use crate::commands::from_here;
-use crate::files::{staging::Staging, text};
-use crate::report::json;
+use crate::files::{staging::Staging, text, written};
 
 /// Fails if `file` cannot be written, or holds anything but an earlier report.
 pub fn require_writable(file: &Path) -> Result<()> {
@@ -15,7 +14,7 @@ pub fn require_writable(file: &Path) -> Result<()> {
     if file.is_file() {
         let text = text::read(file)?;
         ensure!(
-            text.is_empty() || json::is_report(&text),
+            text.is_empty() || written::is_json_report(&text),
             "--json would replace {}, which is no earlier report; name another file",
             file.display()
         );

@@ -206,8 +206,8 @@ impl<'a> Check<'a> {
         if let Some(file) = &self.args.json {
             json_file::write(file, &json::render(&self.judgements, &self.summary.faults))?;
         }
-        // A compiler's trouble has stopped nobody else, but it is no verdict either.
-        self.judgements.iter().try_for_each(Judgement::require_compiler)?;
+        // Such trouble has stopped nobody else, but it is no verdict either.
+        self.judgements.iter().try_for_each(Judgement::require_verdicts)?;
         ensure!(!self.summary.is_empty(), "no solution could be judged");
         Ok(self.summary)
     }

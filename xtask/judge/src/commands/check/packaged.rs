@@ -76,6 +76,7 @@ impl Check<'_> {
             let runs_every_case = !solution.expectation.allows_skipping();
             submissions.push(Submission {
                 runs_every_case,
+                may_fail_checker: true,
                 ..own.unwrap_or(Submission::of_source(source))
             });
             judged.push(solution);
@@ -96,13 +97,17 @@ impl Check<'_> {
 
     fn hold_against(&mut self, solution: &OwnSolution, label: &str, judgement: &Judgement) {
         let expectation = &solution.expectation;
+        // That ends the run with an error, once all the rows are shown.
+        if judgement.require_verdicts().is_err() {
+            return;
+        }
         if expectation.holds(&judgement.achieved()) {
             self.summary.add_solution(true);
         } else if judgement.was_left_out_of_the_limit(solution) {
             self.console.note(&format!(
                 "{label} is not counted: it is too slow here for a limit that comes from compiled solutions"
             ));
-        } else if judgement.require_compiler().is_ok() {
+        } else {
             let who = if solution.is_users { "the settings expect" } else { "the package expects" };
             self.summary.add_solution(false);
             self.fail(format!("{label} differs from what {who}: {}", expectation.words));

@@ -14,6 +14,7 @@ mod polygon;
 use std::path::Path;
 
 use anyhow::{Error, Result, anyhow, bail};
+use walkdir::WalkDir;
 
 use super::listing::Listing;
 use super::{Case, OwnSolution, Suite, layout};
@@ -66,6 +67,8 @@ const FORMATS: [Format; 4] = [
     },
 ];
 
+const KATTIS: &Format = &FORMATS[0];
+
 /// A package in one of the formats.
 pub struct Package {
     files: Listing,
@@ -111,6 +114,12 @@ pub fn has_tests_at(folder: &Path, inside: &Path) -> bool {
             return true;
         }
     }
+    let secret = WalkDir::new(folder.join("data/secret"));
+    if inside.starts_with("data")
+        && secret.into_iter().flatten().any(|entry| files::has_extension(entry.path(), "ans"))
+    {
+        return true;
+    }
     folder.join(layout::PROPERTIES).is_file() && inside.parent() == Some(Path::new(""))
 }
 
@@ -142,9 +151,9 @@ fn not_generated(package: &Listing, advice: &str) -> Error {
 }
 
 /// The advice for a package that has its recipes.
-fn how_to_make(package: &Listing) -> String {
+pub(super) fn how_to_make(package: &Listing) -> String {
     let folder = package.show("");
-    let folder = folder.trim_end_matches(['/', '\\']);
+    let folder = folder.trim_end_matches(['/', '\\']).trim_start_matches("./");
     if folder.split(['/', '\\']).any(|part| files::has_extension(part, "zip")) {
         return "unpack it, and run `judge make` on its folder".into();
     }
@@ -161,6 +170,12 @@ fn markers<'a>(names: &[&'a str]) -> Vec<(&'a str, &'static Format)> {
             }
         }
     }
+    // Every key of the legacy format has a default, so a package may have no file for them.
+    let secret_answers =
+        names.iter().filter(|name| name.ends_with(".ans") && !layout::is_clutter(name));
+    let mut trees =
+        secret_answers.filter_map(|name| Some(&name[..format!("/{name}").find("/data/secret/")?]));
+    markers.extend(trees.next().map(|root| (root, KATTIS)));
     markers.sort_by_key(|(name, _)| name.matches('/').count());
     markers
 }

@@ -28,7 +28,13 @@ impl Package {
 fn allows(solution: &OwnSolution, verdict: Verdict) -> bool {
     let verdicts = vec![("data/sample/1", verdict)];
     let passes_all = verdict == Accepted;
-    solution.expectation.holds(&Achieved { verdicts, passes_all, points: None, most_points: None })
+    solution.expectation.holds(&Achieved {
+        verdicts,
+        passes_all,
+        is_accepted: passes_all,
+        points: None,
+        most_points: None,
+    })
 }
 
 #[test]
@@ -188,4 +194,88 @@ fn a_group_needs_what_its_needs_need() {
     let groups = [group(1, "[]"), group(2, "[1]"), group(3, "[2, 4]"), group(4, "[3]")];
     package.write("p.judge.toml", groups.concat());
     package.pays(&[("", 100.0), ("1", 0.0), ("4", 50.0)]);
+}
+
+#[test]
+fn gen_gives_only_the_recipes_beside_score_parameters() {
+    let package =
+        super::cms("n_input: 4\nscore_type: GroupMin\nscore_type_parameters: [[20, 1], [30, 3]]");
+    package.add(&[("gen/GEN", "0\n#ST: 12.5\n1\n2\n3\n")]);
+    package.pays(&[("", 50.0), ("3", 20.0)]);
+}
+
+#[test]
+fn gen_may_have_comments_and_a_star_for_all_other_subtasks() {
+    let package = super::cms("");
+    let lines = "#ST: 10 # tiny\n#STNAME: a # first\n0\n#ST: 20\n#STDEP: *\n1\n#ST: 70\n2\n3\n";
+    package.add(&[("gen/GEN", lines), ("gen/valida.py", "")]);
+    package.pays(&[("", 100.0), ("3", 10.0), ("0", 70.0)]);
+    let problem = package.problem();
+    let told = |case: usize| {
+        let validator = &problem.cases[case].recipe.as_ref().unwrap().validators[0];
+        Vec::from_iter(validator.variables.iter().map(|(name, value)| format!("{name}={value}")))
+            .join(" ")
+    };
+    assert_eq!(told(0), "TM_SUBTASK=0 TM_TESTCASE=0 TM_SUBTASK_NAME=a");
+    assert_eq!(told(3), "TM_SUBTASK=2 TM_TESTCASE=3");
+}
+
+#[test]
+fn the_tree_of_kattis_is_a_package_without_its_yaml() {
+    let package = kattis(&[]);
+    assert!(package.problem().is_package && package.accepts("data/sample/1", "YES", "yes"));
+    package.add(&[("output_validators/v.py", "")]);
+    assert!(package.decider().starts_with("problem.yaml has no `validation`"));
+}
+
+#[test]
+fn a_build_script_of_comments_builds_nothing() {
+    let package = kattis(&[
+        ("problem.yaml", "validation: custom"),
+        ("output_validators/v/build", "#!/bin/sh\n# Nothing to do.\n"),
+        ("output_validators/v/run", "#!/bin/sh"),
+    ]);
+    assert_eq!(package.decider(), "run");
+}
+
+#[test]
+fn a_constant_loses_its_underscores_only_if_it_is_a_number() {
+    let package = kattis(&[
+        ("problem.yaml", &format!("{NEWER}constants: {{n: 100_000, name: a_1}}")),
+        ("output_validator/v.c", "{{n}} {{name}}"),
+    ]);
+    assert_eq!(
+        package.problem().comparison.checker().unwrap().source().unwrap().text(),
+        "100000 a_1"
+    );
+}
+
+#[test]
+fn what_kattis_would_not_run_is_left_out_with_a_note() {
+    let package = kattis(&[("problem.yaml", "")]);
+    package.add_tests("data/big/#.in", "data/big/#.ans", [6]);
+    package.add_tests("data/secret/a/# copy.in", "data/secret/a/# copy.ans", [2]);
+    assert_eq!(package.problem().cases.len(), 6);
+    package.notes("data/big/6.in");
+    package.add(&[("problem.yaml", "problem_format_version: draft")]);
+    assert_eq!(package.problem().cases.len(), 5);
+    package.notes("2 copy.in");
+}
+
+#[test]
+fn domjudges_settings_may_have_comments() {
+    for (line, ms) in [("timelimit = 3 ; seconds", 3000), ("timelimit='2.5';\nname = 'a;b'", 2500)]
+    {
+        assert_eq!(kattis(&[("domjudge-problem.ini", line)]).limits().0, ms);
+    }
+}
+
+#[test]
+fn polygons_commands_are_split_at_spaces_alone() {
+    let xml = include_str!("problem.xml").replacen("<test ", r#"<test cmd="gen a\b # 'c" "#, 1);
+    let package = Package::new(&[("problem.xml", &xml)]);
+    package.add_tests("tests/0#", "tests/0#.a", 1..=6);
+    let problem = package.problem();
+    let generator = problem.cases[0].recipe.as_ref().unwrap().origin.generator().unwrap();
+    assert_eq!(generator.arguments, [r"a\b", "#", "'c"]);
 }

@@ -1,7 +1,9 @@
 //! What is read from each format, and where a package is found. Kattis has a file of its own.
 
 use super::{Package, cms, loose};
+use crate::problem::{Location, Tests, load};
 use crate::settings::Files;
+use crate::settings::{Keys, Settings};
 
 const POLYGON: &str = include_str!("problem.xml");
 
@@ -123,6 +125,14 @@ fn the_settings_of_another_judge_stop_the_run_until_ours_are_there() {
         ("testdata/config.yaml", "\u{FEFF}time: 1s\r\n"),
         ("problem.json", r#"{"name": "p", "time_limit": 1}"#),
         ("gen/cases.gen", ""),
+        ("config.yml", "type: default\ntime: 2s"),
+        ("task.yml", "timeLimit: 2"),
+        ("meta.json", r#"{"checker":"mine"}"#),
+        ("problem.conf", "n_tests 4"),
+        ("a/b.toml", "[[subtask]]"),
+        ("contest.xml", "<task><TimeLimit>1</TimeLimit></task>"),
+        ("problem.yaml", "type: interactive"),
+        (".timelimit", "2"),
         ("task.yaml", "time_limit: 1"),
         ("problem.xml", r#"<problem><judging input-file=""/></problem>"#),
     ] {
@@ -131,6 +141,37 @@ fn the_settings_of_another_judge_stop_the_run_until_ours_are_there() {
         assert!(package.error().contains("Put them in p.judge.toml"), "{name}");
         package.write("p.judge.toml", "");
         package.notes(name);
+    }
+}
+
+#[test]
+fn a_file_that_sets_nothing_leaves_tests_loose() {
+    let package = loose();
+    package.add(&[
+        ("about.json", r#"{"author": "A. Setter", "title": "A time limit, twice"}"#),
+        ("_config.yml", "theme: dark\n# time: 1"),
+        ("report.json", r#"{"solutions": [{"points": 1, "cases": []}], "faults": []}"#),
+        (".vscode/launch.json", r#"{"timeout": 1}"#),
+        ("checkerboard/sol.cpp", ""),
+        ("checker/notes.txt", ""),
+    ]);
+    assert_eq!(package.problem().cases.len(), 4);
+}
+
+#[test]
+fn a_program_in_a_checkers_folder_needs_settings_or_the_flag() {
+    for (name, text) in [("checker/main.cpp", ""), ("output_validators/v/run", "#!/bin/sh")] {
+        let package = loose();
+        package.add(&[(name, text)]);
+        assert!(package.error().starts_with(&format!("p/{name} may be a checker")));
+        let flags = Keys::of_text("flags".into(), "checker = 'mine.cpp'");
+        let flags = Settings::read(flags, "", "".as_ref()).unwrap();
+        assert!(
+            load(Tests::At(&Location::of(&package.path("p"))), &flags, None, &package.scratch)
+                .is_ok()
+        );
+        package.write("p.judge.toml", "");
+        assert_eq!(package.problem().cases.len(), 4);
     }
 }
 

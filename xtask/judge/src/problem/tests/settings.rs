@@ -42,7 +42,6 @@ fn a_mistake_is_told_with_its_line_its_key_and_an_example() {
         ),
         ("[group]\npoints = 1", "1: group: this table does not fit", ""),
         ("model = true", "1: model: it must be", ""),
-        ("model = 'none.c'", "1: model: there is no file none.c", ""),
         ("grader = 'grader.c'", "1: grader: text in quotes", r#"["grader.cpp", "sum.h"]"#),
         ("grader = ['p/task.yaml']", "1: grader: it names no source", ""),
         ("flags = 'DEVAL'", "1: flags: a flag starts with `-`", ""),

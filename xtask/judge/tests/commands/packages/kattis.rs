@@ -16,7 +16,7 @@ fn a_kattis_validator_is_built_from_its_folder_and_gets_its_flags() {
         ("output_validators/v/b.c", main),
     ]);
     package.expect("3", 1, &["4/5  WA 1", "the checker p/output_validators/v/a.c"]);
-    package.refuses("output_validators/v/build", "", "`build` script");
+    package.refuses("output_validators/v/build", "make", "`build` script");
     package.refuses("output_validators/w.py", "", "several");
 }
 
@@ -83,7 +83,7 @@ fn a_packages_own_solutions_are_held_to_what_it_expects() {
         ("submissions/rejected/broken.py", "("),
     ]);
     let parts =
-        ["crash.py differs from what the package expects: wrong_answer", "5 passed, 4 failed"];
+        ["crash.py differs from what the package expects: wrong_answer", "6 passed, 3 failed"];
     package.0.expect("check --tests p", 1, &parts);
     package.0.expect("check --tests tests", 2, &["holds no solutions"]);
 }
@@ -174,4 +174,27 @@ fn a_validator_that_is_asked_for_must_be_there() {
     package.expect("", 0, &["5/5  AC", "of 10000 ms", "nothing gives a time limit"]);
     package.refuses("problem.yaml", "validation: custom", "the package has none");
     package.refuses("output_validator/build", "", "the checker p/output_validator/build");
+}
+
+#[test]
+fn a_checker_that_fails_on_one_solution_leaves_the_other_rows() {
+    let package = kattis(&[
+        ("problem.yaml", "validation: custom"),
+        ("output_validators/v.py", "int(input())\nraise SystemExit(42)"),
+        ("submissions/accepted/right.py", "print(input())"),
+        ("submissions/wrong_answer/word.py", "print('no')"),
+        (".timelimit", "5"),
+    ]);
+    package.0.expect("check --tests p", 2, &["5/5  AC", "word.py: the checker", "ValueError"]);
+}
+
+#[test]
+fn a_source_that_pypy_refuses_is_told_which_python_read_it() {
+    if !crate::workshop::has("pypy3") {
+        return;
+    }
+    let package = kattis(&[(".timelimit", "5")]);
+    package.0.write("new.py", "syntax of tomorrow");
+    let mut judge = package.0.enter(crate::program(), "new.py --tests p");
+    crate::workshop::expect(judge.env_remove("PYTHON"), 1, &["CE", "read by PyPy", "$PYTHON"]);
 }

@@ -7,8 +7,9 @@ use crate::problem::formats::points_file::whole;
 use crate::rules::points::{FULL_MARKS, Group, all_needed_by};
 
 pub struct Generation<'a> {
+    file: &'a PackageFile,
     pub tests: Vec<Line<'a>>,
-    pub subtasks: Vec<Group>,
+    subtasks: Vec<Subtask<'a>>,
 }
 
 /// The line of one test.
@@ -16,13 +17,14 @@ pub struct Line<'a> {
     /// The generator's, unless the input is `copied` from the file of that name.
     pub arguments: &'a str,
     pub copied: Option<&'a str>,
-    /// The number of its subtask, counted from 1.
-    pub subtask: usize,
+    /// The index of its subtask, unless it precedes them all.
+    pub subtask: Option<usize>,
 }
 
 #[derive(Default)]
 struct Subtask<'a> {
-    worth: f64,
+    line: usize,
+    worth: &'a str,
     cases: Vec<usize>,
     name: Option<&'a str>,
     /// Each name that it depends on, with its line.
@@ -36,19 +38,14 @@ pub fn read(file: &PackageFile) -> Result<Generation<'_>> {
         let place = || format!("{}:{number}", file.shown);
         let (arguments, comment) = line.split_once('#').unwrap_or((line, ""));
         let (command, value) = comment.trim().split_once(':').unwrap_or_default();
+        let value = value.split('#').next().unwrap_or_default().trim();
         let is_test = !arguments.trim().is_empty() || command == "COPY";
         match (command, subtasks.last_mut()) {
-            ("ST", last) => {
+            ("ST", _) => {
                 ensure!(!is_test, "{}: a subtask must start on a line of its own", place());
-                ensure!(
-                    tests.is_empty() || last.is_some(),
-                    "{}: tests precede the first subtask",
-                    place()
-                );
-                let worth = whole(value.trim()).with_context(place)? as f64;
-                subtasks.push(Subtask { worth, ..Subtask::default() });
+                subtasks.push(Subtask { line: number, worth: value, ..Subtask::default() });
             }
-            ("STNAME", Some(subtask)) => subtask.name = Some(value.trim()),
+            ("STNAME", Some(subtask)) => subtask.name = Some(value),
             ("STDEP", Some(subtask)) => {
                 let names = value.split([' ', '\t', ',']).filter(|name| !name.is_empty());
                 subtask.dependencies.extend(names.map(|name| (name, number)));
@@ -60,45 +57,67 @@ pub fn read(file: &PackageFile) -> Result<Generation<'_>> {
             if let Some(subtask) = subtasks.last_mut() {
                 subtask.cases.push(tests.len());
             }
-            let copied = value.split('#').next().map(str::trim).filter(|_| command == "COPY");
-            tests.push(Line { arguments, copied, subtask: subtasks.len().max(1) });
+            let copied = (command == "COPY").then_some(value);
+            tests.push(Line { arguments, copied, subtask: subtasks.len().checked_sub(1) });
         }
     }
-    let total: f64 = subtasks.iter().map(|subtask| subtask.worth).sum();
-    ensure!(
-        subtasks.is_empty() || total == FULL_MARKS,
-        "{}: the subtasks add up to {total}, and CMS needs {FULL_MARKS}",
-        file.shown
-    );
-    let direct = dependencies(&subtasks, file)?;
-    let mut groups = Vec::new();
-    for (index, subtask) in subtasks.iter().enumerate() {
-        let name = format!("subtask {}", index + 1);
-        // A subtask also holds the tests of those that it needs.
-        let mut held = all_needed_by(index, &direct);
-        held.insert(index);
-        let cases =
-            Vec::from_iter(held.into_iter().flat_map(|other| subtasks[other].cases.clone()));
-        ensure!(!cases.is_empty() || subtask.worth == 0.0, "{}: {name} has no tests", file.shown);
-        groups.push(Group::new(name, subtask.worth, cases));
-    }
-    Ok(Generation { tests, subtasks: groups })
+    Ok(Generation { file, tests, subtasks })
 }
 
-/// For each subtask, the indices of those that it names.
-fn dependencies(all: &[Subtask], file: &PackageFile) -> Result<Vec<Vec<usize>>> {
-    let mut direct = vec![Vec::new(); all.len()];
-    for (index, subtask) in all.iter().enumerate() {
-        for &(name, line) in &subtask.dependencies {
-            if name == "*" {
-                direct[index].extend(0..index);
-                continue;
-            }
-            let other = all.iter().position(|other| other.name == Some(name));
-            direct[index].push(other.with_context(|| {
-                format!("{}:{line}: no subtask is called `{name}`", file.shown)
-            })?);
-        }
+impl Generation<'_> {
+    pub fn name_of_subtask(&self, index: usize) -> Option<&str> {
+        self.subtasks.get(index)?.name
     }
-    Ok(direct)
+
+    /// Its subtasks, where they give the points.
+    pub fn groups(&self) -> Result<Vec<Group>> {
+        let shown = &self.file.shown;
+        let direct = self.dependencies()?;
+        let mut groups = Vec::new();
+        for (index, subtask) in self.subtasks.iter().enumerate() {
+            let place = format!("{shown}:{}", subtask.line);
+            ensure!(
+                self.tests.iter().all(|test| test.subtask.is_some()),
+                "{place}: tests precede the first subtask"
+            );
+            let worth = whole(subtask.worth).context(place)? as f64;
+            let name = format!("subtask {}", index + 1);
+            // A subtask also holds the tests of those that it needs.
+            let mut held = all_needed_by(index, &direct);
+            held.insert(index);
+            let cases = Vec::from_iter(
+                held.into_iter().flat_map(|other| self.subtasks[other].cases.clone()),
+            );
+            groups.push(Group::new(name, worth, cases));
+        }
+        let total: f64 = groups.iter().map(|group| group.worth).sum();
+        ensure!(
+            groups.is_empty() || total == FULL_MARKS,
+            "{shown}: the subtasks add up to {total}, and CMS needs {FULL_MARKS}"
+        );
+        if let Some(empty) = groups.iter().find(|group| group.cases.is_empty() && group.worth > 0.0)
+        {
+            bail!("{shown}: {} has no tests", empty.name);
+        }
+        Ok(groups)
+    }
+
+    /// For each subtask, the indices of those that it names.
+    fn dependencies(&self) -> Result<Vec<Vec<usize>>> {
+        let all = &self.subtasks;
+        let mut direct = vec![Vec::new(); all.len()];
+        for (index, subtask) in all.iter().enumerate() {
+            for &(name, line) in &subtask.dependencies {
+                if name == "*" {
+                    direct[index].extend(0..all.len());
+                    continue;
+                }
+                let other = all.iter().position(|other| other.name == Some(name));
+                direct[index].push(other.with_context(|| {
+                    format!("{}:{line}: no subtask is called `{name}`", self.file.shown)
+                })?);
+            }
+        }
+        Ok(direct)
+    }
 }

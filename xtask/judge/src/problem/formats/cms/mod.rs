@@ -234,9 +234,10 @@ fn read_tests(
             ));
         }
         count = generation.tests.len();
-        if !generation.subtasks.is_empty() {
-            let pooling = pooling(generation.subtasks.len())?;
-            let groups = generation.subtasks.into_iter().map(|group| Group { pooling, ..group });
+        let groups = generation.groups()?;
+        if !groups.is_empty() {
+            let pooling = pooling(groups.len())?;
+            let groups = groups.into_iter().map(|group| Group { pooling, ..group });
             suite.cases = cases(package, count);
             suite.scoring = Scoring::Points(Points::new(groups.collect()));
             suite.layers.push(Layer { has_points: true, ..listed.gives(Settings::default()) });

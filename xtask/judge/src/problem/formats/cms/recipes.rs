@@ -1,6 +1,5 @@
 //! How the tests of CMS are made: each line of `gen/GEN` is a call of one generator.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -8,6 +7,7 @@ use anyhow::Result;
 use super::generation::{self, Line};
 use crate::compile::Supplied;
 use crate::compile::language::Language;
+use crate::files;
 use crate::problem::Case;
 use crate::problem::listing::Listing;
 use crate::settings::{Invocation, Origin, Place, Recipe};
@@ -19,20 +19,20 @@ const CONSTRAINTS: [&str; 3] = ["gen/limiti.yaml", "gen/constraints.yaml", "gen/
 
 pub fn attach(package: &Listing, cases: &mut [Case]) -> Result<()> {
     let listed = package.optional_file("gen/GEN")?;
-    let lines = listed.as_ref().map(generation::read).transpose()?.map(|own| own.tests);
+    let generation = listed.as_ref().map(generation::read).transpose()?;
+    let lines = generation.as_ref().map_or(&[][..], |generation| &generation.tests);
     let lacking =
         |name: &str| Supplied::unusable(package.show(name), "the package lacks this file");
     let generator = program(package, GENERATORS).unwrap_or_else(|| lacking(GENERATORS[0]).into());
     let validator = program(package, VALIDATORS);
-    let constraints = CONSTRAINTS.iter().filter_map(|name| package.path(name));
-    let place = Place::Fresh(constraints.map(Path::to_path_buf).collect());
+    let place = place(package, lines);
     let call = |program: &Arc<Supplied>, arguments| Invocation {
         place: place.clone(),
         ..Invocation::new(program.name(), program.clone(), arguments)
     };
 
     for (number, case) in cases.iter_mut().enumerate() {
-        let line = lines.as_ref().and_then(|lines| lines.get(number));
+        let line = lines.get(number);
         let origin = match line {
             None => Origin::Given,
             Some(Line { copied: Some(name), .. }) => {
@@ -46,16 +46,43 @@ pub fn attach(package: &Listing, cases: &mut [Case]) -> Result<()> {
                 arguments.split_whitespace().map(Into::into).collect(),
             )),
         };
-        let subtask = line.map_or(1, |line| line.subtask).to_string();
-        let validator = validator.as_ref().map(|own| call(own, vec![subtask]));
+        let subtask = line.and_then(|line| line.subtask).unwrap_or_default();
+        let mut variables =
+            vec![("TM_SUBTASK", subtask.to_string()), ("TM_TESTCASE", number.to_string())];
+        let name = generation.as_ref().and_then(|generation| generation.name_of_subtask(subtask));
+        variables.extend(name.map(|name| ("TM_SUBTASK_NAME", name.into())));
+        let validator = validator.as_ref().map(|program| Invocation {
+            takes_path: true,
+            variables,
+            ..call(program, vec![(subtask + 1).to_string()])
+        });
         case.recipe = Some(Arc::new(Recipe {
             input: format!("{}input/input{number}.txt", package.root()),
             answer: format!("{}output/output{number}.txt", package.root()),
             origin,
-            validators: Vec::from_iter(validator.map(|own| Invocation { takes_path: true, ..own })),
+            validators: Vec::from_iter(validator),
         }));
     }
     Ok(())
+}
+
+/// CMS runs them in the task's folder, where they find the data in `gen`. A copy of that keeps
+/// the calls that run side by side apart.
+fn place(package: &Listing, lines: &[Line]) -> Place {
+    let is_copied = |name: &str| {
+        lines.iter().any(|line| line.copied.is_some_and(|copied| copied.ends_with(name)))
+    };
+    let mut given = Vec::new();
+    for name in package.names_from("gen/") {
+        let Some(path) = package.path(name).filter(|path| path.is_file()) else { continue };
+        if CONSTRAINTS.contains(&name) {
+            given.push((files::split(name).1.into(), path.into()));
+        }
+        if Language::of(name).is_none() && !is_copied(name) {
+            given.push((name.into(), path.into()));
+        }
+    }
+    Place::Fresh(given.into())
 }
 
 /// The program with one of these stems. A source comes before what was compiled from it.

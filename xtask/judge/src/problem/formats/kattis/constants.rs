@@ -46,11 +46,18 @@ pub fn fill_in(mut package: Listing, scratch: &Scratch) -> Result<Listing> {
     Ok(package)
 }
 
+fn is_grouped_number(text: &str) -> bool {
+    text.trim_start_matches(['-', '+']).starts_with(|first: char| first.is_ascii_digit())
+        && text.replace('_', "").parse::<f64>().is_ok()
+}
+
 /// A constant is a value, or a map with a `value` and other spellings of it.
 fn replacements(constants: &Value) -> Vec<(String, String)> {
     let mut replacements = Vec::new();
     let mut add = |name: &str, value: &Value| {
         let text = match value {
+            // This reader of YAML takes `100_000` for text, where Python's gives a number.
+            Value::String(text) if is_grouped_number(text) => text.replace('_', ""),
             Value::String(text) => text.clone(),
             Value::Number(number) => number.to_string(),
             _ => return,

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::{Deserialize, Deserializer, de};
 use serde_yaml_ng::Value;
 
+use crate::files::counted;
 use crate::problem::formats::cannot_run;
 use crate::problem::formats::file::PackageFile;
 use crate::problem::listing::Listing;
@@ -17,6 +18,30 @@ const KEYS: &str = "on_reject grading grader_flags accept_score reject_score ran
     max_score score_aggregation require_pass static_validation_score scoring output_validator_args args \
     input_validator_flags input_validator_args static_validator_args input_visualizer_args \
     output_visualizer_args full_feedback hint description";
+
+/// Removes what only looks like a test, and gives a note on it. Kattis runs nothing outside its
+/// two folders, and its newer formats pass over a name with odd characters.
+pub fn leave_out_strays(package: &mut Listing, is_legacy: bool) -> Option<String> {
+    let is_odd = |letter: char| !letter.is_ascii_alphanumeric() && !"_.-/".contains(letter);
+    let mut strays = Vec::new();
+    let mut tests = Vec::new();
+    for name in package.names_from("data/") {
+        let is_in_place = name.starts_with(SAMPLE) || name.starts_with(SECRET);
+        if is_in_place && (is_legacy || !name.contains(is_odd)) {
+            continue;
+        }
+        let is_of_validators =
+            ["data/invalid", "data/valid", "data/bad"].iter().any(|start| name.starts_with(start));
+        if name.ends_with(".in") && !is_of_validators {
+            tests.push(package.show(name));
+        }
+        strays.extend(is_in_place.then(|| name.to_string()));
+    }
+    package.remove(&strays);
+    (!tests.is_empty()).then(|| {
+        format!("as on Kattis, its folder or its name leaves out {}", counted(&tests, "test"))
+    })
+}
 
 /// A list of words, or one string of them.
 #[derive(Clone, Default)]

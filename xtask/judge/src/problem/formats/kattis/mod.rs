@@ -27,11 +27,14 @@ use crate::rules::protocol::{KATTIS, Scale};
 use crate::settings::{Calling, CaseFlags, Comparison, Io, Layer, Settings};
 
 pub fn read(package: &Listing, scratch: &Scratch) -> Result<Suite> {
-    let package = &constants::fill_in(package.clone(), scratch)?;
-    let absent = || PackageFile { shown: package.show(DOMJUDGE_SETTINGS), text: String::new() };
+    let mut package = constants::fill_in(package.clone(), scratch)?;
+    let stand_in = if package.has(DOMJUDGE_SETTINGS) { DOMJUDGE_SETTINGS } else { "" };
+    let absent = || PackageFile { shown: package.show(stand_in), text: String::new() };
     let file = package.optional_file("problem.yaml")?.unwrap_or_else(absent);
     let mut suite = Suite::default();
     let mut problem = ProblemYaml::read(&file, &mut suite.notes)?;
+    suite.notes.extend(data::leave_out_strays(&mut package, problem.is_legacy()));
+    let package = &package;
     let domjudge = Domjudge::read(package, &mut suite.notes)?;
     if let Some(name) = package.names_from("static_validator").first() {
         return Err(cannot_run(&package.show(name), "a static validator"));

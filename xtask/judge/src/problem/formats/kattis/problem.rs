@@ -23,7 +23,7 @@ pub const DOMJUDGE_SETTINGS: &str = "domjudge-problem.ini";
 const USUAL_TOOL_TIME: Duration = Duration::from_secs(60);
 
 const VERSIONS: &[&str] =
-    &["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09"];
+    &["legacy", "legacy-icpc", "draft", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09"];
 const TYPES: &[&str] = &["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"];
 const VALIDATIONS: &[&str] = &["default", "custom", "interactive", "score", "multi-pass"];
 
@@ -190,6 +190,15 @@ fn tool_time(file: &PackageFile, key: &str, seconds: Option<f64>) -> Result<Dura
     Ok(file.check(key, seconds, settings::time_limit_in_seconds)?.unwrap_or(USUAL_TOOL_TIME))
 }
 
+/// A value ends at its closing quote, or else where a comment starts.
+fn ini_value(text: &str) -> &str {
+    let value = match text.split_at_checked(1) {
+        Some((quote @ ("\"" | "'"), rest)) => rest.split(quote).next(),
+        _ => text.split(';').next(),
+    };
+    value.unwrap_or_default().trim()
+}
+
 /// What `.timelimit` and `domjudge-problem.ini` say.
 #[derive(Default)]
 pub struct Domjudge {
@@ -211,7 +220,7 @@ impl Domjudge {
                 let place = format!("{}:{number}", file.shown);
                 let bare_key = if name == DOMJUDGE_SETTINGS { line } else { "timelimit" };
                 let (key, value) = line.split_once('=').unwrap_or((bare_key, line));
-                let value = value.trim().trim_matches(['"', '\'']);
+                let value = ini_value(value.trim());
                 match key.trim() {
                     "timelimit" => {
                         let time = amount(value)

@@ -78,7 +78,9 @@ pub fn program(package: &Listing, name: &str) -> Supplied {
     let unusable = |reason| Supplied::unusable(package.show(name), reason);
     let build = format!("{name}build");
     let run = format!("{name}run");
-    if package.has(&build) && (package.has(&run) || !only_compiles(package, &build)) {
+    let builds =
+        package.file(&build).is_ok_and(|script| text::statements(&script.text).next().is_some());
+    if builds && (package.has(&run) || !only_compiles(package, &build)) {
         return unusable("this judge runs no `build` script; name its source with a flag");
     }
     if package.has(&run) {

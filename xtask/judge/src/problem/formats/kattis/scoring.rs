@@ -163,6 +163,7 @@ fn legacy_points(top: &Folder, data: &Folder, cases: &[Case]) -> Result<Points> 
         .chain(outer)
         .filter_map(|folder| amount(folder.keys.range.as_ref()?.0.get(1)?).ok());
     points.most = highest.next();
+    points.accepted = Some(accepted);
     Ok(points)
 }
 

@@ -87,5 +87,5 @@ pub fn submission(download: &Listing, name: &str) -> OwnSolution {
         Some(_) => download.program(name),
         None => Supplied::unusable(download.show(name), "its name gives no score"),
     };
-    OwnSolution::new(program, score().map(Expectation::points).unwrap_or_default())
+    OwnSolution::new(program, score().map(Expectation::scored).unwrap_or_default())
 }

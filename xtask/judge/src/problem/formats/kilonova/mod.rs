@@ -23,9 +23,7 @@ use crate::settings::{Comparison, Layer, Settings};
 /// Kilonova's own files lie in the folder `root`.
 pub fn read(listing: &Listing, root: &str) -> Result<Suite> {
     let mut names = listing.names();
-    for folder in ["attachments/", "submissions/"] {
-        names.retain(|name| !name.starts_with(&format!("{root}{folder}")));
-    }
+    names.retain(|name| !lies_in_its_folders(name, root));
     let mut paired = Paired::new(listing, &names);
     let list = paired.take_file(|name| is_points_file(listing, name))?;
     let settings = paired.take_file(|name| files::has_extension(name, "properties"))?;
@@ -46,6 +44,17 @@ pub fn read(listing: &Listing, root: &str) -> Result<Suite> {
     let rounding = rounding.or(is_download.then_some(home::KILONOVA.rounding));
     score(&mut suite, list.as_ref(), &properties, rounding.unwrap_or_default())?;
     Ok(suite)
+}
+
+fn lies_in_its_folders(name: &str, root: &str) -> bool {
+    ["attachments/", "submissions/"]
+        .iter()
+        .any(|folder| name.starts_with(&format!("{root}{folder}")))
+}
+
+/// Whether [`read`] accounts for this file, which is no test.
+pub fn takes(name: &str, root: &str) -> bool {
+    lies_in_its_folders(name, root) || files::has_extension(name, "properties")
 }
 
 fn is_of_an_attachment(name: &str) -> bool {

@@ -28,9 +28,7 @@ pub fn attach(
     let validators = programs(package, validators.concat());
 
     for (index, test) in testset.all("tests/test").into_iter().enumerate() {
-        let command = test.attribute("cmd");
-        let mut words = shlex::split(command)
-            .unwrap_or_else(|| command.split_whitespace().map(Into::into).collect());
+        let mut words = Vec::from_iter(test.attribute("cmd").split_whitespace().map(String::from));
         let mut origin = Origin::Given;
         if !words.is_empty() {
             let name = words.remove(0);
