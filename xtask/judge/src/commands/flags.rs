@@ -36,11 +36,14 @@ pub struct Flags {
     /// ASCII letter case does not matter
     #[arg(long)]
     ignore_case: bool,
+    /// What must be the same: the words, the words of each line, or each line [default: words]
+    #[arg(long, value_name = "words|lines|exact")]
+    spacing: Option<String>,
     /// A program that decides whether an output is right
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["tolerance", "ignore_case"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["tolerance", "ignore_case", "spacing"])]
     checker: Option<PathBuf>,
     /// A program that the solution talks to
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["tolerance", "ignore_case"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["tolerance", "ignore_case", "spacing"])]
     interactor: Option<PathBuf>,
     #[arg(long, value_name = "NAME")]
     #[arg(help = format!("How the checker or interactor is called: {} [default: testlib]", protocol::list()))]
@@ -72,6 +75,7 @@ impl Flags {
     pub fn say_how_to_compare(&self) -> bool {
         self.tolerance.is_some()
             || self.ignore_case
+            || self.spacing.is_some()
             || self.checker.is_some()
             || self.interactor.is_some()
             || self.protocol.is_some()
@@ -100,6 +104,7 @@ impl Flags {
             ("output-file", text(&self.output_file)),
             ("tolerance", self.tolerance.map(Value::from)),
             ("ignore-case", self.ignore_case.then_some(true.into())),
+            ("spacing", text(&self.spacing)),
             ("checker", path(&self.checker)),
             ("interactor", path(&self.interactor)),
             ("protocol", text(&self.protocol)),

@@ -95,12 +95,7 @@ impl<'a> Assignment<'a> {
                 "it has no settings, so flags and defaults hold; {name}{SUFFIX} can give some"
             ));
         }
-        if let Some(tool) = &problem.unexplained_tool {
-            bail!(
-                "{tool} looks like a checker or a grader, and nothing says how it is called; name it in \
-                 {name}{SUFFIX}, or leave that file empty to mark without it"
-            );
-        }
+        problem.require_explained_tools(name)?;
         problem.prepare_for_marking().with_context(|| name.clone())?;
         Ok(problem)
     }

@@ -15,6 +15,7 @@ use super::{Observer, Plan};
 use crate::pipeline::{Judgement, KeptRuns, Submission, Task, TimeOrigin, UsedRuns};
 use crate::problem::TimeSource;
 use crate::rules::Verdict;
+use crate::settings::SUFFIX;
 
 /// One problem, with a mark for each pupil.
 pub struct Column {
@@ -109,6 +110,7 @@ impl Plan<'_> {
         }
         let mut report = self.judge.judge(task, &submissions)?;
         report.require_compilers()?;
+        note_spacing(&column.problem.name, &report.judgements, observer);
         for judgement in &mut report.judgements {
             note_python(judgement, observer);
             // The output goes with the judge's other temporary files, after it has been saved.
@@ -128,6 +130,19 @@ impl Plan<'_> {
                 .push(Mark { adjustment, ..Mark::new(task, &pupil.hand_ins[index], &judgements) });
         }
         Ok(())
+    }
+}
+
+/// One note serves the whole class.
+fn note_spacing(problem: &str, judgements: &[Judgement], observer: &mut dyn Observer) {
+    for judgement in judgements {
+        if let Some((case, _)) = judgement.results().find(|(_, outcome)| outcome.has_other_lines) {
+            return observer.on_note(&format!(
+                "{} passes test {} only because line breaks do not count; in {problem}{SUFFIX}, \
+                 `spacing = \"lines\"` makes them count, and `spacing = \"words\"` ends this note",
+                judgement.name, case.name
+            ));
+        }
     }
 }
 

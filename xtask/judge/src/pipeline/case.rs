@@ -10,7 +10,7 @@ use crate::compile::Program;
 use crate::files::{self, text};
 use crate::problem::{Case, CaseKind};
 use crate::process::{Ending, Limit, Limits};
-use crate::rules::compare::{self, Words};
+use crate::rules::compare::{self, Spacing, Words};
 
 use crate::rules::protocol::Decision;
 use crate::settings::{Comparison, USUAL_OUTPUT_LIMIT};
@@ -88,6 +88,11 @@ impl Judge {
             && answer.is_some()
             && matches!(task.problem.comparison, Comparison::Words { words, .. } if words == Words::default())
             && !compare::is_spaced_alike(question.answer, run.output());
+        let has_other_lines = fault.is_none()
+            && self.purpose == Purpose::Marking
+            && !task.problem.has_chosen_spacing
+            && matches!(task.problem.comparison, Comparison::Words { words, .. }
+                if Words { spacing: Spacing::Lines, ..words }.difference(question.answer, run.output()).is_some());
         let outcome = Outcome {
             fault: fault.map(Box::new),
             credit,
@@ -95,6 +100,7 @@ impl Judge {
             memory: run.usage.memory,
             lacks_file: lacks_file(task, case, &run),
             is_oddly_spaced,
+            has_other_lines,
         };
         Ok(Some(Judged { outcome, run, answer }))
     }

@@ -51,6 +51,8 @@ pub struct Outcome {
     pub lacks_file: bool,
     /// The words are right, but Kilonova would refuse their spacing.
     pub is_oddly_spaced: bool,
+    /// A pupil's words are right but not their lines, and nobody has said whether that counts.
+    pub has_other_lines: bool,
 }
 
 /// What a case earned, and why that is not everything.

@@ -44,13 +44,10 @@ pub fn load(
         }
         Tests::Made(suite) => Stored { suite: *suite, own: None, defaults: None, made: None },
     };
-    let Stored { mut suite, mut own, defaults, made } = stored;
+    let Stored { mut suite, own, defaults, made } = stored;
     let flags_of_files =
         own.iter().chain(&defaults).flat_map(|layer| &layer.settings.compiler_flags);
     let written_flags = flags_of_files.flat_map(|flags| flags.written.clone()).collect();
-    if let (Some(own), Some(defaults)) = (&mut own, &defaults) {
-        own.settings.loosen_by(&defaults.settings);
-    }
 
     let mut settings = flags.clone();
     let mut origins = Vec::new();
@@ -75,7 +72,8 @@ pub fn load(
 
     let has_settings =
         own.is_some() || defaults.is_some() || manifest.is_some() || suite.is_package;
-    let is_tool_explained = own.is_some() || settings.comparison.is_some();
+    let is_tool_explained =
+        own.is_some() || settings.comparison.is_some() || settings.adjustments.replace_a_checker();
     let unexplained_tool = suite.possible_tools.first().filter(|_| !is_tool_explained).cloned();
     let generated = settings.recipes.clone();
     let problem = Problem {
@@ -147,6 +145,7 @@ fn settle(suite: Suite, mut settings: Settings) -> Result<Problem> {
         files: settings.files()?,
         stem: settings.used_stem().map(String::from),
         comparison: settings.comparison()?,
+        has_chosen_spacing: suite.is_package || settings.adjustments.spacing.is_some(),
         build: Arc::new(build),
         model: settings.model,
         solutions,

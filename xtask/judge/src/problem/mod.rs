@@ -41,7 +41,7 @@ use crate::compile::{BuildRules, Source, Supplied};
 use crate::process::Limits;
 use crate::rules::compare::Words;
 use crate::rules::points::{FULL_MARKS, Points, Scoring};
-use crate::settings::{Comparison, Files, Model};
+use crate::settings::{Comparison, Files, Model, SUFFIX};
 
 #[derive(Clone)]
 pub struct Problem {
@@ -55,6 +55,8 @@ pub struct Problem {
     /// The `NAME` of `NAME.in` and `NAME.out`, if the files are called so.
     pub stem: Option<String>,
     pub comparison: Comparison,
+    /// Whether a setting or its package says if spacing counts.
+    pub has_chosen_spacing: bool,
     pub build: Arc<BuildRules>,
     /// What the settings say of the solution that proves them.
     pub model: Option<Model>,
@@ -163,6 +165,17 @@ impl Problem {
             }
         }
         Ok(())
+    }
+
+    /// Fails if a checker may lie among its tests, without which a mark would be false.
+    pub fn require_explained_tools(&self, name: &str) -> Result<()> {
+        match &self.unexplained_tool {
+            Some(tool) => bail!(
+                "{tool} looks like a checker or a grader, and nothing says how it is called; name it in \
+                 {name}{SUFFIX}, or leave that file empty to mark without it"
+            ),
+            None => Ok(()),
+        }
     }
 
     /// Makes it fit to mark a class on: every case has an answer, and the cases carry points.

@@ -10,7 +10,7 @@ use crate::pipeline::{Fault, Judgement, Outcome, Task};
 use crate::problem::Case;
 use crate::process::{Ending, Limit, Limits, megabytes};
 use crate::rules::Verdict;
-use crate::rules::compare::{CONTEXT, Difference};
+use crate::rules::compare::{CONTEXT, Difference, Spacing};
 use crate::rules::points::round_to;
 use crate::settings::{Comparison, Files};
 
@@ -151,7 +151,13 @@ pub fn convention(files: &Files) -> String {
 /// What decides whether an output is right.
 pub fn comparison(task: &Task) -> String {
     match &task.problem.comparison {
-        Comparison::Words { .. } => "outputs are compared word by word".into(),
+        Comparison::Words { words, .. } => match words.spacing {
+            Spacing::Exact | Spacing::Everything => {
+                "outputs are compared with their spacing".into()
+            }
+            Spacing::Lines => "outputs are compared word by word, on each line".into(),
+            Spacing::Nothing | Spacing::Layout => "outputs are compared word by word".into(),
+        },
         Comparison::Checker { checker, .. } => format!("the checker is {}", checker.name()),
         Comparison::Interactive { interactor, .. } => {
             format!("the interactor is {}", interactor.name())

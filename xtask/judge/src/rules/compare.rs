@@ -27,7 +27,24 @@ pub enum Spacing {
     Lines,
     /// Where a line starts, and whether it is indented. Blank lines do not count.
     Layout,
+    /// All but the blanks at the end of a line, and the lines after the last word.
+    Exact,
     Everything,
+}
+
+/// Those that a user can name.
+const SPACINGS: [(&str, Spacing); 3] =
+    [("words", Spacing::Nothing), ("lines", Spacing::Lines), ("exact", Spacing::Exact)];
+
+impl Spacing {
+    pub fn named(name: &str) -> Result<Self> {
+        let found = SPACINGS.iter().find(|row| row.0 == name);
+        Ok(found.with_context(|| format!("`{name}` is none of words, lines and exact"))?.1)
+    }
+
+    pub fn name(self) -> Option<&'static str> {
+        Some(SPACINGS.iter().find(|row| row.1 == self)?.0)
+    }
 }
 
 /// The first word that differs.
@@ -125,6 +142,20 @@ impl<'a> Cursor<'a> {
         &self.text[self.gap_start..self.start]
     }
 
+    /// How many lines end before the word. A CR alone ends one on old systems.
+    fn lines_ended(&self) -> usize {
+        match self.line_ends {
+            0 => memchr::memchr_iter(b'\r', self.gap()).count(),
+            line_ends => line_ends,
+        }
+    }
+
+    /// The blanks before the word that are on its own line.
+    fn indentation(&self) -> &'a [u8] {
+        let gap = self.gap();
+        &gap[memchr::memrchr2(b'\n', b'\r', gap).map_or(0, |line_end| line_end + 1)..]
+    }
+
     /// Whether blanks stand right before the word on its line.
     fn follows_blanks(&self) -> bool {
         self.start > self.gap_start && self.text[self.start - 1] != b'\n'
@@ -132,6 +163,9 @@ impl<'a> Cursor<'a> {
 }
 
 impl Words {
+    pub const PLAIN: Self =
+        Self { absolute: None, relative: None, ignores_case: false, spacing: Spacing::Nothing };
+
     pub fn difference(&self, expected: &[u8], got: &[u8]) -> Option<Difference> {
         let ends_count = self.spacing == Spacing::Everything;
         if expected == got || !ends_count && expected.trim_ascii_end() == got.trim_ascii_end() {
@@ -155,13 +189,19 @@ impl Words {
             let is_end = expected.start == expected.end;
             let gaps_match = match self.spacing {
                 Spacing::Nothing => true,
-                Spacing::Lines => is_end || expected.line_ends == got.line_ends,
+                _ if expected.gap() == got.gap() => true,
+                Spacing::Lines => is_end || expected.lines_ended() == got.lines_ended(),
+                Spacing::Exact => {
+                    is_end
+                        || expected.lines_ended() == got.lines_ended()
+                            && expected.indentation() == got.indentation()
+                }
                 Spacing::Layout => {
                     is_end
                         || (number == 1 || (expected.line_ends > 0) == (got.line_ends > 0))
                             && expected.follows_blanks() == got.follows_blanks()
                 }
-                Spacing::Everything => expected.gap() == got.gap(),
+                Spacing::Everything => false,
             };
             if !gaps_match {
                 return Some(Difference {

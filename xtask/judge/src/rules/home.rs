@@ -1,6 +1,7 @@
 //! The one table of how each judge builds, times and rounds. A package is judged by the rules of
 //! its home judge.
 
+use super::compare::{Spacing, Words};
 use super::points::Rounding;
 
 #[derive(Debug)]
@@ -14,8 +15,8 @@ pub struct HomeRules {
     pub pascal: PascalMode,
     /// A package may ask for other decimals.
     pub rounding: Rounding,
-    /// Whether it refuses right words that are spaced unlike the answer's.
-    pub minds_spacing: bool,
+    /// How it compares outputs where a problem does not say.
+    pub words: Words,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,19 +42,23 @@ const fn rules(
         slow_language_factor: 1.0,
         pascal,
         rounding,
-        minds_spacing: false,
+        words: Words::PLAIN,
     }
 }
 
 pub const CMS: &HomeRules = &HomeRules {
     java_property: Some("eval=true"),
+    words: Words { spacing: Spacing::Lines, ..Words::PLAIN },
     ..rules(&["EVAL"], PascalMode::Default, Rounding::OfTotal(0))
 };
 /// DOMjudge's defaults are the same.
-pub const KATTIS: &HomeRules =
-    &HomeRules { runs_pypy: true, ..rules(&[], PascalMode::Default, Rounding::None) };
+pub const KATTIS: &HomeRules = &HomeRules {
+    runs_pypy: true,
+    words: Words { ignores_case: true, ..Words::PLAIN },
+    ..rules(&[], PascalMode::Default, Rounding::None)
+};
 pub const KILONOVA: &HomeRules = &HomeRules {
-    minds_spacing: true,
+    words: Words { spacing: Spacing::Layout, ..Words::PLAIN },
     ..rules(&["ONLINE_JUDGE", "KNOVA"], PascalMode::Object, Rounding::OfEachGroup(0))
 };
 pub const LIBRARY_CHECKER: &HomeRules =

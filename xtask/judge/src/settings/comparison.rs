@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use crate::compile::Supplied;
-use crate::rules::compare::Words;
+use crate::rules::compare::{Spacing, Words};
 use crate::rules::protocol::{Protocol, Scale};
 
 /// All of it comes from one source of settings.
@@ -49,13 +49,13 @@ pub struct CaseFlags {
     pub usual: Vec<String>,
 }
 
-/// Settings that only change the comparison of a weaker source, and do not replace it.
+/// The keys that each change one thing about a comparison, whichever source that comes from.
 #[derive(Clone, Copy, Default)]
 pub struct Adjustments {
-    /// A protocol that was named without a checker or an interactor.
     pub protocol: Option<&'static Protocol>,
-    /// `ignore-case = false`.
-    pub is_case_sensitive: bool,
+    pub tolerance: Option<f64>,
+    pub ignores_case: Option<bool>,
+    pub spacing: Option<Spacing>,
 }
 
 impl CaseFlags {
@@ -136,10 +136,26 @@ impl Comparison {
 }
 
 impl Adjustments {
+    /// Whether they ask for words to be compared in place of a weaker source's checker.
+    pub fn replace_a_checker(self) -> bool {
+        self.tolerance.is_some() || self.ignores_case == Some(true)
+    }
+
+    /// The keys among them that say how words are compared.
+    pub(super) fn keys_of_words(self) -> Vec<&'static str> {
+        let mut keys = Vec::new();
+        keys.extend(self.tolerance.map(|_| "tolerance"));
+        keys.extend(self.ignores_case.map(|_| "ignore-case"));
+        keys.extend(self.spacing.map(|_| "spacing"));
+        keys
+    }
+
     pub(super) fn over(self, weaker: Self) -> Self {
         Self {
-            protocol: self.protocol.or(weaker.protocol),
-            is_case_sensitive: self.is_case_sensitive || weaker.is_case_sensitive,
+            protocol: self.protocol.or(weaker.protocol.filter(|_| !self.replace_a_checker())),
+            tolerance: self.tolerance.or(weaker.tolerance),
+            ignores_case: self.ignores_case.or(weaker.ignores_case),
+            spacing: self.spacing.or(weaker.spacing),
         }
     }
 
@@ -150,10 +166,19 @@ impl Adjustments {
                     bail!("the protocol `{name}` is named, but no checker or interactor");
                 }
                 for words in by_case.values_mut().chain([words]) {
-                    words.ignores_case &= !self.is_case_sensitive;
+                    *words = Words {
+                        absolute: self.tolerance.or(words.absolute),
+                        relative: self.tolerance.or(words.relative),
+                        ignores_case: self.ignores_case.unwrap_or(words.ignores_case),
+                        spacing: self.spacing.unwrap_or(words.spacing),
+                    };
                 }
             }
             Comparison::Checker { calling, .. } | Comparison::Interactive { calling, .. } => {
+                ensure!(
+                    self.spacing.is_none(),
+                    "a checker or an interactor decides here, so `spacing` cannot count"
+                );
                 calling.protocol = self.protocol.or(calling.protocol);
             }
         }

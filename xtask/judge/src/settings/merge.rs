@@ -62,18 +62,24 @@ impl Settings {
         self.expected.extend_from_slice(expected);
         self.also_called.extend_from_slice(also_called);
 
-        match (&self.comparison, comparison) {
-            (Some(own), Some(replaced)) => ensure!(
-                replaced.interactor().is_none() || own.interactor().is_some(),
+        let is_program = comparison.as_ref().is_some_and(Comparison::has_program);
+        if self.comparison.is_some() || is_program && self.adjustments.replace_a_checker() {
+            let is_interactive = |comparison: &Option<Comparison>| {
+                comparison.as_ref().and_then(Comparison::interactor).is_some()
+            };
+            ensure!(
+                !is_interactive(comparison) || is_interactive(&self.comparison),
                 "the problem is interactive, and another way of comparing would replace its \
                  interactor; name that too, with --interactor"
-            ),
-            (Some(_), None) => {}
-            (None, _) => {
-                self.adjustments = self.adjustments.over(*adjustments);
-                self.comparison.clone_from(comparison);
-                taken.0.extend(comparison.iter().flat_map(Comparison::parts));
-            }
+            );
+            return Ok(taken.0);
+        }
+        let before = self.adjustments.keys_of_words();
+        self.adjustments = self.adjustments.over(*adjustments);
+        self.comparison.clone_from(comparison);
+        taken.0.extend(comparison.iter().flat_map(Comparison::parts));
+        if self.adjustments.keys_of_words() != before && !is_program {
+            taken.0.push("comparison".into());
         }
         Ok(taken.0)
     }
@@ -90,17 +96,5 @@ impl Settings {
             written: [&first.written[..], &own.written].concat(),
         });
         true
-    }
-
-    /// Lets `tolerance` and `ignore-case` each have a folder's default, although a comparison is
-    /// otherwise replaced as a whole.
-    pub fn loosen_by(&mut self, defaults: &Self) {
-        if let Some(Comparison::Words { words: own, .. }) = &mut self.comparison
-            && let Some(Comparison::Words { words: usual, .. }) = &defaults.comparison
-        {
-            own.absolute = own.absolute.or(usual.absolute);
-            own.relative = own.relative.or(usual.relative);
-            own.ignores_case |= usual.ignores_case;
-        }
     }
 }

@@ -15,12 +15,12 @@ use super::{
 };
 use crate::compile::language::Language;
 use crate::compile::{Grader, Source, Supplied};
-use crate::rules::compare::Words;
+use crate::rules::compare::Spacing;
 use crate::rules::expectation::Expectation;
 use crate::rules::protocol;
 
 /// The keys that `judge.toml` may hold.
-const OF_A_FOLDER: [&str; 7] = [
+const OF_A_FOLDER: [&str; 8] = [
     "time-limit-ms",
     "memory-limit-mb",
     "output-limit-mb",
@@ -28,6 +28,7 @@ const OF_A_FOLDER: [&str; 7] = [
     "flags",
     "tolerance",
     "ignore-case",
+    "spacing",
 ];
 
 #[derive(Deserialize)]
@@ -124,29 +125,31 @@ impl Settings {
     }
 
     fn read_comparison(&mut self, keys: &mut Keys, folder: &Path) -> Result<()> {
-        let error = keys.take_checked("tolerance", "1e-6", tolerance)?;
-        let ignore_case = keys.take("ignore-case", "true")?;
-        let ignores_case = ignore_case == Some(true);
-        let words = Words { absolute: error, relative: error, ignores_case, ..Words::default() };
-        let by_words = (words != Words::default()).then(|| Comparison::by_words(words));
-
+        let mut adjustments = Adjustments {
+            tolerance: keys.take_checked("tolerance", "1e-6", tolerance)?,
+            ignores_case: keys.take("ignore-case", "true")?,
+            spacing: keys
+                .take_checked("spacing", r#""lines""#, |name: String| Spacing::named(&name))?,
+            protocol: None,
+        };
         let program = |file: PathBuf| Ok(Supplied::from(Source::new(folder.join(file))));
-        let by_programs = Comparison::by_programs(
+        self.comparison = Comparison::by_programs(
             keys.take_checked("checker", r#""checker.cpp""#, program)?,
             keys.take_checked("interactor", r#""interactor.cpp""#, program)?,
             Calling::default(),
         );
-        ensure!(
-            by_words.is_none() || by_programs.is_none(),
-            "{}: give `tolerance` and `ignore-case`, or else a checker or interactor, not both",
-            keys.place_of(if ignores_case { "ignore-case" } else { "tolerance" })
-        );
-        self.comparison = by_words.or(by_programs);
-        self.adjustments = Adjustments {
-            protocol: keys
-                .take_checked("protocol", r#""testlib""#, |name: String| protocol::named(&name))?,
-            is_case_sensitive: ignore_case == Some(false),
-        };
+        if self.comparison.is_some()
+            && (adjustments.replace_a_checker() || adjustments.spacing.is_some())
+        {
+            let key = adjustments.keys_of_words()[0];
+            bail!(
+                "{}: give `{key}`, or else a checker or interactor, not both",
+                keys.place_of(key)
+            );
+        }
+        adjustments.protocol =
+            keys.take_checked("protocol", r#""testlib""#, |name: String| protocol::named(&name))?;
+        self.adjustments = adjustments;
         Ok(())
     }
 }

@@ -27,6 +27,7 @@ mod results_folder;
 mod roster;
 #[cfg(target_os = "linux")]
 mod sealed;
+mod spacing;
 mod stress;
 #[cfg(target_os = "linux")]
 mod trust;

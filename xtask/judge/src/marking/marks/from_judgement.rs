@@ -15,6 +15,7 @@ use crate::pipeline::{Judgement, Task, TimeOrigin};
 use crate::process::megabytes;
 use crate::report::{details, explain, rows};
 use crate::rules::Verdict;
+use crate::rules::compare::Spacing;
 use crate::rules::points::{Credit, Points};
 use crate::settings::Files;
 
@@ -176,7 +177,7 @@ impl Mark {
             _ => rows::runtime_memory_remark(judgement).map(about_it),
         };
         let mut on_runs = Vec::from_iter(rows::files_remark(judgement));
-        if judgement.task.problem.build.home.minds_spacing {
+        if judgement.task.problem.build.home.words.spacing == Spacing::Layout {
             on_runs.extend(rows::spacing_remark(judgement));
         }
 

@@ -20,7 +20,6 @@ use crate::files;
 use crate::problem::formats::file::PackageFile;
 use crate::problem::listing::Listing;
 use crate::problem::{Case, CaseKind, Suite, inspect};
-use crate::rules::compare::{Spacing, Words};
 use crate::rules::home;
 use crate::rules::points::{FULL_MARKS, Group, Points, Pooling, Rounding, Scoring};
 use crate::rules::protocol::CMS;
@@ -173,7 +172,7 @@ fn grader(package: &Listing, file: &PackageFile, task: &TaskYaml) -> Result<Opti
 fn comparison(package: &Listing) -> Comparison {
     match CHECKERS.into_iter().find_map(|name| checker(package, name)) {
         Some(checker) => Comparison::Checker { checker, calling: Calling::by(CMS) },
-        None => Comparison::by_words(Words { spacing: Spacing::Lines, ..Words::default() }),
+        None => Comparison::by_words(home::CMS.words),
     }
 }
 

@@ -21,7 +21,7 @@ use crate::problem::Suite;
 use crate::problem::formats::file::PackageFile;
 use crate::problem::listing::Listing;
 use crate::process::MB;
-use crate::rules::compare::Words;
+use crate::rules::home;
 use crate::rules::points::Scoring;
 use crate::rules::protocol::{KATTIS, Scale};
 use crate::settings::{Calling, CaseFlags, Comparison, Io, Layer, Settings};
@@ -126,8 +126,7 @@ fn comparison(
     }
     let name = |test: &Test| suite.cases[test.case].name.clone();
     let Some(validator) = validator else {
-        let default = Words { ignores_case: true, ..Words::default() };
-        let general = default.with_kattis_flags(&problem.validator_flags.0);
+        let general = home::KATTIS.words.with_kattis_flags(&problem.validator_flags.0);
         let general = general.with_context(|| file.place_of("validator_flags"))?;
         // A case that is none of the package's is compared as its last one is.
         let mut words = general;

@@ -15,7 +15,6 @@ use crate::problem::Suite;
 use crate::problem::layout::{self, PROPERTIES};
 use crate::problem::listing::Listing;
 use crate::problem::paired::Paired;
-use crate::rules::compare::{Spacing, Words};
 use crate::rules::home;
 use crate::rules::points::{FULL_MARKS, Group, Points, Rounding, Scoring};
 use crate::settings::{Comparison, Layer, Settings};
@@ -105,8 +104,7 @@ fn read_folders(download: &Listing, is_download: bool, suite: &mut Suite) -> Res
             "this download from Kilonova has no checker, but the problem may have a private one"
                 .into(),
         );
-        comparison =
-            Some(Comparison::by_words(Words { spacing: Spacing::Layout, ..Words::default() }));
+        comparison = Some(Comparison::by_words(home::KILONOVA.words));
     }
     let settings = Settings { comparison, ..Settings::default() };
     suite.layers.push(Layer { file: download.show("attachments"), settings, has_points: false });
