@@ -24,8 +24,9 @@ pub trait Host {
 pub trait KnownProblem {
     fn name(&self) -> &str;
     fn settings(&self) -> &Settings;
-    /// The tests that apply to every solution, with their points.
-    fn tests(&self, judge: &Judge) -> Result<Suite>;
+    fn statement(&self) -> Statement;
+    /// The tests that apply to every solution, with their points. A `seed` gives other generated ones.
+    fn tests(&self, judge: &Judge, seed: Option<u64>) -> Result<Suite>;
     /// Where to copy an input and its answer to make them one of those tests.
     fn tests_folder(&self) -> PathBuf;
     /// Its own solution.
@@ -36,6 +37,12 @@ pub trait KnownProblem {
     fn reference(&self, judge: &Judge) -> Result<Reference>;
     /// None if its own solution cannot show how it reaches an answer.
     fn working(&self, judge: &Judge) -> Result<Option<Working>>;
+}
+
+pub struct Statement {
+    pub title: String,
+    /// In Markdown.
+    pub text: Option<String>,
 }
 
 /// A way to see how an answer is reached.

@@ -9,6 +9,7 @@ mod class;
 mod commands;
 mod companion;
 mod compile;
+mod exporting;
 mod files;
 mod host;
 mod making;
@@ -27,7 +28,7 @@ pub use commands::{Command, Console, Flags, exit_status};
 pub use report::summary::Summary;
 
 // Offering them problems by name.
-pub use host::{Folders, Host, KnownProblem, Standalone, Working};
+pub use host::{Folders, Host, KnownProblem, Standalone, Statement, Working};
 pub use pipeline::generate::{Argument, Draw, Generator, Reference};
 pub use problem::formats::fixtures::read as read_fixtures;
 pub use problem::{Case, CaseKind, Location, Suite, Tests};
@@ -37,7 +38,6 @@ pub use settings::{Files, Settings};
 // Judging programs of the host's own.
 pub use compile::{Built, NotBuilt, Program, Source};
 pub use pipeline::{Judge, Judgement, Submission, Task};
-pub use problem::formats::kilonova::write::Export;
 
 /// Plumbing that a host shares with the judge.
 pub mod util {

@@ -10,7 +10,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use judge::Standalone;
 
 /// The commands that only `cargo xtask` has.
-const OF_THE_WORKSPACE: [&str; 4] = ["new", "bundle", "bench", "export"];
+const OF_THE_WORKSPACE: [&str; 3] = ["new", "bundle", "bench"];
 const OF_THE_PARSER: [&str; 5] = ["help", "-h", "--help", "-V", "--version"];
 
 /// Practise, set and mark programming-contest problems

@@ -3,7 +3,6 @@
 mod bench;
 mod bundle;
 mod check;
-mod export;
 mod new;
 
 use std::path::PathBuf;
@@ -21,8 +20,6 @@ use crate::workspace::{Checkout, snapshots};
 enum Command {
     #[command(flatten)]
     Shared(judge::Command),
-    /// Write a problem's tests, points and statement as an archive for Kilonova
-    Export(export::Args),
     /// Write a problem's program as one proven file to submit
     Bundle(bundle::Args),
     /// Time the programs beside one that only reads, plain Rust and C++
@@ -55,7 +52,6 @@ fn run(command: Command, console: &mut Console) -> Result<Summary> {
     match command {
         Command::Shared(judge::Command::Check(args)) => check::run(&args, &checkout, console),
         Command::Shared(command) => command.run(&checkout, console),
-        Command::Export(args) => export::run(&args, &checkout, console),
         Command::Bundle(args) => bundle::run(&args, &checkout, console),
         Command::Bench(args) => bench::run(&args, &checkout, console),
         Command::New(args) => new::run(&args, &checkout, console),

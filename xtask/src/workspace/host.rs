@@ -71,8 +71,12 @@ impl KnownProblem for Problem<'_> {
         &self.settings
     }
 
-    fn tests(&self, judge: &Judge) -> Result<Suite> {
-        self.marking_suite(judge, FIXTURE_SEED)
+    fn statement(&self) -> judge::Statement {
+        super::statement::of(self)
+    }
+
+    fn tests(&self, judge: &Judge, seed: Option<u64>) -> Result<Suite> {
+        self.marking_suite(judge, seed.unwrap_or(FIXTURE_SEED))
     }
 
     fn tests_folder(&self) -> PathBuf {

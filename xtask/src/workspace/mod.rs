@@ -5,6 +5,7 @@ pub mod generator;
 mod host;
 pub mod provided;
 pub mod snapshots;
+mod statement;
 
 use std::env;
 use std::path::{Path, PathBuf};

@@ -2,6 +2,7 @@
 
 pub mod check;
 mod console;
+mod export;
 mod failures;
 mod flags;
 mod grade;
@@ -37,6 +38,8 @@ pub enum Command {
     Listen(listen::Args),
     /// Make a problem's tests from its generators and its model, and check them
     Make(make::Args),
+    /// Write a problem for DOMjudge, Kattis or Kilonova, or its samples for the pupils
+    Export(export::Args),
     /// Mark a class: a ranking, and a page of feedback for each pupil
     Grade(grade::Args),
     #[command(hide = true)]
@@ -51,6 +54,7 @@ impl Command {
             Self::Grade(args) => grade::run(args, host, console),
             Self::Listen(args) => listen::run(args, console),
             Self::Make(args) => make::run(args, host, console),
+            Self::Export(args) => export::run(args, host, console),
             Self::Run(args) => run::run(args, host, console),
             Self::Supervise { request } => {
                 request.as_deref().map_or_else(process::serve, process::serve_attached)?;

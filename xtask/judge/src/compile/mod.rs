@@ -15,6 +15,7 @@ mod prepare;
 mod program;
 mod python;
 mod rules;
+mod scripts;
 mod source;
 mod stack;
 mod template;
@@ -37,7 +38,7 @@ pub use self::rules::BuildRules;
 use self::source::first_bytes;
 pub use self::source::{Source, Supplied};
 use self::toolchain::Toolchain;
-use crate::files::{fingerprint::Fingerprint, scratch::Scratch, text};
+use crate::files::{fingerprint::Fingerprint, scratch::Scratch};
 use crate::process::{self, Ending, Limits, MB, Views};
 
 pub const COMPILER_LIMITS: Limits =
@@ -146,9 +147,12 @@ impl Compiler {
             Err(reason) if source.own_files.is_some() && source.file.is_file() => bail!(reason),
             Err(reason) => return Ok(Err(NotBuilt::Unusable(reason))),
         };
+        if source.is_build_script {
+            return self.build_by_script(source);
+        }
         let Some(language) = source.language else {
             if source.is_tool && start.starts_with(b"#!") && cfg!(unix) {
-                return script(source).map(Ok);
+                return scripts::program(source).map(Ok);
             }
             if is_executable(&source.file) {
                 return self.executable(source).map(Ok);
@@ -279,14 +283,4 @@ impl Compiler {
         }
         Ok(program)
     }
-}
-
-/// A problem's own script is started as the system would start it, but where it lies among its
-/// files even if it has lost its execute bit.
-fn script(source: &Source) -> Result<Program> {
-    let text = text::read_string(&source.file)?;
-    let line = text.lines().next().unwrap_or_default().trim_start_matches("#!").trim();
-    let mut program = Program::executable(path::absolute(&source.file)?, &source.name);
-    program.command.splice(..0, line.splitn(2, [' ', '\t']).map(|word| word.trim().into()));
-    Ok(program)
 }

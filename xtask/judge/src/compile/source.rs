@@ -35,6 +35,8 @@ pub struct Source {
     pub sanitize: bool,
     /// Whether it is one of the problem's own programs, which may use the files beside it.
     pub is_tool: bool,
+    /// Whether it is a script that builds a program called `run` in a copy of its folder.
+    pub is_build_script: bool,
     /// A compiler and its first arguments, to use in place of the language's own.
     pub compiler: Option<Vec<OsString>>,
 }

@@ -75,13 +75,19 @@ impl Staging {
         paths.iter().all(|path| is_hidden_folder(path))
     }
 
+    /// Fails after Ctrl-C, so that a long write can stop.
+    pub fn require_no_interrupt(&self) -> Result<()> {
+        ensure!(!self.interrupt.has_come(), "interrupted");
+        Ok(())
+    }
+
     /// Makes the file that will be `name` in the target, and lets `fill` write it.
     pub fn create(
         &self,
         name: impl AsRef<Path>,
         fill: impl FnOnce(&mut File) -> Result<()>,
     ) -> Result<()> {
-        ensure!(!self.interrupt.has_come(), "interrupted");
+        self.require_no_interrupt()?;
         let staged = self.staged(&name);
         let write = || {
             fs::create_dir_all(staged.with_file_name(""))?;
@@ -149,7 +155,7 @@ impl Staging {
     fn moves(&self) -> Result<Vec<(PathBuf, PathBuf)>> {
         let mut moves = Vec::new();
         plan_moves(self.hidden.path(), &self.anchor, &mut moves)?;
-        ensure!(!self.interrupt.has_come(), "interrupted");
+        self.require_no_interrupt()?;
         Ok(moves)
     }
 

@@ -85,7 +85,7 @@ impl<'a> Assignment<'a> {
         let name = &self.name;
         let mut problem = match (&self.archive, self.known.as_deref()) {
             (None, Some(known)) => {
-                let tests = known.tests(judge)?.into();
+                let tests = known.tests(judge, None)?.into();
                 problem::load(tests, &self.flags, Some(known.settings()), &judge.scratch)?
             }
             _ => self.problem.clone(),

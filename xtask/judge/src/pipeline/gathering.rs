@@ -23,7 +23,7 @@ impl Judge {
             return Rank { has_verdict, is_secret: false, input_bytes: 0, index };
         }
         let input_bytes = case.input.metadata().map_or(0, |file| file.len());
-        Rank { has_verdict, is_secret: !case.is_sample(), input_bytes, index }
+        Rank { has_verdict, is_secret: !case.looks_like_a_sample(), input_bytes, index }
     }
 
     /// `index` is that of the case in its task.

@@ -54,7 +54,16 @@ impl Case {
         matches!(self.kind, CaseKind::Legal | CaseKind::Generated)
     }
 
-    pub fn is_sample(&self) -> bool {
+    /// Whether its name leaves no doubt, so that pupils may be given it.
+    pub fn is_named_as_sample(&self) -> bool {
+        let name = self.name.to_lowercase();
+        let mut parts = name.rsplit('/');
+        let file = parts.next().unwrap_or_default();
+        let folder = parts.next().unwrap_or_default().trim_end_matches('s');
+        ["sample", "example"].iter().any(|word| file.starts_with(word) || folder == *word)
+    }
+
+    pub fn looks_like_a_sample(&self) -> bool {
         let name = self.name.to_lowercase();
         self.is_marked_as_sample || name.contains("example") || name.contains("sample")
     }

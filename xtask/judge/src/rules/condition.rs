@@ -3,7 +3,7 @@
 //! Many groups share one list of conditions. Each list is gone through once, however many refer to
 //! it, so points take time in proportion to the number of cases.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::points::Credit;
@@ -27,6 +27,20 @@ impl Condition {
 
     pub fn all_pass(cases: &[usize]) -> Self {
         Self::all(cases.iter().map(|&case| Self::Passes(case)))
+    }
+
+    /// The cases without any one of which it cannot hold.
+    pub fn needed_cases(&self) -> BTreeSet<usize> {
+        match self {
+            Self::Always => BTreeSet::new(),
+            Self::Passes(case) => [*case].into(),
+            Self::First(parts, count) => {
+                parts[..*count].iter().flat_map(Self::needed_cases).collect()
+            }
+            Self::Any(parts) => {
+                parts.iter().map(Self::needed_cases).reduce(|a, b| &a & &b).unwrap_or_default()
+            }
+        }
     }
 
     pub fn and(&self, other: &Self) -> Self {

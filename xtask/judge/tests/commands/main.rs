@@ -7,6 +7,7 @@ mod archives;
 mod browser;
 mod checkers;
 mod constructive;
+mod exports;
 mod grade;
 mod gradebook;
 mod hints;

@@ -62,8 +62,8 @@ fn the_teacher_is_told_once_until_a_setting_chooses() {
         workshop.write(format!("class/{pupil}/tests.c"), crate::workshop::c_program(&body));
     }
     let grade = "grade class tests --tests . --out marks";
-    assert_eq!(workshop.expect(grade, 0, &["Ana    100"]).matches("line breaks").count(), 1);
-    for (rule, row) in [("words", "Ana    100"), ("lines", "Ana      0")] {
+    assert_eq!(workshop.expect(grade, 0, &["Ana      100"]).matches("line breaks").count(), 1);
+    for (rule, row) in [("words", "Ana      100"), ("lines", "Ana        0")] {
         workshop.write("tests.judge.toml", format!("spacing = '{rule}'"));
         assert!(!workshop.expect(grade, 0, &[row]).contains("line breaks"));
     }

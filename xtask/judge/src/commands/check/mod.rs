@@ -138,7 +138,7 @@ impl<'a> Check<'a> {
     fn files(&mut self, known: Option<&dyn KnownProblem>) -> Result<()> {
         let solutions = &self.args.solutions;
         if let (None, Some(problem)) = (&self.args.tests, known) {
-            return self.judge_files(problem.tests(&self.judge)?.into(), known, solutions);
+            return self.judge_files(problem.tests(&self.judge, None)?.into(), known, solutions);
         }
         let mut found = Vec::new();
         for file in solutions {

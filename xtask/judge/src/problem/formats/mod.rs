@@ -5,7 +5,7 @@ mod coci;
 pub mod file;
 pub mod fixtures;
 mod kattis;
-pub mod kilonova;
+pub(super) mod kilonova;
 mod library_checker;
 mod loose;
 pub mod points_file;

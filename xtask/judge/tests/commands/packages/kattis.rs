@@ -16,7 +16,14 @@ fn a_kattis_validator_is_built_from_its_folder_and_gets_its_flags() {
         ("output_validators/v/b.c", main),
     ]);
     package.expect("3", 1, &["4/5  WA 1", "the checker p/output_validators/v/a.c"]);
-    package.refuses("output_validators/v/build", "make", "`build` script");
+    package.refuses("output_validators/v/build", "true", "its `build` script made no `run`");
+    package.refuses(
+        "output_validators/v/build",
+        "echo lost; exit 3",
+        "lost\nits `build` script ended",
+    );
+    package.add(&[("output_validators/v/build", "#!/bin/sh\ncc -c a.c\ncc a.o b.c -o run")]);
+    package.expect("3", 1, &["4/5  WA 1"]);
     package.refuses("output_validators/w.py", "", "several");
 }
 

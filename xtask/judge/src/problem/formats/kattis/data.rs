@@ -8,7 +8,7 @@ use crate::files::counted;
 use crate::problem::formats::cannot_run;
 use crate::problem::formats::file::PackageFile;
 use crate::problem::listing::Listing;
-use crate::problem::{CaseKind, Suite};
+use crate::problem::{Case, CaseKind, Suite};
 
 pub const SAMPLE: &str = "data/sample/";
 pub const SECRET: &str = "data/secret/";
@@ -173,11 +173,8 @@ impl Folder {
                 let own_file = package.optional_file(&format!("{stem}.yaml"))?;
                 let (_, flags) = read_keys(own_file.as_ref(), &flags, &mut suite.notes)?;
                 children.push(Child::Test(Test { case: suite.cases.len(), flags }));
-                suite.cases.push(package.case(
-                    child,
-                    Some(&format!("{stem}.ans")),
-                    CaseKind::Legal,
-                ));
+                let case = package.case(child, Some(&format!("{stem}.ans")), CaseKind::Legal);
+                suite.cases.push(Case { is_marked_as_sample: child.starts_with(SAMPLE), ..case });
             } else if child.strip_suffix(".ans").is_some_and(|stem| {
                 !package.has(&format!("{stem}.in")) && !package.has(&format!("{stem}.interaction"))
             }) {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::problem::{Domjudge, ProblemYaml};
 use crate::compile::language::{LANGUAGES, Language};
-use crate::compile::{Grader, GraderFiles, Supplied};
+use crate::compile::{Grader, GraderFiles, Source, Supplied};
 use crate::files::{self, text};
 use crate::problem::listing::Listing;
 
@@ -26,12 +26,12 @@ pub fn validator(
             let reason = "problem.yaml asks for one, and the package has none";
             return is_asked_for.then(|| unusable(reason.into()));
         }
-        ([sole], _) | ([], [sole]) => program(package, sole),
+        ([sole], _) | ([], [sole]) => validator_program(package, sole),
         ([], several) => unusable(format!(
             "this judge runs one validator, and here are several: {}",
             several.join(", ")
         )),
-        _ => program(package, "output_validator/"),
+        _ => validator_program(package, "output_validator/"),
     };
     if is_asked_for {
         return Some(found);
@@ -70,18 +70,25 @@ fn programs_in<'a>(package: &'a Listing, folder: &str) -> Vec<&'a str> {
     children
 }
 
+/// Unlike a submission, a validator may be built by its own script.
+fn validator_program(package: &Listing, name: &str) -> Supplied {
+    match package.path(&format!("{name}build")).filter(|_| needs_its_script(package, name)) {
+        Some(script) => {
+            Source { name: package.show(name), is_build_script: true, ..Source::new(script) }.into()
+        }
+        None => program(package, name),
+    }
+}
+
 /// A file, or a folder whose sources are built together.
 pub fn program(package: &Listing, name: &str) -> Supplied {
     if !name.ends_with('/') {
         return package.program(name);
     }
     let unusable = |reason| Supplied::unusable(package.show(name), reason);
-    let build = format!("{name}build");
     let run = format!("{name}run");
-    let builds =
-        package.file(&build).is_ok_and(|script| text::statements(&script.text).next().is_some());
-    if builds && (package.has(&run) || !only_compiles(package, &build)) {
-        return unusable("this judge runs no `build` script; name its source with a flag");
+    if needs_its_script(package, name) {
+        return unusable("this judge runs no `build` script of a solution");
     }
     if package.has(&run) {
         return package.program(&run);
@@ -112,16 +119,18 @@ pub fn program(package: &Listing, name: &str) -> Supplied {
     }
 }
 
-/// Whether a script is one plain call of GCC, as those are that DOMjudge writes into its exports.
-fn only_compiles(package: &Listing, script: &str) -> bool {
-    let Ok(script) = package.file(script) else { return false };
+/// Whether a folder's `build` script does anything, but for the one plain call of GCC that DOMjudge
+/// writes into its exports.
+fn needs_its_script(package: &Listing, folder: &str) -> bool {
+    let Ok(script) = package.file(&format!("{folder}build")) else { return false };
     match Vec::from_iter(text::statements(&script.text))[..] {
-        [(_, line)] => {
-            (line.starts_with("g++ ") || line.starts_with("gcc "))
-                && !line.contains([';', '&', '|'])
-                && !line.contains(" -D")
+        [] => false,
+        [(_, line)] if line.starts_with("g++ ") || line.starts_with("gcc ") => {
+            line.contains([';', '&', '|'])
+                || line.contains(" -D")
+                || package.has(&format!("{folder}run"))
         }
-        _ => false,
+        _ => true,
     }
 }
 

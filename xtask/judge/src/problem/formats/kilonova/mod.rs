@@ -2,7 +2,6 @@
 
 mod attachments;
 mod properties;
-pub mod write;
 
 use anyhow::Result;
 
