@@ -154,23 +154,38 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
     };
     // A zip takes no new file.
     if let Some(place) = place.filter(|place| !place.parent().is_some_and(Path::is_file)) {
-        let command = command_to_keep(saved.input.as_ref(), case.answer.is_some(), &place);
+        let input = Path::new(&saved.input);
+        // Among tests with answers, one without would count as incomplete.
+        let needs_an_empty_one =
+            task.checker.is_some() && problem.cases.iter().any(|case| case.answer.is_some());
+        let answer = match case.answer {
+            Some(_) => Some(input.with_extension("out")),
+            None => {
+                needs_an_empty_one.then(|| if cfg!(windows) { "nul" } else { "/dev/null" }.into())
+            }
+        };
+        let command = command_to_keep(input, answer.as_deref(), &place);
         console.say(&format!("to keep it as a test: {command}"));
     }
     Ok(Summary::of(&failure.judgement))
 }
 
 /// The command that copies a saved `input`, with any answer, to a path without its extension.
-fn command_to_keep(input: &Path, has_answer: bool, place: &Path) -> String {
+fn command_to_keep(input: &Path, answer: Option<&Path>, place: &Path) -> String {
     let shown = |path: &Path| quoted(&from_here(path.strip_prefix(".").unwrap_or(path)));
     let copy = if cfg!(windows) { "copy" } else { "cp" };
     let mut commands = Vec::new();
     if let Some(folder) = place.parent().filter(|folder| !Path::new(".").join(folder).exists()) {
         commands.push(format!("mkdir {}", shown(folder)));
     }
-    for extension in ["in", "out"].into_iter().take(1 + usize::from(has_answer)) {
-        let saved = shown(&input.with_extension(extension));
-        commands.push(format!("{copy} {saved} {}", shown(&place.with_added_extension(extension))));
+    for (extension, saved) in
+        [("in", input)].into_iter().chain(answer.map(|answer| ("out", answer)))
+    {
+        commands.push(format!(
+            "{copy} {} {}",
+            shown(saved),
+            shown(&place.with_added_extension(extension))
+        ));
     }
     commands.join(" && ")
 }

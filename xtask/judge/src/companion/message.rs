@@ -63,14 +63,23 @@ impl Message {
         format!("# {} <{}>", escaped(self.name.trim()), escaped(url))
     }
 
-    pub fn settings_text(&self, taken: &Taken) -> String {
-        format!("{}\n{}", self.heading(), taken.lines)
+    /// That of the problem that is saved under this `name`.
+    pub fn settings_text(&self, taken: &Taken, name: &str) -> String {
+        let mut text = format!("{}\n{}", self.heading(), taken.lines);
+        if self.is_interactive() {
+            text += &format!("interactor = \"{name}-interactor.py\"\n");
+        }
+        text
     }
 
     pub fn settings(&self) -> Taken {
         let mut taken = Taken::default();
         match self.time_limit.context("there is none").and_then(settings::time_limit) {
-            Ok(time) => taken.add("time-limit-ms", time.as_millis() as u64, "ms"),
+            Ok(time) => {
+                taken.add("time-limit-ms", time.as_millis() as u64, "ms");
+                // A site's limit is for every language.
+                taken.lines += "slow-language-factor = 1\n";
+            }
             Err(cause) => taken.doubts.push(format!("its time limit is not saved: {cause}")),
         }
         match self.memory_limit.context("there is none").and_then(settings::size_limit) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use fs_err as fs;
 
-use super::message::{Message, Sample};
+use super::message::{Message, Sample, Taken};
 use super::names;
 use crate::compile::language::Language;
 use crate::files::{self, escaped, number_of, quoted, staging::Staging, text};
@@ -14,6 +14,8 @@ use crate::settings::SUFFIX;
 /// What the folder holds under one name.
 enum Holding {
     Nothing,
+    /// The same problem's settings, but not its samples.
+    OnlyItsSettings,
     TheSame,
     Another,
 }
@@ -25,17 +27,23 @@ pub fn save(body: &[u8], folder: &Path) -> Result<Vec<String>> {
     let staging = Staging::new(folder)?;
     let present = files::list(folder)?;
     let mut candidates = names::candidates(&message.name);
-    let name = loop {
+    let (name, has_settings) = loop {
         let name = candidates.next().expect("the names have no end");
         match holding(&present, &name, &message) {
-            Holding::Nothing => break name,
+            Holding::Nothing => break (name, false),
+            Holding::OnlyItsSettings => break (name, true),
             Holding::TheSame => return Ok(vec![format!("{title}: it is in {name} already")]),
             Holding::Another => {}
         }
     };
 
     let mut taken = message.settings();
-    staging.write(format!("{name}{SUFFIX}"), message.settings_text(&taken).as_bytes())?;
+    if has_settings {
+        taken = Taken::default();
+    } else {
+        staging
+            .write(format!("{name}{SUFFIX}"), message.settings_text(&taken, &name).as_bytes())?;
+    }
     let samples = message.samples();
     for (number, Sample { input, output }) in (1..).zip(samples) {
         staging.write(format!("{name}/{number}.in"), with_line_end(input).as_bytes())?;
@@ -87,7 +95,13 @@ fn holding(present: &[PathBuf], name: &str, message: &Message) -> Holding {
         Some(heading) => heading == message.heading(),
         None => tests.is_some_and(|folder| has_samples(folder, message.samples())),
     };
-    if is_same { Holding::TheSame } else { Holding::Another }
+    if !is_same {
+        Holding::Another
+    } else if tests.is_none() && !message.samples().is_empty() {
+        Holding::OnlyItsSettings
+    } else {
+        Holding::TheSame
+    }
 }
 
 fn has_samples(folder: &Path, samples: &[Sample]) -> bool {

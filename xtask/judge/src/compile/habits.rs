@@ -12,7 +12,12 @@ enum Clue {
 }
 
 /// Each has a pattern, and a remark that follows the solution's name.
-const HABITS: [(Clue, &str, &str); 10] = [
+const HABITS: [(Clue, &str, &str); 11] = [
+    (
+        Clue::InCompilersWords,
+        r"relocation truncated to fit|failed to convert GOTPCREL|size of (array|variable).* (too large|exceeds)",
+        "has a global array that is too large: all of them together must stay far below 2 GB, and within the memory limit",
+    ),
     (
         Clue::InSource,
         r#"(printf|scanf).*".*%\d*I64[dui]"#,
@@ -102,17 +107,42 @@ pub fn remarks(
     remarks
 }
 
-/// The remark on a pupil's failed solution, if it seems to need a second process.
-pub fn on_a_second_process(source: &str) -> Option<String> {
-    static STARTS_ONE: LazyLock<Regex> = LazyLock::new(|| {
-        let calls = r"\b(v?fork|popen|posix_spawnp?|fpFork|getRuntime\(\)\s*\.exec)\s*\(";
-        let names =
-            r"\b(multiprocessing|subprocess|ProcessPoolExecutor|ProcessBuilder|process::Command)\b";
-        Regex::new(&format!("{calls}|{names}")).expect("a valid pattern")
+/// What the sandbox refuses. Each has a pattern, a remark, and whether only a pupil's is refused.
+/// The first that fits is the cause.
+const REFUSED: [(&str, &str, bool); 4] = [
+    (
+        r"\btmpfile\s*\(",
+        "calls `tmpfile()`, which fails, as a solution writes only in its own folder; open a file there",
+        false,
+    ),
+    (
+        r"\bmmap\s*\(\s*-1\b|MAP_SHARED\s*\|\s*MAP_ANON|MAP_ANON\w*\s*\|\s*MAP_SHARED",
+        "maps shared memory, which fails when it is marked; use `MAP_PRIVATE`, or a `bytearray` in Python",
+        true,
+    ),
+    (
+        r"\bmultiprocessing(\.dummy|\s+import\s+dummy|\.pool(\.|\s+import\s+)ThreadPool)\b",
+        "has a pool of threads from `multiprocessing`, whose shared memory fails when it is marked; use `concurrent.futures.ThreadPoolExecutor`",
+        true,
+    ),
+    (
+        r"\b(v?fork|popen|posix_spawnp?|fpFork|getRuntime\(\)\s*\.exec)\s*\(|\b(multiprocessing|subprocess|ProcessPoolExecutor|ProcessBuilder|process::Command)\b",
+        "starts a second process, which fails when it is marked; a solution may have threads",
+        true,
+    ),
+];
+
+/// The remark on a failed solution that seems to need what the sandbox refuses.
+pub fn on_the_sandbox(source: &str, is_a_pupils: bool) -> Option<String> {
+    static PATTERNS: LazyLock<[Regex; REFUSED.len()]> = LazyLock::new(|| {
+        REFUSED.map(|(pattern, ..)| Regex::new(pattern).expect("a valid pattern"))
     });
-    let remark =
-        "starts a second process, which fails when it is marked; a solution may have threads";
-    STARTS_ONE.is_match(source).then(|| remark.into())
+    for (&(_, remark, is_only_for_pupils), pattern) in REFUSED.iter().zip(&*PATTERNS) {
+        if (is_a_pupils || !is_only_for_pupils) && pattern.is_match(source) {
+            return Some(remark.into());
+        }
+    }
+    None
 }
 
 /// Whether a source names `file` only where the macro `name` is not defined.

@@ -9,10 +9,10 @@ use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 
-use super::BuildRules;
 use super::language::Language;
 use super::python::PYPY;
 use super::toolchain::on_path;
+use super::{BuildRules, java};
 use crate::files::text;
 
 /// A file to build, and how.
@@ -94,12 +94,27 @@ impl Source {
         text::read_string(&self.file).unwrap_or_default()
     }
 
-    /// The file that it reads, if a string in it looks like `NAME.in` or `input.txt`.
+    /// What its file must be called, without the extension. Java wants the name of its class.
+    pub fn required_stem(&self) -> Option<String> {
+        self.language?.has_classes.then(|| java::names(&self.text()).file)
+    }
+
+    /// The file that it reads, if a string in it looks like `NAME.in` or `input.txt`. One under an
+    /// `#if` is mostly for its author's own computer.
     pub fn named_input(&self) -> Option<String> {
         static INPUT: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r#"["']([\w-]+\.in|input\.txt)["']"#).expect("a valid pattern")
         });
-        Some(INPUT.captures(&self.text())?[1].into())
+        let mut depth = 0;
+        for line in self.text().lines() {
+            let directive = line.replace([' ', '\t'], "");
+            depth += i32::from(self.is_linked() && directive.starts_with("#if"));
+            depth -= i32::from(directive.starts_with("#endif"));
+            if let Some(found) = INPUT.captures(line).filter(|_| depth <= 0) {
+                return Some(found[1].into());
+            }
+        }
+        None
     }
 
     pub(super) fn may_start_threads(&self) -> bool {

@@ -140,6 +140,18 @@ pub fn resolved(path: &Path) -> Result<PathBuf> {
     Ok(existing.canonicalize()?.join(absolute.strip_prefix(existing)?))
 }
 
+/// The `path`, or if that is not there, one that differs from it only in the letter case of its name.
+pub fn in_any_case(path: PathBuf) -> PathBuf {
+    if path.exists() {
+        return path;
+    }
+    let key = |path: &Path| path.file_name().map(|name| name.to_string_lossy().to_lowercase());
+    let others = list(&Path::new(".").join(&path).with_file_name("")).unwrap_or_default();
+    let found =
+        others.iter().find(|other| key(other) == key(&path)).and_then(|other| other.file_name());
+    found.map_or(path.clone(), |name| path.with_file_name(name))
+}
+
 /// Whether both paths lead to one file or folder that exists.
 pub fn is_same(a: &Path, b: &Path) -> bool {
     same_file::is_same_file(a, b).unwrap_or(false)

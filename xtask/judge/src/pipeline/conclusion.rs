@@ -113,8 +113,8 @@ fn add_hints(judgement: &mut Judgement, code: &Code) {
     let names = Vec::from_iter(files.input.iter().chain(&files.output));
     judgement.habits =
         habits::remarks(&source.text(), &said, &names, judgement.task.problem.build.home.macros);
-    if judgement.program.is_ok() && source.own_files.is_some() {
-        judgement.habits.extend(habits::on_a_second_process(&source.text()));
+    if judgement.program.is_ok() && cfg!(target_os = "linux") {
+        judgement.habits.extend(habits::on_the_sandbox(&source.text(), source.own_files.is_some()));
     }
     if judgement.program.is_err() {
         judgement

@@ -94,6 +94,8 @@ pub enum Hint {
     /// The output would pass with `--ignore-case`, or with this tolerance.
     IgnoreCase,
     Tolerance(f64),
+    /// There is a tolerance, and a number is right as far as it is printed.
+    MoreDigits,
     LookAlike {
         text: &'static str,
         line: usize,

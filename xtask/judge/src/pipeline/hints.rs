@@ -11,7 +11,8 @@ use super::evidence::Hint;
 use super::{Fault, Task};
 use crate::problem::Case;
 use crate::process::MB;
-use crate::rules::compare::{Difference, Words};
+use crate::rules::compare::Words;
+use crate::settings::Comparison;
 
 /// What a web page or a word processor puts in place of plain text.
 const LOOK_ALIKES: [(&str, &str); 5] = [
@@ -34,8 +35,26 @@ pub fn find(task: &Task, case: &Case, judged: &Judged) -> Result<Vec<Hint>> {
     if let Some(Fault::Differs(difference)) = judged.outcome.fault.as_deref() {
         hints.extend(look_alike("the right answer", answer));
         hints.extend(look_alike("the output", output));
+        let is_tolerant = |words: &Words| words.absolute.or(words.relative).is_some();
+        if matches!(&task.problem.comparison, Comparison::Words { words, .. } if is_tolerant(words))
+        {
+            let (expected, got) =
+                word_pairs(answer, output).nth(difference.word - 1).unwrap_or_default();
+            hints.extend(
+                (!difference.is_in_spacing && is_cut_short(expected, got))
+                    .then_some(Hint::MoreDigits),
+            );
+        }
         if let Some(words) = task.problem.words_of_ones_choice() {
-            hints.extend(looser_comparison(words, difference, answer, output));
+            let passes = |looser: Words| looser.difference(answer, output).is_none();
+            if passes(Words { ignores_case: true, ..words }) {
+                hints.push(Hint::IgnoreCase);
+            } else if !is_tolerant(&words) && differ_only_in_fractions(answer, output) {
+                let allows = |&error: &f64| {
+                    passes(Words { absolute: Some(error), relative: Some(error), ..words })
+                };
+                hints.extend(TOLERANCES.into_iter().find(allows).map(Hint::Tolerance));
+            }
         }
     }
     Ok(hints)
@@ -50,26 +69,33 @@ fn look_alike(text: &'static str, bytes: &[u8]) -> Option<Hint> {
     Some(Hint::LookAlike { text, line, character })
 }
 
-fn looser_comparison(
-    words: Words,
-    difference: &Difference,
-    answer: &[u8],
-    output: &[u8],
-) -> Option<Hint> {
-    let passes = |looser: Words| looser.difference(answer, output).is_none();
-    if passes(Words { ignores_case: true, ..words }) {
-        return Some(Hint::IgnoreCase);
-    }
-    // Two large whole numbers may be near each other, and one of them is still plainly wrong.
-    let has_point = |offset: usize, text: &[u8]| {
-        let is_in_word = |byte: &&u8| !byte.is_ascii_whitespace();
-        let before = text[..offset].iter().rev().take_while(is_in_word);
-        before.chain(text[offset..].iter().take_while(is_in_word)).any(|&byte| byte == b'.')
+fn word_pairs<'a>(
+    answer: &'a [u8],
+    output: &'a [u8],
+) -> impl Iterator<Item = (&'a [u8], &'a [u8])> {
+    let words =
+        |text: &'a [u8]| text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    words(answer).zip(words(output))
+}
+
+/// Where the answer is a whole number, one that is only near it is plainly wrong.
+fn differ_only_in_fractions(answer: &[u8], output: &[u8]) -> bool {
+    word_pairs(answer, output)
+        .all(|(expected, got)| expected.eq_ignore_ascii_case(got) || expected.contains(&b'.'))
+}
+
+/// Whether `got` is the number that is `expected`, rounded to the digits that it has.
+fn is_cut_short(expected: &[u8], got: &[u8]) -> bool {
+    let got = String::from_utf8_lossy(got).to_lowercase();
+    let (Ok(expected), Ok(number)) =
+        (String::from_utf8_lossy(expected).parse::<f64>(), got.parse::<f64>())
+    else {
+        return false;
     };
-    if !has_point(difference.offsets[0], answer) && !has_point(difference.offsets[1], output) {
-        return None;
-    }
-    let allows =
-        |&error: &f64| passes(Words { absolute: Some(error), relative: Some(error), ..words });
-    TOLERANCES.into_iter().find(allows).map(Hint::Tolerance)
+    let (digits, exponent) = got.split_once('e').unwrap_or((&got, "0"));
+    let decimals = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    let last_digit = 10_f64.powf(exponent.parse::<f64>().unwrap_or_default() - decimals as f64);
+    // `2` for `2.4` comes from a division of whole numbers, but C++ prints `123457` for `123456.7`.
+    let is_meant_as_a_fraction = decimals > 0 || digits.len() >= 6;
+    is_meant_as_a_fraction && (expected - number).abs() <= 0.51 * last_digit
 }

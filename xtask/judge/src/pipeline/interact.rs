@@ -15,7 +15,7 @@ use super::{Judge, Task};
 use crate::compile::Program;
 use crate::files::text;
 use crate::problem::Case;
-use crate::process::{self, Dialogue, Limits};
+use crate::process::{self, Dialogue, Ending, Limits};
 
 impl Judge {
     /// Runs a case again, to write down its dialogue. Listening in takes time, so no verdict may
@@ -99,17 +99,19 @@ impl Judge {
         let mut run = folder.into_run(dialogue.solution, limits);
         run.usage.stderr = solution.with_own_paths(&run.usage.stderr);
 
-        // The order is Kattis's: an interactor's failure, an early wrong answer, a bad ending.
+        // The order is Kattis's: an interactor's failure, an early wrong answer, a bad ending. But one
+        // that is left without a partner may well crash, and that is no fault of its own.
+        let fault =
+            bad_ending(&run, solution, case.kind, limits).filter(|_| !dialogue.was_cut_short);
+        let has_hung =
+            matches!(dialogue.interactor.ending, Ending::Exceeded(_) | Ending::NotStarted(_));
+        if fault.is_some() && !has_hung {
+            return Ok((run, fault.into()));
+        }
         let decision = match call.interpret(dialogue.interactor, String::new(), |_| true).decision {
             Ok(decision) => decision,
             Err(failure) => return Ok((run, failure.into())),
         };
-        if dialogue.was_cut_short {
-            return Ok((run, decision.into()));
-        }
-        if let Some(fault) = bad_ending(&run, solution, case.kind, limits) {
-            return Ok((run, Some(fault).into()));
-        }
         if let Some(checker) = &task.checker
             && decision.credit.is_accepted()
         {

@@ -28,7 +28,7 @@ fn places(solution: &Path) -> Vec<PathBuf> {
     for name in names {
         for place in [folder.join(name), folder.join(SHARED[0]).join(name)] {
             let zip = place.with_added_extension("zip");
-            places.extend([place, zip]);
+            places.extend([place, zip].map(files::in_any_case));
         }
     }
     places.extend(SHARED.map(|name| folder.join(name)));
@@ -37,14 +37,20 @@ fn places(solution: &Path) -> Vec<PathBuf> {
 
 pub fn find(solution: &Path) -> Result<Location> {
     let mut found: Vec<PathBuf> = Vec::new();
+    let mut of_others = Vec::new();
     for place in places(solution) {
         let holds_a_found_one =
             found.iter().any(|other| other.starts_with(&place) || files::is_same(other, &place));
-        if !holds_a_found_one && holds_one_problem(&place)? {
+        if holds_a_found_one || !holds_one_problem(&place)? {
+            continue;
+        }
+        let others = other_sources_folders(solution, &place)?;
+        if others.is_empty() {
             found.push(place);
         }
+        of_others.extend(others);
     }
-    let mut location = choose(solution, found.first().map(PathBuf::as_path))?;
+    let mut location = choose(solution, found.first().map(PathBuf::as_path), of_others)?;
     location
         .left_out
         .extend(found.iter().skip(1).map(|other| format!("all of {}", other.display())));
@@ -73,6 +79,21 @@ fn widen_to_the_whole(location: &mut Location, solution: &Path) -> Result<()> {
     Ok(())
 }
 
+/// If `place` is a shared folder, the folders and zips in it that are named after another source.
+fn other_sources_folders(solution: &Path, place: &Path) -> Result<Vec<(PathBuf, Owner)>> {
+    if !is_shared(solution, place) || !place.is_dir() {
+        return Ok(Vec::new());
+    }
+    let mut inside = files::list(place)?;
+    inside.retain(|path| path.is_dir() || files::has_extension(path, "zip"));
+    let owners = owners(solution, &Vec::from_iter(inside.iter().map(|path| stem_of(path))))?;
+    Ok(inside
+        .into_iter()
+        .zip(owners)
+        .filter(|(_, owner)| matches!(owner, Owner::Source(_)))
+        .collect())
+}
+
 fn holds_one_problem(place: &Path) -> Result<bool> {
     if !place.is_dir() {
         return Ok(place.is_file() && files::has_extension(place, "zip"));
@@ -80,8 +101,13 @@ fn holds_one_problem(place: &Path) -> Result<bool> {
     Ok(has_tests(place)? && Listing::of_folder(place)?.problems_with_settings().is_empty())
 }
 
-/// Sorts out the tests in the solution's own folder, and in the `place` that was found.
-fn choose(solution: &Path, place: Option<&Path>) -> Result<Location> {
+/// Sorts out the tests in the solution's own folder, and in the `place` that was found. The folders
+/// `of_others` are left out.
+fn choose(
+    solution: &Path,
+    place: Option<&Path>,
+    of_others: Vec<(PathBuf, Owner)>,
+) -> Result<Location> {
     let folder = folder_of(solution);
     // What the solution itself wrote is no answer, and what it reads is a test only with one.
     let text = Source::new(solution).text();
@@ -106,11 +132,14 @@ fn choose(solution: &Path, place: Option<&Path>) -> Result<Location> {
             .and_then(Path::file_stem)
             .map(|name| name.display().to_string()),
     );
-    let owners = owners(solution, &names)?;
-
+    let mut owners = owners(solution, &names)?;
+    // Beside a folder of its own, a test with only a number may be left from another problem.
+    let takes_numbered =
+        place.is_none_or(|place| is_shared(solution, place)) || !has_other_problems(solution)?;
     let mut running = Vec::new();
     for (pair, owner) in loose.iter().zip(&owners) {
-        let may_join = *owner == Owner::Solution || pair.name().contains(char::is_numeric);
+        let may_join =
+            *owner == Owner::Solution || takes_numbered && pair.name().contains(char::is_numeric);
         if owner.lets_it_run() && (place.is_none() || may_join) {
             running.push(pair.clone());
         } else {
@@ -151,22 +180,45 @@ fn choose(solution: &Path, place: Option<&Path>) -> Result<Location> {
             Location { path: folder, only: Some(only), is_solutions_folder: true, ..location };
     }
     location.left_out = left_out.iter().map(|pair| pair.input.display().to_string()).collect();
+    for (folder, owner) in of_others {
+        location.left_out.push(folder.display().to_string());
+        owners.push(owner);
+    }
     location.why_empty = is_empty.then(|| advice(solution, &location.left_out, &owners));
     Ok(location)
 }
 
-fn is_flat_and_shared(solution: &Path, place: &Path) -> bool {
+fn is_shared(solution: &Path, place: &Path) -> bool {
     SHARED.iter().any(|name| place == solution.with_file_name(name))
+}
+
+fn is_flat_and_shared(solution: &Path, place: &Path) -> bool {
+    is_shared(solution, place)
         && files::list(place).is_ok_and(|inside| inside.iter().all(|path| !path.is_dir()))
 }
 
+fn stem_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().display().to_string()
+}
+
+/// The stems of all the sources in the solution's folder.
+fn sources_beside(solution: &Path) -> Result<Vec<String>> {
+    let sources =
+        files::list(&folder_of(solution))?.into_iter().filter(|path| Language::of(path).is_some());
+    Ok(sources.map(|path| stem_of(&path)).collect())
+}
+
+/// Whether a source beside the solution starts with another word. A template solves nothing.
+fn has_other_problems(solution: &Path) -> Result<bool> {
+    let problem_of = |stem: &str| ownership::first_word(stem).to_lowercase();
+    let its_own = [problem_of(&stem_of(solution)), "template".into()];
+    Ok(sources_beside(solution)?.iter().any(|source| !its_own.contains(&problem_of(source))))
+}
+
 fn owners(solution: &Path, tests: &[String]) -> Result<Vec<Owner>> {
-    let stem = |path: &Path| path.file_stem().unwrap_or_default().display().to_string();
-    let mut sources = files::list(&folder_of(solution))?;
-    sources.retain(|path| Language::of(path).is_some());
-    let sources = Vec::from_iter(sources.iter().map(|path| stem(path)));
+    let sources = sources_beside(solution)?;
     Ok(ownership::owners(
-        &stem(solution),
+        &stem_of(solution),
         &Vec::from_iter(sources.iter().map(String::as_str)),
         &Vec::from_iter(tests.iter().map(String::as_str)),
     ))
@@ -191,7 +243,9 @@ fn advice(solution: &Path, left_out: &[String], owners: &[Owner]) -> String {
         text += &format!("There is no answer to {}.\n", some_of(left_out));
     }
     text += "Put an input in 1.in there, and its answer in 1.out.\n";
-    match &other_places(&folder_of(solution))[..] {
+    let mut nearby = other_places(&folder_of(solution));
+    nearby.retain(|place| sources.is_empty() || !SHARED.contains(&&*file_name(place)));
+    match &nearby[..] {
         [] => text += "For tests that lie elsewhere, name their folder or zip with --tests.\n",
         places => text += &format!("For the tests that lie nearby, add {}.\n", offers(places)),
     }

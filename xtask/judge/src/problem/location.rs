@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use super::part::Part;
 use super::{Case, Defect, beside, inspect, layout, recipes, settings_files};
 use crate::files;
-use crate::settings::DEFAULTS;
+use crate::settings::{Comparison, DEFAULTS, Layer};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Location {
@@ -75,6 +75,17 @@ impl Location {
         let location = Self::beside(solution)?;
         let Some(advice) = location.why_empty else { return Ok(location) };
         recipes::require_nothing_to_make(&solution.with_extension(""))?;
+        let settings = settings_files::own_settings(&settings_files::of_solution(solution))?;
+        if let Some(Layer { file, settings, .. }) = settings
+            && let Some(interactor) = settings.comparison.as_ref().and_then(Comparison::interactor)
+        {
+            bail!(
+                "the problem is interactive, so it needs an interactor, which {file} calls {}, and an \
+                 input for that in {}",
+                interactor.name(),
+                solution.with_extension("").join("1.in").display()
+            );
+        }
         bail!(advice)
     }
 

@@ -21,7 +21,9 @@ pub fn settings_path(archive: &Path) -> Result<PathBuf> {
 
 /// Where the settings lie that are named after a solution.
 pub fn of_solution(solution: &Path) -> PathBuf {
-    solution.with_extension(&SUFFIX[1..])
+    let path = solution.with_extension(&SUFFIX[1..]);
+    // Beside a folder of its exact name, a file in another letter case is another problem's.
+    if solution.with_extension("").is_dir() { path } else { files::in_any_case(path) }
 }
 
 /// The settings files beside a solution that may be meant for it.

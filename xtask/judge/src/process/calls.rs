@@ -53,7 +53,10 @@ const ON_THIS_PROCESSOR: &[c_long] = &[
 /// `libc` does not name `renameat` here.
 #[cfg(target_arch = "aarch64")]
 const ON_THIS_PROCESSOR: &[c_long] = &[38];
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+/// Java calls `riscv_flush_icache` for each method that it compiles.
+#[cfg(target_arch = "riscv64")]
+const ON_THIS_PROCESSOR: &[c_long] = &[259];
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "riscv64")))]
 const ON_THIS_PROCESSOR: &[c_long] = &[];
 
 /// A call is allowed if the bits of `mask` in its argument at `place` have one of the `values`.
@@ -69,6 +72,8 @@ const fn one_of(call: c_long, place: u8, values: &'static [c_int]) -> Provided {
 }
 
 const THREAD: c_int = CLONE_THREAD | CLONE_FILES;
+/// Java asks so how long the vectors of an ARM processor are.
+const PR_SVE_GET_VL: c_int = 51;
 const OWNERS_RIGHTS: c_int = 0o700;
 
 const PROVIDED: &[Provided] = &[
@@ -90,7 +95,7 @@ const PROVIDED: &[Provided] = &[
     Provided { call: SYS_socketpair, place: 1, mask: 0xF, values: &[SOCK_STREAM] },
     one_of(SYS_fcntl, 1, &[F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL]),
     one_of(SYS_ioctl, 1, &[FIONREAD as _, FIONBIO as _, FIOCLEX as _, FIONCLEX as _]),
-    one_of(SYS_prctl, 0, &[PR_SET_NAME, PR_GET_NAME]),
+    one_of(SYS_prctl, 0, &[PR_SET_NAME, PR_GET_NAME, PR_SVE_GET_VL]),
     // The files in a folder that its owner may not read could not be counted.
     Provided { call: SYS_mkdirat, place: 2, mask: OWNERS_RIGHTS, values: &[OWNERS_RIGHTS] },
     #[cfg(target_arch = "x86_64")]
@@ -102,9 +107,18 @@ const PROVIDED: &[Provided] = &[
 /// Memory is watched from outside, so a program may set these limits as it likes.
 const UNUSED_LIMITS: [c_int; 3] = [RLIMIT_STACK as _, RLIMIT_AS as _, RLIMIT_DATA as _];
 
-/// Pascal starts no thread unless this call succeeds, but a filter cannot tell a thread from
-/// another process. So it succeeds, and does nothing.
-const PRETENDED: c_long = SYS_sched_setscheduler;
+/// These succeed, and do nothing.
+const PRETENDED: &[c_long] = &[
+    // Pascal starts no thread without this, but a filter cannot tell a thread from another process.
+    SYS_sched_setscheduler,
+    // A copy of a file gets its mode, times and attributes. Landlock guards none of those.
+    SYS_fchmod,
+    SYS_fchmodat,
+    #[cfg(target_arch = "x86_64")]
+    SYS_chmod,
+    SYS_utimensat,
+    SYS_listxattr,
+];
 
 /// The kernel asks both programs, and the stricter answer holds.
 #[derive(Clone)]
@@ -121,7 +135,7 @@ impl Filter {
             SeccompCondition::new(place, SeccompCmpArgLen::Dword, test, value as u64)
         };
         let mut rules: BTreeMap<i64, Vec<SeccompRule>> = BTreeMap::new();
-        for &call in ALWAYS.iter().chain(ON_THIS_PROCESSOR).chain([&PRETENDED]) {
+        for &call in ALWAYS.iter().chain(ON_THIS_PROCESSOR).chain(PRETENDED) {
             rules.insert(call as _, Vec::new());
         }
         for &Provided { call, place, mask, values } in PROVIDED {
@@ -140,7 +154,7 @@ impl Filter {
         let processor = ARCH.try_into()?;
         let refusal = SeccompAction::Errno(ENOSYS as u32);
         let refusing = SeccompFilter::new(rules, refusal, SeccompAction::Allow, processor)?;
-        let pretended = [(PRETENDED as _, Vec::new())].into();
+        let pretended = PRETENDED.iter().map(|&call| (call as _, Vec::new())).collect();
         let success = SeccompAction::Errno(0);
         let pretending = SeccompFilter::new(pretended, SeccompAction::Allow, success, processor)?;
         Ok(Self { pretending: pretending.try_into()?, refusing: refusing.try_into()? })

@@ -53,6 +53,7 @@ fn hint(hint: &Hint) -> String {
                 "  the numbers are near; if the problem allows that, add --tolerance {error:e}\n"
             )
         }
+        Hint::MoreDigits => "  the number is right as far as it goes; print more digits\n".into(),
         Hint::LookAlike { text, line, character } => {
             format!("  {text} has {character} on line {line}; if it was pasted, type that again\n")
         }

@@ -124,7 +124,8 @@ pub fn files_remark(judgement: &Judgement) -> Option<String> {
             made.iter().find(|&name| name != wanted && files.input.as_ref() != Some(name))?;
         return Some(escaped(&format!("wrote {other}, but the answer must be in {wanted}")));
     }
-    if *files != Files::default() || judgement.task.interactor.is_some() {
+    let has_used_the_streams = judgement.count(Verdict::Accepted) > 0;
+    if *files != Files::default() || judgement.task.interactor.is_some() || has_used_the_streams {
         return None;
     }
     let input = judgement.wanted_input.as_ref();

@@ -237,8 +237,18 @@ fn refuse_misnamed(path: &Path) -> Result<()> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         name.replace(".zip.", ".").replace(".txt", "").replace(".toml", "")
     };
+    let tests_of = |settings: &Path| settings.with_extension("").with_extension("");
+    let is_of_other_tests = |other: &Path| {
+        tests_of(other).is_dir()
+            && tests_of(path).is_dir()
+            && !files::is_same(&tests_of(other), &tests_of(path))
+    };
     for other in files::list(&Path::new(".").join(path).with_file_name("")).unwrap_or_default() {
-        if key(&other) == key(path) && other.is_file() && other.extension().is_some() {
+        if key(&other) == key(path)
+            && other.is_file()
+            && other.extension().is_some()
+            && !is_of_other_tests(&other)
+        {
             bail!("{} is not read under that name; call it {}", other.display(), path.display());
         }
     }

@@ -96,6 +96,15 @@ fn a_problem_arrives_and_replaces_nothing() {
         listening.names(),
         "G G.c G.judge.toml gTower gTower.judge.toml gTower.py template.c"
     );
+
+    std::fs::remove_dir_all(listening.workshop.path("G")).unwrap();
+    listening.workshop.edit("G.judge.toml", "1500", "1400");
+    assert_eq!(
+        listening.post(&problem("G. Castle", "7")),
+        "G. Castle: 1 test in G; run `judge G.c`"
+    );
+    listening.workshop.write("g.py", "print(7)");
+    listening.workshop.expect("g.py", 0, &["1/1  AC", "of 1400 ms"]);
 }
 
 #[test]
@@ -119,6 +128,8 @@ fn what_a_message_holds_stays_text() {
             .contains("no tests, 1500 ms, 128 MB, writes b.out; it is interactive")
     );
     assert_eq!(listening.names(), "Acheckerx2J Acheckerx2J.judge.toml B.judge.toml");
+    listening.workshop.write("b.c", "");
+    listening.workshop.expect("b.c", 2, &["needs an interactor", "B-interactor.py"]);
 }
 
 #[test]

@@ -4,6 +4,7 @@
 #![cfg(unix)]
 
 mod archives;
+mod blame;
 mod browser;
 mod checkers;
 mod constructive;

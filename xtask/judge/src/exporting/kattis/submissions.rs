@@ -34,7 +34,9 @@ pub fn write_submissions(
             continue;
         };
         let files = export.judge.files_of(&export.problem.solution(source.clone()))?;
-        let name = source_name(&source.file);
+        let name = source
+            .required_stem()
+            .map_or(source_name(&source.file), |stem| format!("{stem}.{}", language.extensions[0]));
         let mut path = format!("submissions/{folder}/{name}");
         if files.len() == 1 && !paths.contains(&path) {
             programs::copy(&files, &format!("submissions/{folder}"), &name, draft)?;

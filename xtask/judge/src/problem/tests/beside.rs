@@ -49,7 +49,10 @@ fn pairs_beside_a_solution_join_the_folder_that_was_found() {
         ("tests/1 1 a_big", "tests/1 1 a_big", ""),
         ("tests/a1 tests/b1 edge1", "a1", "edge1.in"),
         ("a/1 2 b1", "1 2", "b1.in"),
-        ("a/1 2 b.py b1 3.in", "1 2", "3.in"),
+        ("a/1 2 b.py b1 3.in", "1", "2.in"),
+        ("a/1 2 a_brute.py template.cpp", "1 2", ""),
+        ("A/1", "1", ""),
+        ("A/1 A.judge.toml a/2", "2", ""),
         ("a/1 tests/2", "1", "all of "),
         ("a/1 a/tests.txt 2", "1", "2.in"),
         ("a/1 a/grader.properties 2", "1", "2.in"),
@@ -82,6 +85,9 @@ fn an_executable_is_no_answer() {
 #[test]
 fn a_solution_without_tests_is_told_whose_they_are_and_where_others_lie() {
     assert!(folder("A.py B.py C.py A_1 B_1").advice("C.py").contains("belong to A, B"));
+    let advice = folder("A.py B.py C.py tests/A/1 tests/B/1").advice("C.py");
+    assert!(advice.contains("belong to A, B") && !advice.contains("lie nearby"), "{advice}");
+    assert_eq!(names(&folder("sum.py brute.py tests/sum/1").beside("brute.py")), "sum/1");
     let advice = folder("a.py data/1 notes/a.txt tests/sum/1 tests/sum.judge.toml").advice("a.py");
     let offers = Vec::from_iter(advice.split("--tests ").skip(1));
     assert!(
