@@ -37,6 +37,8 @@ const TOOL_FOLDERS: [&str; 10] = [
 ];
 /// Keys come early, and a large file is slow to search.
 const MOST_LINES: usize = 2000;
+/// A larger file of plain text is data.
+const LARGEST_PLAIN: u64 = 64 << 10;
 
 /// The files that say how the tests are judged, and that no reader takes.
 #[derive(Default)]
@@ -86,15 +88,26 @@ fn speaks_of_judging(listing: &Listing, name: &str) -> Result<bool> {
         ];
         Regex::new(&format!("(?i){}", forms.join("|"))).expect("a valid pattern")
     });
-    let is_settings = SETTINGS_EXTENSIONS
-        .iter()
-        .any(|end| files::has_extension(name.trim_end_matches(".orig"), end));
-    if !is_settings || !listing.path(name).is_some_and(|path| path.is_file()) {
+    let Some(path) = listing.path(name).filter(|path| path.is_file()) else { return Ok(false) };
+    let file = files::split(name).1.trim_end_matches(".orig");
+    let has_extension = SETTINGS_EXTENSIONS.iter().any(|end| files::has_extension(file, end));
+    let is_plain = !file.contains('.') && !file.eq_ignore_ascii_case("makefile")
+        || files::has_extension(file, "txt");
+    if !has_extension && (!is_plain || path.metadata()?.len() > LARGEST_PLAIN) {
         return Ok(false);
     }
     let text = listing.file(name)?.text;
-    Ok(!written::is_json_report(text.as_bytes())
-        && text::statements(&text).take(MOST_LINES).any(|(_, line)| KEY.is_match(line)))
+    let lines = Vec::from_iter(text::statements(&text).take(MOST_LINES).map(|(_, line)| line));
+    let is_settings = has_extension && !written::is_json_report(text.as_bytes())
+        || is_plain && are_settings(&lines);
+    Ok(is_settings && lines.iter().any(|line| KEY.is_match(line)))
+}
+
+/// A statement gives its limits too, but most of its lines are neither headings nor keys.
+fn are_settings(lines: &[&str]) -> bool {
+    static SETTING: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^(\[.*\]|[\w.-]+\s*[:=].*)$").expect("a valid pattern"));
+    4 * lines.iter().filter(|line| SETTING.is_match(line)).count() >= 3 * lines.len()
 }
 
 fn lies_among_tools(path: &str) -> bool {

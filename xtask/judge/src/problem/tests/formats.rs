@@ -133,6 +133,8 @@ fn the_settings_of_another_judge_stop_the_run_until_ours_are_there() {
         ("contest.xml", "<task><TimeLimit>1</TimeLimit></task>"),
         ("problem.yaml", "type: interactive"),
         (".timelimit", "2"),
+        ("config", "# An example.\n[test01]\npoints=20"),
+        ("limits.txt", "time: 2\nmemory: 64"),
         ("task.yaml", "time_limit: 1"),
         ("problem.xml", r#"<problem><judging input-file=""/></problem>"#),
     ] {
@@ -154,6 +156,8 @@ fn a_file_that_sets_nothing_leaves_tests_loose() {
         (".vscode/launch.json", r#"{"timeout": 1}"#),
         ("checkerboard/sol.cpp", ""),
         ("checker/notes.txt", ""),
+        ("statement.txt", "Add two numbers.\nTime limit: 1 second\nMemory: 64 MB"),
+        ("Makefile", "tests: all"),
     ]);
     assert_eq!(package.problem().cases.len(), 4);
 }
