@@ -54,7 +54,6 @@ pub fn write(export: &Export, draft: &mut Draft) -> Result<()> {
                 stem.is_none() && problem.files != Files::default(),
                 "other files than NAME.in and NAME.out",
             ),
-            (problem.limits.output != USUAL_OUTPUT_LIMIT, "`output-limit-mb`"),
             (
                 is_partial && subtasks.iter().any(|subtask| !subtask.takes_lowest_share),
                 "a checker's partial scores together with subtasks that need whole tests",
@@ -90,6 +89,11 @@ pub fn write(export: &Export, draft: &mut Draft) -> Result<()> {
             megabytes(problem.limits.memory),
             megabytes(MOST_MEMORY)
         ));
+    }
+    if problem.limits.output != USUAL_OUTPUT_LIMIT {
+        draft.notes.push(
+            "Kilonova has a limit on output of its own, in place of `output-limit-mb`".into(),
+        );
     }
     export.note_lost_headers(draft);
 

@@ -74,8 +74,10 @@ impl Location {
     pub fn with_tests_beside(solution: &Path) -> Result<Self> {
         let location = Self::beside(solution)?;
         let Some(advice) = location.why_empty else { return Ok(location) };
-        recipes::require_nothing_to_make(&solution.with_extension(""))?;
-        let settings = settings_files::own_settings(&settings_files::of_solution(solution))?;
+        let settings_path = settings_files::of_solution(solution);
+        let folder = settings_path.with_extension("").with_extension("");
+        recipes::require_nothing_to_make(&folder)?;
+        let settings = settings_files::own_settings(&settings_path)?;
         if let Some(Layer { file, settings, .. }) = settings
             && let Some(interactor) = settings.comparison.as_ref().and_then(Comparison::interactor)
         {
@@ -83,7 +85,7 @@ impl Location {
                 "the problem is interactive, so it needs an interactor, which {file} calls {}, and an \
                  input for that in {}",
                 interactor.name(),
-                solution.with_extension("").join("1.in").display()
+                folder.join("1.in").display()
             );
         }
         bail!(advice)

@@ -208,7 +208,6 @@ fn what_a_format_cannot_carry_is_refused_by_name() {
             "kilonova",
             "`tolerance`, which a checker can replace, nor `ignore-case`",
         ),
-        ("output-limit-mb = 1", "kilonova", "`output-limit-mb`"),
         ("checker = 'valid.py'\nprotocol = 'cms'", "kattis", "the `cms` protocol"),
         ("checker = 'valid.py'\nprotocol = 'testlib'", "kilonova", "does not include testlib.h"),
         ("checker = 'half'\nprotocol = 'testlib'", "kattis", "partial scores"),

@@ -50,8 +50,6 @@ fn a_pupil_reaches_only_its_own_work() {
         "open(f'/proc/{os.getppid()}/cwd/contest/sum/1.ok')".into(),
         format!("os.listdir({:?})", workshop.path("class")),
         "os.listdir('../..')".into(),
-        format!("os.chmod({notes:?}, 0o600)"),
-        format!("os.utime({notes:?})"),
         format!("os.chown({notes:?}, -1, -1)"),
         format!("socket.create_connection(('127.0.0.1', {port}))"),
     ];
@@ -59,6 +57,11 @@ fn a_pupil_reaches_only_its_own_work() {
     for call in forbidden {
         source += &format!("try: {call}; sys.exit({call:?})\nexcept OSError: pass\n");
     }
+    // These succeed, and must do nothing.
+    source += &format!("os.chmod({notes:?}, 0o777)\nos.utime({notes:?}, (1, 1))\n");
+    let stamp =
+        || notes.metadata().map(|file| (file.permissions(), file.modified().unwrap())).unwrap();
+    let before = stamp();
     workshop.write("class/Bob/sum.py", source + "print(7)");
     workshop.write("class/Dan/sum.c", format!("#include {ana:?}"));
     if is_confined(&workshop.expect(GRADE, 0, &[])) {
@@ -68,6 +71,7 @@ fn a_pupil_reaches_only_its_own_work() {
             "{}",
             workshop.read("marks/Bob.txt")
         );
+        assert_eq!(stamp(), before);
     }
 }
 

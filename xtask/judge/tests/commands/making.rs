@@ -227,5 +227,5 @@ fn the_manuals_page_runs_as_written() {
         workshop.expect(command, 0, &Vec::from_iter(printed.split(['\n', '…'])));
         commands += 1;
     }
-    assert_eq!(commands, 3);
+    assert_eq!(commands, 5);
 }
