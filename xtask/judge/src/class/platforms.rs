@@ -165,7 +165,7 @@ impl<'a> Downloads<'a> {
         let mut warnings = Vec::new();
         for (name, by_download) in &self.numbers {
             let most = by_download.values().map(BTreeSet::len).max().unwrap_or(0);
-            let rows = BTreeSet::from_iter(by_download.values().flatten()).len();
+            let rows = BTreeSet::from_iter(by_download.values().flatten().copied()).len();
             if most > 1 && rows > most {
                 warnings.push(format!(
                     "{most} pupils are called {name}, and each download numbers them differently, so they have {rows} rows; add those up by hand"

@@ -121,7 +121,7 @@ impl Rows {
 
     fn share_a_problem(&self, names: &[String]) -> bool {
         let handed_in = Vec::from_iter(names.iter().flat_map(|name| self.handed_in(name)));
-        BTreeSet::from_iter(&handed_in).len() < handed_in.len()
+        BTreeSet::from_iter(handed_in.clone()).len() < handed_in.len()
     }
 
     /// The problems that a pupil's sources claim. If they claim none, that counts as one too.

@@ -285,7 +285,7 @@ fn add_titled_names(
                 .iter()
                 .flat_map(|(search, field)| search.hits_in(*field, length, roster, known));
             if all.iter().all(|(search, field)| search.fields[*field].starts_with(length, &title))
-                && BTreeSet::from_iter(hits.map(|hit| hit.pupils)).len() > 1
+                && HashSet::<_>::from_iter(hits.map(|hit| hit.pupils)).len() > 1
             {
                 titles.insert(folder, (length, title));
                 break;

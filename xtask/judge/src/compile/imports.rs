@@ -1,6 +1,6 @@
 //! Reads off a source's text whether it is a whole program, and which other files it brings in.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -86,7 +86,7 @@ impl Source {
     /// file on the disk.
     pub fn own_files_in_use(&self) -> Vec<(&str, &Path)> {
         let own_files = self.own_files.as_deref().unwrap_or_default();
-        let mut seen = BTreeSet::from_iter(self.helpers.iter().chain([&self.file]));
+        let mut seen = HashSet::<&PathBuf>::from_iter(self.helpers.iter().chain([&self.file]));
         let mut waiting = Vec::from_iter(seen.iter().copied());
         while let Some(file) = waiting.pop().filter(|_| seen.len() < own_files.len()) {
             let imports = self.import_lines(file);

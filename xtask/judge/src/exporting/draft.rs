@@ -1,6 +1,6 @@
 //! An export among the temporary files, and its way from there into a folder or a zip.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -23,7 +23,7 @@ pub struct Draft {
     /// Each file by its name, and whether it is a script.
     files: BTreeMap<String, bool>,
     /// For the path of each input, the index of the problem's case that it is.
-    pub originals: BTreeMap<PathBuf, usize>,
+    pub originals: HashMap<PathBuf, usize>,
     pub notes: Vec<String>,
 }
 
@@ -38,7 +38,7 @@ impl Draft {
             folder: scratch.folder()?.keep(),
             root: String::new(),
             files: BTreeMap::new(),
-            originals: BTreeMap::new(),
+            originals: HashMap::new(),
             notes: Vec::new(),
         })
     }

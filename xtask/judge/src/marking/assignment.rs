@@ -1,6 +1,6 @@
 //! One problem to mark: its task, and the proof of its settings.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -109,7 +109,7 @@ impl<'a> Assignment<'a> {
     ) -> Result<Arc<Task>> {
         // A link may lead out of the folder of tests, and the host's tests lie elsewhere.
         let files = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
-        let folders = BTreeSet::from_iter(files.map(|file| file.with_file_name("")));
+        let folders = HashSet::<PathBuf>::from_iter(files.map(|file| file.with_file_name("")));
         for secret in folders.iter().chain(&self.archive) {
             judge.hide(secret);
         }

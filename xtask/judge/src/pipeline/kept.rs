@@ -2,7 +2,7 @@
 //!
 //! It is only a cache. It holds no verdict, and whatever is missing or damaged is run again.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 
@@ -36,16 +36,16 @@ pub struct KeptRuns {
 
 #[derive(Default, Deserialize, Serialize)]
 struct Index {
-    programs: BTreeMap<String, KeptProgram>,
+    programs: HashMap<String, KeptProgram>,
     /// A hash for each call of a validator that has found its input legal.
-    legal: BTreeSet<String>,
+    legal: HashSet<String>,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
 struct KeptProgram {
     /// The compiler's warnings and the remark on it, or why it did not compile.
     build: Result<(String, Option<String>), NotBuilt>,
-    runs: BTreeMap<String, KeptRun>,
+    runs: HashMap<String, KeptRun>,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -114,7 +114,7 @@ impl KeptRuns {
         self.used()
             .programs
             .entry(hash.into())
-            .or_insert(KeptProgram { build, runs: BTreeMap::new() });
+            .or_insert(KeptProgram { build, runs: HashMap::new() });
     }
 
     pub(super) fn forget(&self, program: &str) {
@@ -215,7 +215,7 @@ impl KeptRuns {
             self.new_outputs.join(INDEX),
             format!("{}\n{json}", files::hash_of(json.as_bytes())),
         )?;
-        let mut names = BTreeSet::from([INDEX.to_string()]);
+        let mut names = HashSet::from([INDEX.to_string()]);
         for run in used.programs.into_values().flat_map(|program| program.runs.into_values()) {
             for output in [run.stdout, run.stderr].into_iter().chain(run.file) {
                 if let Output::Hash(hash) = output {
@@ -230,7 +230,7 @@ impl KeptRuns {
 pub struct UsedRuns {
     pub folder: PathBuf,
     new_files: PathBuf,
-    names: BTreeSet<String>,
+    names: HashSet<String>,
 }
 
 impl UsedRuns {

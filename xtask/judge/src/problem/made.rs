@@ -1,7 +1,7 @@
 //! The ledger of a folder whose tests `make` has written: its files, and what they were made from.
 //! Tests that are out of date would give false marks, so no command judges on them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -180,7 +180,8 @@ impl Found {
         }
 
         // Each with the text that it had.
-        let mut programs = BTreeMap::new();
+        let mut programs: Vec<(&Supplied, &Text)> = Vec::new();
+        let mut seen = HashSet::new();
         for (input, start) in &made.tests {
             let origin = origins.get(input.as_str()).copied();
             if let Some(objection) = self.objection_to(input, start, origin)? {
@@ -189,11 +190,11 @@ impl Found {
             if let (Start::Generated { generator, .. }, Some(now)) =
                 (start, origin.and_then(Origin::generator))
                 && let Some(text) = made.generators.get(*generator)
+                && seen.insert((now.program.name(), generator))
             {
-                programs.insert((now.program.name(), *generator), (&*now.program, text));
+                programs.push((&now.program, text));
             }
         }
-        let mut programs = Vec::from_iter(programs.into_values());
         let model = problem.answering_solution();
         if let Some(answering) = &made.answering {
             if answering.grader != grader_of(problem)? {

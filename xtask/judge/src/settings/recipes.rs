@@ -1,6 +1,6 @@
 //! How tests are made and validated: the commands, and the keys that give them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{self, Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
@@ -127,7 +127,7 @@ pub(super) fn read(keys: &mut Keys, folder: &Path) -> Result<Vec<Recipe>> {
     keys.take_entries("generate", example, |pattern, command: String| {
         let tests = expand(pattern, &command, MOST_TESTS - recipes.len())?;
         // The tests of a pattern mostly share one program.
-        let mut programs = BTreeMap::new();
+        let mut programs = HashMap::new();
         for (name, command) in tests {
             super::values::test_name(&name)?;
             ensure!(names.insert(name.to_lowercase()), "another line makes `{name}` too");

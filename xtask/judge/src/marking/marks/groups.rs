@@ -96,7 +96,8 @@ impl Mark {
         groups: impl Iterator<Item = &'a usize>,
         problem: &MarkedProblem,
     ) -> Vec<String> {
-        let groups = BTreeSet::from_iter(groups).into_iter().map(|&index| &problem.groups[index]);
+        let groups =
+            BTreeSet::from_iter(groups.copied()).into_iter().map(|index| &problem.groups[index]);
         let failed =
             groups.filter(|group| self.verdicts(group).any(|verdict| verdict != Verdict::Accepted));
         failed.map(|group| escaped(&group.name)).collect()
