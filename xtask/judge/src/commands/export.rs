@@ -82,6 +82,13 @@ pub fn run(args: &Args, host: &dyn Host, console: &mut Console) -> Result<Summar
     };
     let Exported { tests, proofs, notes } = exporting::export(&request, &judge, &task)?;
 
+    let settings = problem::settings_path(&args.target)?;
+    if settings.exists() {
+        console.note(&format!(
+            "{} would count for the export too, so rename the export before you judge on it",
+            from_here(&settings)
+        ));
+    }
     for note in &notes {
         console.note(note);
     }

@@ -233,6 +233,7 @@ fn what_a_format_cannot_carry_is_refused_by_name() {
     let workshop = problem("");
     workshop.write("p/grader.properties", "default_score=10");
     workshop.expect("export p out --to kattis", 2, &["free points"]);
+    workshop.expect("export p p.zip", 0, &["p.judge.toml would count for the export too"]);
     workshop.expect("export p tests --to kilonova", 2, &["tests is not empty"]);
     workshop.expect("export tests out --to samples", 2, &["no test is a sample"]);
 }
