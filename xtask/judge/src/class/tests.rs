@@ -497,7 +497,7 @@ fn a_near_namesake_has_a_row_of_its_own_or_stops_the_run() {
                 random.choose_multiple(WORDS, 3).into_iter().skip(random.usize(..3)),
             ));
         }
-        let mut people = Vec::from_iter(sets.into_iter().map(|set| Vec::from_iter(set)));
+        let mut people = Vec::from_iter(sets.into_iter().map(Vec::from_iter));
         random.shuffle(&mut people);
         let listed = Vec::from_iter(people[1..].iter().map(|words| words.join(" ")));
         let setup =

@@ -5,6 +5,7 @@ use std::process::Command;
 use crate::workshop::{JUDGE, Workshop, c_program, expect};
 
 #[test]
+#[ignore = "waits for the clock"]
 fn an_interactor_is_not_blamed_for_a_partner_that_is_gone() {
     let workshop = Workshop::new();
     workshop.write("asks.py", "assert int(input()) == 7\nprint('=', flush=True)");

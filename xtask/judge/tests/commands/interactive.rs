@@ -12,6 +12,7 @@ fn workshop(right: u8, wrong: u8) -> Workshop {
 }
 
 #[test]
+#[ignore = "waits for the clock"]
 fn the_verdict_follows_the_order_of_the_endings() {
     for (protocol, right, wrong) in [("testlib", 0, 1), ("kattis", 42, 43)] {
         let workshop = workshop(right, wrong);

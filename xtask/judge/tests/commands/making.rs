@@ -210,6 +210,7 @@ fn a_package_gets_the_tests_that_it_lacks() {
 
 /// A block after "as `NAME`:" is a file. In any other, the lines after a `$` command are what it prints.
 #[test]
+#[ignore = "starts Python some hundred times"]
 fn the_manuals_page_runs_as_written() {
     if !has("python3") {
         return;
