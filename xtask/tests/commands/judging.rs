@@ -40,7 +40,7 @@ fn the_manifest_names_them_for_every_command() {
         workshop.expect("stress checked --runs 5 --seed 1", 0, &["no difference"]);
     }
     workshop.expect("bundle checked", 0, &["5/5  AC"]);
-    workshop.expect("export checked a", 0, &["does not carry the checker"]);
+    workshop.expect("export checked a", 2, &["cannot carry a checker"]);
 }
 
 #[test]
