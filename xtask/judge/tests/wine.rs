@@ -117,7 +117,8 @@ fn a_zipped_class_is_marked_and_marked_again_whatever_its_names() {
     pack("puts(\"0\");");
     let said = folder.expect(grade, 0, &["for 4 pupils"]);
     assert_eq!(said.matches("only Linux confines them").count(), 1);
-    pack(TWICE);
+    // A copy of a classmate's source would not even be run.
+    pack(&format!("{TWICE} return 0;"));
     folder.expect(grade, 0, &["judged 1 of 4", "Ștefan, twice: 0 -> 100"]);
     let read = |name: &str| fs::read_to_string(folder.0.path().join("marks").join(name)).unwrap();
     assert_eq!(read("ranking.csv").matches(",100,100").count(), 4);
