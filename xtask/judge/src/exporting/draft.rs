@@ -13,7 +13,7 @@ use crate::files::{self, scratch::Scratch, staging::Staging, text};
 use crate::problem::Case;
 
 const EXECUTABLE: u32 = 0o755;
-/// Higher levels take four times as long on tests, and save a few percent.
+/// Tests are mostly digits, which a higher level hardly shrinks further.
 const COMPRESSION_LEVEL: i64 = 2;
 
 pub struct Draft {

@@ -38,10 +38,7 @@ pub fn write(export: &Export, draft: &mut Draft) -> Result<()> {
         FORMAT,
         &[
             (problem.comparison.interactor().is_some(), "an interactor"),
-            (
-                words.absolute.or(words.relative).is_some(),
-                "a `tolerance`, which a checker can replace",
-            ),
+            (words.has_tolerance(), "a `tolerance`, which a checker can replace"),
             (
                 words.ignores_case && !usual.ignores_case,
                 "`ignore-case`, which a checker can replace",

@@ -85,7 +85,7 @@ impl Maker<'_> {
     }
 
     fn validate(&self, step: &Step, input: &Path) -> Result<()> {
-        for validator in step.validators() {
+        for validator in step.case.usable_validators() {
             if let Some(objection) =
                 self.judge.objection(&self.tools, validator, &step.case.name, input)?
             {

@@ -54,7 +54,7 @@ pub fn make(folder: &Path, flags: &Settings, judge: &Judge) -> Result<Made> {
     for step in steps {
         let generator = step.recipe.origin.generator().filter(|_| step.makes_input);
         commands.extend(generator.map(|generator| ("generator", generator)));
-        commands.extend(step.validators().map(|validator| ("validator", validator)));
+        commands.extend(step.case.usable_validators().map(|validator| ("validator", validator)));
         for validator in &step.recipe.validators {
             if let Err(reason) = validator.program.source() {
                 notes.push(format!("{} does not validate: {reason}", validator.program.name()));

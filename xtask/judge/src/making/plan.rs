@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use crate::files::counted;
 use crate::files::written::{Present, stays_inside};
 use crate::problem::{Case, Defect, Problem};
-use crate::settings::{Invocation, Origin, Recipe};
+use crate::settings::{Origin, Recipe};
 
 /// One test, and where its files lie while it is made.
 pub struct Step<'a> {
@@ -22,13 +22,7 @@ pub struct Step<'a> {
     pub output: PathBuf,
 }
 
-impl<'a> Step<'a> {
-    /// Those of the settings, and those of the package that can run here.
-    pub fn validators(&self) -> impl Iterator<Item = &'a Invocation> {
-        let usable = self.recipe.validators.iter().filter(|own| own.program.source().is_ok());
-        self.case.validators.iter().map(|own| &**own).chain(usable)
-    }
-
+impl Step<'_> {
     /// A last line for an error, with the command that made the input, if one did.
     pub fn whence(&self) -> String {
         let generator = self.recipe.origin.generator().filter(|_| self.makes_input);

@@ -35,8 +35,7 @@ pub fn find(task: &Task, case: &Case, judged: &Judged) -> Result<Vec<Hint>> {
     if let Some(Fault::Differs(difference)) = judged.outcome.fault.as_deref() {
         hints.extend(look_alike("the right answer", answer));
         hints.extend(look_alike("the output", output));
-        let is_tolerant = |words: &Words| words.absolute.or(words.relative).is_some();
-        if matches!(&task.problem.comparison, Comparison::Words { words, .. } if is_tolerant(words))
+        if matches!(&task.problem.comparison, Comparison::Words { words, .. } if words.has_tolerance())
         {
             let (expected, got) =
                 word_pairs(answer, output).nth(difference.word - 1).unwrap_or_default();
@@ -49,7 +48,7 @@ pub fn find(task: &Task, case: &Case, judged: &Judged) -> Result<Vec<Hint>> {
             let passes = |looser: Words| looser.difference(answer, output).is_none();
             if passes(Words { ignores_case: true, ..words }) {
                 hints.push(Hint::IgnoreCase);
-            } else if !is_tolerant(&words) && differ_only_in_fractions(answer, output) {
+            } else if !words.has_tolerance() && differ_only_in_fractions(answer, output) {
                 let allows = |&error: &f64| {
                     passes(Words { absolute: Some(error), relative: Some(error), ..words })
                 };

@@ -68,6 +68,13 @@ impl Case {
         self.is_marked_as_sample || name.contains("example") || name.contains("sample")
     }
 
+    /// Those of the settings, and those of its package that can run here.
+    pub fn usable_validators(&self) -> impl Iterator<Item = &Invocation> {
+        let packaged = self.recipe.iter().flat_map(|recipe| &recipe.validators);
+        let usable = packaged.filter(|call| call.program.source().is_ok());
+        self.validators.iter().map(|call| &**call).chain(usable)
+    }
+
     /// The number in its name, if there is one.
     pub fn number(&self) -> Option<u64> {
         super::formats::points_file::number_in(&self.name)

@@ -238,13 +238,17 @@ impl Words {
         Ok(self)
     }
 
+    pub fn has_tolerance(&self) -> bool {
+        self.absolute.is_some() || self.relative.is_some()
+    }
+
     /// Whether two words that differ still count as the same.
     fn forgives(&self, expected: &[u8], got: &[u8]) -> bool {
         self.ignores_case && expected.eq_ignore_ascii_case(got) || self.is_near(expected, got)
     }
 
     fn is_near(&self, expected: &[u8], got: &[u8]) -> bool {
-        if self.absolute.is_none() && self.relative.is_none() {
+        if !self.has_tolerance() {
             return false;
         }
         let (Some(expected), Some(got)) = (finite_number(expected), finite_number(got)) else {

@@ -10,8 +10,8 @@ use crate::exporting::{Export, programs};
 use crate::pipeline::{Judgement, Outcome};
 use crate::rules::Verdict;
 
-/// The folders of failures, with the worst first.
 const CRASHES: &str = "run_time_error";
+/// The folders of failures, with the worst first.
 const FAILURES: [(&str, &[Verdict]); 3] = [
     (CRASHES, &[Verdict::RuntimeError, Verdict::MemoryLimit, Verdict::OutputLimit]),
     ("time_limit_exceeded", &[Verdict::TimeLimit]),

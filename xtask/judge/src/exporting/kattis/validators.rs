@@ -52,7 +52,7 @@ pub fn write_input_validators(
 ) -> Result<Vec<String>> {
     let Export { judge, problem, .. } = *export;
     let mut calls: Vec<&Invocation> = Vec::new();
-    for call in problem.cases.iter().flat_map(validators_of) {
+    for call in problem.cases.iter().flat_map(Case::usable_validators) {
         if !calls.iter().any(|known| is_same(known, call)) {
             calls.push(call);
         }
@@ -100,15 +100,6 @@ fn name_of_call(index: usize) -> String {
     format!("call{}", index + 1)
 }
 
-/// Those of the settings, and those of its package that can run here.
-fn validators_of(case: &Case) -> impl Iterator<Item = &Invocation> {
-    let packaged = case.recipe.iter().flat_map(|recipe| &recipe.validators);
-    case.validators
-        .iter()
-        .map(|call| &**call)
-        .chain(packaged.filter(|call| call.program.source().is_ok()))
-}
-
 fn is_same(a: &Invocation, b: &Invocation) -> bool {
     a.program.name() == b.program.name() && a.arguments == b.arguments
 }
@@ -116,7 +107,7 @@ fn is_same(a: &Invocation, b: &Invocation) -> bool {
 /// Whether a call belongs to all of a group's own tests, and accepts the group's other tests too.
 fn holds_for(export: &Export, tools: &Tools, call: &Invocation, group: &Group) -> Result<bool> {
     let cases = &export.problem.cases;
-    let has_it = |case: &usize| validators_of(&cases[*case]).any(|known| is_same(known, call));
+    let has_it = |case: &usize| cases[*case].usable_validators().any(|known| is_same(known, call));
     if !group.own.iter().all(has_it) {
         return Ok(false);
     }
